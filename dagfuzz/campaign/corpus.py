@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dagfuzz.campaign.storage import locked, write_atomically
+from dagfuzz.campaign.twins import Acceptance
 from dagfuzz.errors import InputError, unknown_name
 from dagfuzz.formats.case import body_offset, print_case, read_case
 from dagfuzz.formats.text import open_text
@@ -84,6 +85,14 @@ class Corpus:
         aliased = {alias: entry.case for entry in self.entries for alias in entry.case.aliases}
         return aliased | {entry.case.signature: entry.case for entry in self.entries}
 
+    def acceptance(self) -> Acceptance:
+        return Acceptance((entry.path, entry.case) for entry in self.entries)
+
+    def shown_entries(self) -> list[Entry]:
+        """The entries, with each twin of an accepted case accepted too."""
+        acceptance = self.acceptance()
+        return [entry._replace(case=acceptance.applied(entry.case)) for entry in self.entries]
+
     def save(self, case: Case) -> Entry:
         """Stores the case in place of any other of its signature, whose acceptance it inherits."""
         with locked(self.root):
@@ -147,8 +156,8 @@ class Corpus:
         return entry
 
     def _index(self, entry: Entry) -> None:
-        twin = self.find(entry.case.signature)
-        if twin is None or entry.case.accepted > twin.case.accepted:
+        copy = self.find(entry.case.signature)
+        if copy is None or entry.case.accepted > copy.case.accepted:
             self._positions[entry.case.signature] = len(self.entries)
         self.entries.append(entry)
 

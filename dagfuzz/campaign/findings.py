@@ -1,13 +1,17 @@
 """Turns what the oracles said of a run into a Finding."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from dagfuzz.campaign.checker import Outcome
+from dagfuzz.campaign.corpus import Entry
 from dagfuzz.campaign.executing import EXECUTION, confirmation
+from dagfuzz.campaign.twins import grouped
 from dagfuzz.formats.case import one_line
 from dagfuzz.model.finding import Case, Finding
 from dagfuzz.model.settings import Settings
+from dagfuzz.model.violation import Violation
 
 SUMMARY_CHARACTERS = 300
 
@@ -48,6 +52,18 @@ def _brief(text: str) -> str:
         return line
     sentences, stop, _ = line[:SUMMARY_CHARACTERS].rpartition(". ")
     return f"{sentences}." if stop else f"{line[:SUMMARY_CHARACTERS]}..."
+
+
+def stated_finding(entry: Entry) -> Finding:
+    """What a case's header says, with no replay."""
+    case = entry.case
+    return Finding(case, Violation(case.oracle, "", case.summary), case.diagnostic, entry.path)
+
+
+def twin_paths(entries: Iterable[Entry]) -> dict[Path | None, Path | None]:
+    """For each case that is a twin, the case under which it is shown."""
+    findings = grouped(map(stated_finding, entries))
+    return {twin.path: finding.path for finding in findings for twin in finding.twins}
 
 
 def finding_of_replay(case: Case, outcome: Outcome, path: Path | None = None) -> Finding | None:

@@ -10,6 +10,7 @@ from dagfuzz.campaign.coverage import is_opcode
 from dagfuzz.campaign.plan import Event, Found, Keeper, Progress
 from dagfuzz.campaign.search import POOL_SIZE
 from dagfuzz.campaign.storage import StorageError
+from dagfuzz.campaign.twins import grouped
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.summary import Sample, Summary, TargetSummary
 
@@ -20,10 +21,12 @@ MAX_UNSUPPORTED = 200
 class Tally:
     def __init__(self, corpus: Corpus, summary: Summary, elapsed: Callable[[], float]) -> None:
         self.summary = summary
-        self.findings: dict[str, Finding] = {}
+        self.findings: dict[str, Finding] = {}  # by signature
+        self.ranked: list[Finding] = []  # one for each bug, with its twins
         self.keepers: dict[str, deque[Keeper]] = defaultdict(lambda: deque(maxlen=POOL_SIZE))
         self.storage_error: StorageError | None = None
         self._corpus = corpus
+        self._acceptance = corpus.acceptance()
         self._elapsed = elapsed
         self._written: set[str] = set()
         self._tokens: dict[str, set[str]] = defaultdict(set)
@@ -31,11 +34,16 @@ class Tally:
 
     @property
     def unaccepted(self) -> list[Finding]:
-        return [finding for finding in self.findings.values() if not finding.case.accepted]
+        return [finding for finding in self.ranked if not finding.case.accepted]
 
-    @property
-    def ranked(self) -> list[Finding]:
-        return sorted(self.findings.values(), key=lambda finding: finding.rank)
+    def first_twin(self, finding: Finding) -> Finding | None:
+        """The earliest other finding of this run that is the same bug."""
+        signature = finding.case.signature
+        for group in (each.with_twins for each in self.ranked):
+            others = [each for each in group if each.case.signature != signature]
+            if len(others) < len(group):
+                return min(others, key=lambda each: each.found_after, default=None)
+        return None
 
     def record(self, event: Event) -> Finding | None:
         """Returns the finding if the event brought a signature that this run had not seen."""
@@ -47,7 +55,10 @@ class Tally:
         if earlier and not self._improves(event.finding, earlier):
             return None
         found_after = earlier.found_after if earlier else self._elapsed()
-        self.findings[signature] = replace(self._save(event), found_after=found_after)
+        saved = self._save(event)
+        case = self._acceptance.applied(saved.case)
+        self.findings[signature] = replace(saved, case=case, found_after=found_after)
+        self.ranked = grouped(self.findings.values())
         return None if earlier else self.findings[signature]
 
     def finish(self) -> None:
@@ -93,4 +104,4 @@ class Tally:
 
     def _sample(self) -> Sample:
         coverage = sum(target.coverage for target in self.summary.targets.values())
-        return Sample(round(self._elapsed(), 2), self.summary.checked, coverage, len(self.findings))
+        return Sample(round(self._elapsed(), 2), self.summary.checked, coverage, len(self.ranked))

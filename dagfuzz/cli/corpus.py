@@ -34,6 +34,7 @@ def _finish(damaged: list[InputError]) -> None:
 def list_(as_json: bool, **flags: Any) -> None:
     """Show each case, and whether it is accepted."""
     from dagfuzz.campaign.corpus import Corpus
+    from dagfuzz.campaign.findings import twin_paths
     from dagfuzz.report.json_output import cases_json
     from dagfuzz.report.text import count, plain
 
@@ -41,16 +42,18 @@ def list_(as_json: bool, **flags: Any) -> None:
     if not root.is_dir():
         raise DagfuzzError(f"{root}: no such folder; name the corpus with --corpus")
     found = Corpus(root)
+    entries = found.shown_entries()
     if as_json:
-        click.echo(cases_json(found.entries))
+        click.echo(cases_json(entries))
     else:
-        for path, case, _ in found.entries:
+        twin_of = twin_paths(entries)
+        for path, case, _ in entries:
             status = "accepted" if case.accepted else "new"
-            click.echo(
-                plain(f"{status:<9}{path}  [{count(case.size, 'op')}]  {case.summary}").plain
-            )
-        accepted = sum(entry.case.accepted for entry in found.entries)
-        click.echo(f"{count(len(found.entries), 'case')}, {accepted} accepted.")
+            about = f"A twin of {twin_of[path]}" if path in twin_of else case.summary
+            click.echo(plain(f"{status:<9}{path}  [{count(case.size, 'op')}]  {about}").plain)
+        accepted = sum(entry.case.accepted for entry in entries)
+        twins = f", {count(len(twin_of), 'twin')}" * bool(twin_of)
+        click.echo(f"{count(len(entries), 'case')}, {accepted} accepted{twins}.")
     _finish(found.damaged)
 
 
@@ -61,7 +64,8 @@ def list_(as_json: bool, **flags: Any) -> None:
 def accept(cases: tuple[str, ...], note: str | None, **flags: Any) -> None:
     """Mark known bugs, so that `run` lists them without failing.
 
-    Each of CASES is a file, a folder, or the name or signature of a case in the corpus.
+    Each of CASES is a file, a folder, or the name or signature of a case in the corpus. A case's
+    twins count as accepted with it.
     """
     from dagfuzz.campaign.corpus import Corpus, Entry, accept_case, case_files, load_case
 

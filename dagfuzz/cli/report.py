@@ -55,13 +55,14 @@ def report(outputs: tuple[Path, ...], explain: int, **flags: Any) -> None:
         checker.require_compiler()
         digest.explain(checker, explain)
     failing = [item.finding for item in digest.items if item.standing != PASSING]
+    cases = sum(1 + len(item.twins) for item in digest.items)
     for output, name in formats.items():
         if name == "junit":
             text = junit_xml(failing, digest.summary or Summary())
         else:
             text = html_page(digest) if name == "html" else job_summary(digest)
         write_atomically(output, text)
-        click.echo(f"wrote {output}: {count(len(digest.items), 'case')}")
+        click.echo(f"wrote {output}: {count(cases, 'case')}")
     for error in digest.damaged:
         common.complain(error)
     raise SystemExit(common.BAD_INPUT if digest.damaged else common.CLEAN)

@@ -60,8 +60,8 @@ def run(as_json: bool, **flags: Any) -> None:
 
     def on_event(finding: Finding | None) -> None:
         if finding:
-            print_found(out, finding)
-        progress.update(len(tally.findings))
+            print_found(out, finding, tally.first_twin(finding))
+        progress.update(len(tally.ranked))
 
     with campaign.clock.stopped_by_signals():
         with ProgressDisplay(out, tally.summary, campaign.clock, options.time_budget) as progress:

@@ -41,6 +41,11 @@ class Finding:
     path: Path | None = None  # where the case is saved
     found_after: float = 0.0  # seconds into the campaign
     function: str = ""  # which one, in a file that has several
+    twins: tuple["Finding", ...] = ()  # the same bug on other back ends, or with other symptoms
+
+    @property
+    def with_twins(self) -> tuple["Finding", ...]:
+        return self, *self.twins
 
     @property
     def rank(self) -> tuple[bool, bool, bool, str]:

@@ -1,18 +1,20 @@
 """What a report tells of: the cases of a corpus, most urgent first, and its last campaign."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from dagfuzz.campaign.checker import Checker
 from dagfuzz.campaign.corpus import Corpus, Entry
+from dagfuzz.campaign.findings import stated_finding
 from dagfuzz.campaign.replaying import CHANGED, FIXED, KEPT, replay_entry
 from dagfuzz.campaign.state import State
+from dagfuzz.campaign.twins import grouped
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
-from dagfuzz.model.violation import Violation
 from dagfuzz.report.picture.panels import panels_of
 from dagfuzz.report.picture.scene import Panel
 
@@ -31,6 +33,7 @@ class Item:
     status: str = ""  # of its replay
     remark: str = ""  # why the replay gave no explanation
     panels: list[Panel] = field(default_factory=list)
+    twins: list["Item"] = field(default_factory=list)
 
     @property
     def standing(self) -> str:
@@ -48,7 +51,7 @@ class Item:
         is_llvm = isinstance(self.entry.case.settings, Settings)
         engine = checker.compiler_name if is_llvm else "the reference engine"
         if again.finding and again.status == KEPT:
-            self.finding = again.finding
+            self.finding = replace(again.finding, twins=self.finding.twins)
             self.panels = panels_of(again.outcome.trace, again.finding.violation, CRASH_NODES)
         elif again.finding and again.status == CHANGED:
             self.remark = f"With {engine} it fails another way: {again.finding.case.summary}"
@@ -75,9 +78,12 @@ class Digest:
 
     def explain(self, checker: Checker, limit: int) -> None:
         """Replays the first cases. Those that now pass go to the end."""
-        for item in self.items[:limit]:
+        for item in islice(self.items, limit):
             item.replay(checker)
-        self.items.sort(key=lambda item: item.standing == PASSING)
+            if item.standing == PASSING:  # its twins may still fail
+                self.items += _joined(item.twins)
+                item.twins = []
+        self.items.sort(key=lambda item: (item.standing == PASSING, item.finding.rank))
 
 
 def read_digest(root: Path, trusted: Collection[str] = ()) -> Digest:
@@ -89,14 +95,18 @@ def read_digest(root: Path, trusted: Collection[str] = ()) -> Digest:
     items = [
         Item(
             entry,
-            _stated(entry),
+            stated_finding(entry),
             not found.isdisjoint((entry.case.signature, *entry.case.aliases)),
         )
-        for entry in corpus.entries
+        for entry in corpus.shown_entries()
     ]
-    return Digest(sorted(items, key=lambda item: item.finding.rank), summary, corpus.damaged)
+    return Digest(_joined(items), summary, corpus.damaged)
 
 
-def _stated(entry: Entry) -> Finding:
-    case = entry.case
-    return Finding(case, Violation(case.oracle, "", case.summary), case.diagnostic, entry.path)
+def _joined(items: list[Item]) -> list[Item]:
+    """An item for each bug, which holds those of its twins."""
+    by_path = {item.finding.path: item for item in items}
+    return [
+        replace(by_path[found.path], finding=found, twins=[by_path[t.path] for t in found.twins])
+        for found in grouped(item.finding for item in items)
+    ]

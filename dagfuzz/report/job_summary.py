@@ -7,6 +7,7 @@ from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
 from dagfuzz.report.digest import ACCEPTED, PASSING, Digest, Item
 from dagfuzz.report.markdown import block, paragraphs, prose, row, span
+from dagfuzz.report.terminal import twin_line
 from dagfuzz.report.text import count
 
 # GitHub drops a summary of over 1 MiB.
@@ -52,6 +53,7 @@ def _finding(item: Item) -> str:
     return paragraphs(
         f"### {span(case.oracle)} on {span(case.target)}",
         f"**{kind}.** {prose(case.summary, MAX_SENTENCE)}",
+        "\n".join(f"- Also {span(twin_line(twin.finding))}" for twin in item.twins[:MAX_LISTED]),
         f"<details><summary>Program ({count(case.size, 'operation')}) and commands</summary>",
         block(case.body, "llvm") if len(case.body) <= MAX_PROGRAM else "",
         block("\n".join(commands), "sh"),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from dagfuzz.campaign.corpus import Entry
+from dagfuzz.campaign.findings import twin_paths
 from dagfuzz.campaign.inspection import Inspection
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import Settings
@@ -37,6 +38,8 @@ def finding_record(finding: Finding) -> dict[str, Any]:
         "fix": violation.fix,
         "likely": list(violation.likely),
         "scheduler": case.settings.scheduler if isinstance(case.settings, Settings) else "",
+        "note": case.note,
+        "twins": [finding_record(twin) for twin in finding.twins],
     }
 
 
@@ -84,8 +87,13 @@ def inspection_json(result: Inspection, seconds: float) -> str:
 
 
 def cases_json(entries: Iterable[Entry]) -> str:
+    entries = list(entries)
+    twin_of = twin_paths(entries)
     keys = ("oracle", "target", "signature", "summary", "diagnostic", "size", "accepted", "note")
     cases = [
-        {"case": str(path)} | {key: getattr(case, key) for key in keys} for path, case, _ in entries
+        {"case": str(path)}
+        | {key: getattr(case, key) for key in keys}
+        | {"twin_of": str(twin_of[path]) if path in twin_of else None}
+        for path, case, _ in entries
     ]
     return json.dumps({"cases": cases}, indent=2)

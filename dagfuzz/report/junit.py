@@ -14,17 +14,23 @@ from dagfuzz.report.text import count
 def junit_xml(findings: Iterable[Finding], summary: Summary) -> str:
     """A new finding fails, an accepted one is skipped, and an oracle with neither passes."""
     by_target: dict[str, list[Finding]] = defaultdict(list, {name: [] for name in summary.targets})
+    broken: dict[str, set[str]] = defaultdict(set)
     for finding in findings:
         by_target[finding.case.target].append(finding)
+        for each in finding.with_twins:
+            broken[each.case.target].add(each.case.oracle)
     suites = Element("testsuites", name="dagfuzz", time=f"{summary.seconds:.3f}")
     for target, found in by_target.items():
-        suites.append(_suite(visible_line(target), found, summary.targets.get(target)))
+        run = summary.targets.get(target)
+        suites.append(_suite(visible_line(target), found, run, broken[target]))
     _count_tests(suites)
     indent(suites)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(suites, encoding="unicode")}\n'
 
 
-def _suite(target: str, findings: list[Finding], run: TargetSummary | None) -> Element:
+def _suite(
+    target: str, findings: list[Finding], run: TargetSummary | None, broken: set[str]
+) -> Element:
     suite = Element("testsuite", name=target)
     group = f"dagfuzz.{target}"
     for finding in findings:
@@ -40,7 +46,6 @@ def _suite(target: str, findings: list[Finding], run: TargetSummary | None) -> E
             message = visible_line(case.summary)
             failure = SubElement(test, "failure", type=visible_line(case.oracle), message=message)
             failure.text = visible(finding_text(finding))
-    broken = {finding.case.oracle for finding in findings}
     for oracle, runs in sorted(run.oracles.items()) if run else ():
         if runs and oracle not in broken:
             test = SubElement(suite, "testcase", classname=group, name=visible_line(oracle))

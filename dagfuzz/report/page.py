@@ -13,6 +13,7 @@ from dagfuzz.report.digest import ACCEPTED, NEW, PASSING, Digest, Item
 from dagfuzz.report.markup import Markup, code, document, explanation, joined, tag
 from dagfuzz.report.picture.html import figure
 from dagfuzz.report.plots import plot
+from dagfuzz.report.terminal import twin_line
 from dagfuzz.report.text import count
 
 OPEN_FINDINGS = 3  # the first new ones start unfolded
@@ -87,6 +88,7 @@ def _finding(item: Item, position: int) -> Markup:
     facts = [
         count(case.size, "operation"),
         case.compiler,
+        count(len(item.twins), "twin") * bool(item.twins),
         "found again" * (item.found_last and case.accepted),
     ]
     heading = tag(
@@ -101,6 +103,7 @@ def _finding(item: Item, position: int) -> Markup:
         code("The compiler said", said),
         code(f"Before: {violation.earlier_stage}", "\n".join(violation.earlier_excerpt)),
         code(violation.stage or "Where", "\n".join(violation.excerpt)),
+        code("Also shows as", "\n".join(twin_line(twin.finding) for twin in item.twins)),
     ]
     return tag(
         "details",

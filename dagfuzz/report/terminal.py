@@ -66,6 +66,10 @@ def _print_beside(console: Console, margin: Text, prose: Text) -> None:
         margin = Text(" " * len(margin))
 
 
+def twin_line(twin: Finding) -> str:
+    return f"{twin.case.oracle} on {twin.case.target}: {twin.path or 'unsaved'}"
+
+
 def finding_text(finding: Finding) -> str:
     text = StringIO()
     print_finding(text_console(text), finding)
@@ -85,6 +89,7 @@ def _sections(finding: Finding, with_input: bool) -> Iterator[tuple[str, str, bo
         ("LLVM would say", violation.llvm_says if not said else "", False),
         *(("Likely", cause, False) for cause in violation.likely),
         ("Usual fix", violation.fix, False),
+        ("Also shows as", "\n".join(map(twin_line, finding.twins)), True),
     ]
     return (section for section in sections if section[1])
 
@@ -111,9 +116,12 @@ def oracle_counts(ran: Mapping[str, int], chosen: Iterable[str]) -> Text:
     return Text.assemble(("Runs checked by each oracle: ", "bold"), Text("  ").join(counts))
 
 
-def print_found(console: Console, finding: Finding) -> None:
-    """In full unless it is accepted, and as a whole case if it could not be saved."""
-    if not finding.case.accepted:
+def print_found(console: Console, finding: Finding, twin: Finding | None = None) -> None:
+    """In full unless it is accepted or a twin, and as a whole case if it could not be saved."""
+    if twin and not finding.case.accepted:
+        line = f"{twin.path or 'An unsaved case'} also shows as {twin_line(finding)}\n"
+        console.print(plain(line), soft_wrap=True)
+    elif not finding.case.accepted:
         print_finding(console, finding)
     if finding.path is None:
         console.print("This case could not be saved. Keep it from here:", style="bold")
@@ -134,8 +142,11 @@ def print_campaign(
     console.print()
     for finding in findings:
         status = ("accepted ", "yellow") if finding.case.accepted else ("new      ", "bold red")
-        line = plain(f"{finding.path or 'unsaved'}  {shorten(finding.case.summary, 90)}")
+        about = finding.case.note or shorten(finding.case.summary, 90)
+        line = plain(f"{finding.path or 'unsaved'}  {about}")
         console.print(Text.assemble(status, line), soft_wrap=True)
+        for twin in finding.twins:
+            console.print(plain(f"{'':9}  also {twin_line(twin)}", "dim"), soft_wrap=True)
     new = sum(not finding.case.accepted for finding in findings)
     console.print(
         f"{count(summary.checked, 'run')} in {summary.seconds:.1f} s: "

@@ -29,10 +29,7 @@ class Controller:
         self._notes: list[str] = []
         self._campaign = Campaign(options, self._notes.append) if fuzzes else None
         corpus = self._campaign.corpus if self._campaign else _existing_corpus(options)
-        accepted = frozenset(
-            entry.case.signature for entry in corpus.entries if entry.case.accepted
-        )
-        self.work = Work(options, list(corpus.entries), corpus.damaged, accepted)
+        self.work = Work(options, list(corpus.entries), corpus.damaged, corpus.acceptance())
         if self._campaign:
             workers = _worker_count(config)
             seconds = options.seconds or (None if options.examples else DEFAULT_SECONDS)
@@ -76,7 +73,7 @@ class Controller:
         tally = self._campaign.tally
         text = StringIO()
         console = text_console(text)
-        for finding in tally.ranked:
+        for finding in tally.findings.values():
             if finding.path is None:
                 print_found(console, finding)
         print_campaign(console, tally.summary, tally.ranked, self._campaign.oracles)

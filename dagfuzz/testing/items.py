@@ -17,6 +17,7 @@ from dagfuzz.campaign.job import Job
 from dagfuzz.campaign.options import Options
 from dagfuzz.campaign.plan import Event, Found, Plan
 from dagfuzz.campaign.replaying import CHANGED, KEPT, UNCHECKED, replay_entry
+from dagfuzz.campaign.twins import Acceptance, grouped
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.report.terminal import finding_text
 
@@ -29,7 +30,7 @@ class Work:
     options: Options
     entries: list[Entry]
     damaged: list[InputError]
-    accepted: frozenset[str]  # signatures
+    acceptance: Acceptance
     plan: Plan | None = None  # its `jobs` are the slices
     slice_seconds: float | None = None
 
@@ -123,17 +124,15 @@ class SavedCase(_Test):
         entry: Entry = self.subject
         again = replay_entry(entry, self.owner.checker)
         planted = getattr(entry.case.settings, "fault", None)
-        expected = entry.case.accepted or planted
         if again.status == UNCHECKED:
             pytest.skip(f"this compiler does not print what {entry.case.oracle} needs")
-        if again.status == KEPT and expected:
-            pytest.xfail(
-                f"planted: {planted}" if planted else entry.case.note or entry.case.summary
-            )
+        shown = self.owner.work.acceptance.applied(entry.case)
+        if again.status == KEPT and (shown.accepted or planted):
+            pytest.xfail(f"planted: {planted}" if planted else shown.note or shown.summary)
         if again.finding:
             preface = "It now fails in another way.\n" * (again.status == CHANGED)
             pytest.fail(preface + finding_text(again.finding))
-        if expected:
+        if entry.case.accepted or planted:
             pytest.fail(f"Fixed: {entry.path} no longer fails. Delete it, or set 'accepted: no'.")
 
 
@@ -148,5 +147,5 @@ class Slice(_Test):
         for event in job.run():
             self.events.append(event)
         found = [event.finding for event in self.events if isinstance(event, Found)]
-        if new := [finding for finding in found if finding.case.signature not in work.accepted]:
-            pytest.fail("\n".join(map(finding_text, new)))
+        if new := [finding for finding in found if not work.acceptance.covers(finding.case)]:
+            pytest.fail("\n".join(map(finding_text, grouped(new))))
