@@ -33,8 +33,10 @@ _SCOUTS = 3
 _BATCH = 48
 _ADMISSION = re.compile(
     r"unsupported|not (?:yet )?(?:supported|implemented)|unimplemented|do(?:n't| not) know how"
-    r"|unknown libcall|unexpected (?:\w+ )?libcall|only (?:supports?|works)"
-    r"|unhandled type|cannot handle",
+    r"|unknown.libcall|unexpected (?:\w+ )?libcall|only (?:supports?|works)"
+    r"|unhandled type|cannot handle"
+    # An assertion of nothing but the CPU's features: this lowering was written for other CPUs.
+    r"|Assertion `(?:[!( ]*(?:Subtarget|STI?)(?:\.|->)\w+\(\)[)&| ]*)+[\"']",
     re.IGNORECASE,
 )
 _EMPTY_FUNCTION = "define void @f() {\n  ret void\n}\n"
