@@ -27,6 +27,7 @@ _Needs = frozenset[Suspect]
 _LOST_CHAIN = ("effect-kept", "effect-order", "memory-order")
 _BAD_NODE = ("crash", "selected", "node-shape")
 _BAD_CODE = "Bad machine code: "
+_LOST_COPY = f"{_BAD_CODE}Reading virtual register without a def"  # it hung on a dropped chain
 # These assert or fault on behalf of their callers.
 _HELPER = re.compile(
     r"(SelectionDAG|SDValue|SDNode|AP(Int|Float)|[EM]VT|Machine(Instr|Operand|RegisterInfo)\w*"
@@ -94,8 +95,9 @@ class _Index:
         return min((number for number, needs in holders if needs <= suspects), default=None)
 
 
-def _simplicity(case: Case) -> tuple[int, int, int, str]:
-    return len(_traits(case)[0]), case.size, len(case.body), case.signature
+def _simplicity(case: Case) -> tuple[int, bool, int, int, str]:
+    """Of equals, a case that LLVM does not notice comes first: it names a cause, not a symptom."""
+    return len(_traits(case)[0]), bool(case.diagnostic), case.size, len(case.body), case.signature
 
 
 @lru_cache(maxsize=2048)
@@ -133,6 +135,8 @@ def _same_crash(case: Case, symptom: str, suspects: _Needs, scheduler: str) -> I
         yield from ((place, construct) for construct in _constructs(suspects))
         if scheduler and _SCHEDULER.search(" ".join(place)):
             yield place, scheduler
+    elif case.oracle == "node-shape":  # what LLVM's own assertions would catch in any back end
+        yield from ((_rule(symptom), each) for each in suspects if _is_rare_intrinsic(each))
 
 
 def _same_symptom(case: Case, symptom: str, suspects: _Needs) -> Iterator[_Mark]:
@@ -144,19 +148,27 @@ def _same_symptom(case: Case, symptom: str, suspects: _Needs) -> Iterator[_Mark]
     elif case.diagnostic.startswith(_BAD_CODE):
         yield from ((wording(case.diagnostic), construct) for construct in _constructs(suspects))
     elif case.oracle not in (*_LOST_CHAIN, "selected", "hang"):
-        oracle_and_rule = symptom.split("/")[:2]
-        yield from ((*oracle_and_rule, construct) for construct in _constructs(suspects))
+        yield from ((_rule(symptom), construct) for construct in _constructs(suspects))
 
 
 def _same_cause(case: Case, suspects: _Needs, scheduler: str) -> Iterator[_Mark]:
     """On one back end: one mistake, whose symptom depends on what happens to be near it."""
+    lost_a_chain = case.oracle in _LOST_CHAIN or case.diagnostic.startswith(_LOST_COPY)
     for suspect in suspects:
         if _CALL_LIKE.search(suspect.name):
             continue
-        if case.oracle in _LOST_CHAIN and suspect.kind != "operation":
+        if lost_a_chain and suspect.kind != "operation":
             yield "lost chain", suspect
-        elif case.oracle in _BAD_NODE and suspect.kind == "intrinsic" and suspect.rare_types:
+        elif case.oracle in _BAD_NODE and _is_rare_intrinsic(suspect):
             yield "bad node", suspect, scheduler
+
+
+def _rule(symptom: str) -> str:
+    return "/".join(symptom.split("/")[:2])
+
+
+def _is_rare_intrinsic(suspect: Suspect) -> bool:
+    return suspect.kind == "intrinsic" and bool(suspect.rare_types)
 
 
 def _constructs(suspects: _Needs) -> set[object]:
@@ -164,5 +176,5 @@ def _constructs(suspects: _Needs) -> set[object]:
     return {
         suspect.name if suspect.kind in ("intrinsic", "atomic") else suspect
         for suspect in suspects
-        if suspect.kind not in ("access", "shuffle")
+        if suspect.kind != "shuffle"
     }

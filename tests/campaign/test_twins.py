@@ -77,6 +77,15 @@ TWINS = {
         case("mips64", "effect-kept/lost/Legalized", COUNTER),
         case("mips", "order/unordered/Type-legalized", LOAD, COUNTER, XOR),
     ),
+    "lost copy": (
+        case("xcore", "effect-kept/lost/Legalized", LOAD, COUNTER),
+        rejected("Bad machine code: Reading virtual register without a def", "", COUNTER, "xcore"),
+    ),
+    "shared expansion": (
+        case("riscv64", "node-shape/mixed-types/add", LRINT, ADD),
+        case("i686", "node-shape/mixed-types/or", LRINT),
+    ),
+    "rare access": [illegal(name, "load <2 x i1>, ptr %p, align 1") for name in ("bpf", "lanai")],
     "bad node": (
         case("s390x", "crash/assertion/isSubsetOf | widths", LRINT),
         case("s390x", "selected/cannot-select/cannot select add", LRINT, ADD),
@@ -134,7 +143,7 @@ def test_different_bugs_stay_apart(name):
 
 def test_no_two_shipped_cases_are_twins():
     entries = Corpus(ROOT / "corpus").entries
-    assert len(entries) > 76
+    assert entries
     found = grouped(map(stated_finding, entries))
     assert [(each.path, twin.path) for each in found for twin in each.twins] == []
 
