@@ -7,7 +7,7 @@
 ; signature: aarch64/crash/assertion/computeCalleeSaveRegisterPairs | (!RPI.isPaired() || (!RPI.isScalable() && RPI.Offset >= -64 && RPI.Offset <= 63) || (RPI.isScalable() && RPI.Offset >= -256 && RPI.Offset <= 255)) && "Offset out of bounds for LDP/STP immediate"
 ; size: 3
 ; accepted: yes
-; note: A preserve_allcc function with a patch point saves registers at an offset out of range
+; note: A preserve_allcc function with a patch point saves registers at an offset out of range https://github.com/llvm/llvm-project/issues/204564
 
 declare void @h0()
 declare void @h1(i7, i256, ptr)

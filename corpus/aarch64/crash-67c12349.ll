@@ -7,7 +7,7 @@
 ; signature: aarch64/crash/assertion/LegalizeOp | (TLI.getTypeAction(*DAG.getContext(), Op.getValueType()) == TargetLowering::TypeLegal || Op.getOpcode() == ISD::TargetConstant || Op.getOpcode() == ISD::Register) && "Unexpected illegal type!"
 ; size: 1
 ; accepted: yes
-; note: fptrunc from fp128 to bfloat leaves an illegal type after type legalization
+; note: fptrunc from fp128 to bfloat leaves an illegal type after type legalization https://github.com/llvm/llvm-project/pull/179044
 
 define bfloat @f(fp128 %a0) {
 b0:

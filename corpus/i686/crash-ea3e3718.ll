@@ -7,7 +7,7 @@
 ; signature: x86/crash/assertion/LegalizeOp | (TLI.getTypeAction(*DAG.getContext(), Op.getValueType()) == TargetLowering::TypeLegal || Op.getOpcode() == ISD::TargetConstant || Op.getOpcode() == ISD::Register) && "Unexpected illegal type!"
 ; size: 1
 ; accepted: yes
-; note: maximum of a float wider than any legal integer expands to an illegal type
+; note: maximum of a float wider than any legal integer expands to an illegal type https://github.com/llvm/llvm-project/issues/100967
 
 declare double @llvm.maximum.f64(double, double)
 

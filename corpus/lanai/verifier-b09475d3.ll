@@ -8,7 +8,7 @@
 ; alias: lanai/verifier/verifier/Non-terminator instruction after the first terminator | After Lanai Delay Slot Filler
 ; size: 1
 ; accepted: yes
-; note: The delay slot filler leaves a call reading an undefined register
+; note: The delay slot filler leaves a call reading an undefined register https://github.com/llvm/llvm-project/pull/206192
 
 define i32 @f(i32 %a0, i32 %a1) {
 b0:

@@ -7,7 +7,7 @@
 ; signature: msp430/crash/assertion/APInt | llvm::isUIntN(BitWidth, val) && "Value is not an N-bit unsigned value" | SelectionDAG::getConstant | EmitCMP | MSP430TargetLowering::LowerSETCC
 ; size: 1
 ; accepted: yes
-; note: A compare with a negative constant builds it as unsigned
+; note: A compare with a negative constant builds it as unsigned https://github.com/llvm/llvm-project/pull/195892
 
 declare i32 @llvm.smax.i32(i32, i32)
 

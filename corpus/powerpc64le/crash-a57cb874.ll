@@ -7,7 +7,7 @@
 ; signature: powerpc/crash/unreachable/PPCISelLowering.cpp | Unexpected AtomicRMW BinOp
 ; size: 1
 ; accepted: yes
-; note: atomicrmw udec_wrap of i128 reaches unreachable code
+; note: atomicrmw udec_wrap of i128 reaches unreachable code https://github.com/llvm/llvm-project/issues/68390
 
 define void @f(ptr %a0) {
 b0:

@@ -7,7 +7,7 @@
 ; signature: wasm/crash/unreachable/WebAssemblyRuntimeLibcallSignatures.cpp | unexpected runtime library name: fmaximuml
 ; size: 1
 ; accepted: yes
-; note: maximum of fp128 calls a routine that has no known signature
+; note: maximum of fp128 calls a routine that has no known signature https://github.com/llvm/llvm-project/issues/207100
 
 declare fp128 @llvm.maximum.f128(fp128, fp128)
 

@@ -11,7 +11,7 @@
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 1
 ; accepted: yes
-; note: preserve_nonecc passes a byval argument's own address and makes no copy
+; note: preserve_nonecc passes a byval argument's own address and makes no copy https://github.com/llvm/llvm-project/pull/192300
 
 declare preserve_nonecc void @h0(ptr byval([1 x i8]))
 

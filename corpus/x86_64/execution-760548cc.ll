@@ -10,7 +10,7 @@
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 0
 ; accepted: yes
-; note: A coldcc function restores XMM0 or RDX over its own result
+; note: A coldcc function restores XMM0 or RDX over its own result https://github.com/llvm/llvm-project/issues/72321
 
 define coldcc float @f() {
 b0:

@@ -10,7 +10,7 @@
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 1
 ; accepted: yes
-; note: On FreeBSD, fp128 maths calls the x87 long double routine
+; note: On FreeBSD, fp128 maths calls the x87 long double routine https://github.com/llvm/llvm-project/pull/76558
 
 declare fp128 @llvm.experimental.constrained.trunc.f128(fp128, metadata)
 

@@ -6,7 +6,7 @@
 ; signature: x86/node-shape/value-as-glue/CopyFromReg
 ; size: 1
 ; accepted: yes
-; note: An asm's second flag output is not glued, so its flags can be overwritten
+; note: An asm's second flag output is not glued, so its flags can be overwritten https://github.com/llvm/llvm-project/issues/58458
 
 define void @f() {
 b0:
