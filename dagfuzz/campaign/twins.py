@@ -100,7 +100,7 @@ def _simplicity(case: Case) -> tuple[int, bool, int, int, str]:
     return len(_traits(case)[0]), bool(case.diagnostic), case.size, len(case.body), case.signature
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1 << 15)  # a large corpus is read several times over
 def _traits(case: Case) -> tuple[_Needs, dict[_Mark, _Needs]]:
     """The reference engine's faults are told apart exactly, and a wrong result by its program."""
     if not isinstance(case.settings, Settings) or case.oracle == "execution":

@@ -1,6 +1,8 @@
 import itertools
+import json
 import random
 from dataclasses import replace
+from io import StringIO
 from pathlib import Path
 
 import pytest
@@ -16,7 +18,10 @@ from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import ReferenceSettings, Settings
 from dagfuzz.model.summary import Summary, TargetSummary
 from dagfuzz.model.violation import Violation
+from dagfuzz.report.json_output import campaign_json
 from dagfuzz.report.junit import junit_xml
+from dagfuzz.report.terminal import print_campaign
+from dagfuzz.report.text import text_console
 
 MAXIMUM = "call double @llvm.maximum.f64(double %d, double %d)"
 MINIMUM = "call float @llvm.minimum.f32(float 1.0, float 2.0)"
@@ -212,3 +217,14 @@ def test_junit_does_not_pass_the_oracle_that_a_twin_broke():
     summary = Summary(targets={"sparc": TargetSummary(oracles={"crash": 9, "hang": 9})})
     text = junit_xml(grouped(map(finding, TWINS["shared assertion"])), summary)
     assert 'name="hang"' in text and 'name="crash"' not in text
+
+
+def test_a_run_counts_twins_once_and_names_both(tmp_path):
+    tally = tally_of(tmp_path, TWINS["shared assertion"])
+    (record,) = json.loads(campaign_json(tally.summary, tally.ranked))["findings"]
+    (twin,) = record["twins"]
+    assert tally.first_twin(tally.findings[twin["signature"]]).path == Path(record["case"])
+    text = StringIO()
+    print_campaign(text_console(text), tally.summary, tally.ranked, [])
+    assert "1 new finding" in text.getvalue()
+    assert f"also crash on sparc: {twin['case']}" in text.getvalue()
