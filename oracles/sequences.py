@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -18,6 +19,7 @@ START, END = "start", "end"
 
 Item = Node | MachineInstruction
 
+_OPCODE_OF = itemgetter(0)  # a shape
 _MAX_DEPTH = 16  # open sequences carried into the next block; two are already a violation
 _CONSTANT = re.compile(r"<(-?\d{1,20})>")
 
@@ -71,7 +73,7 @@ def pairing_of(graph: Graph, facts: TargetFacts) -> Pairing:
 def _pair(graph: Graph, roles: Mapping[str, str]) -> Pairing:
     """Carries the innermost open start down the chains, which costs less than climbing them."""
     pairing = Pairing()
-    if graph.cyclic or not any(roles[shape[0]] for shape in graph.shapes):
+    if graph.cyclic or not any(map(roles.__getitem__, map(_OPCODE_OF, graph.shapes))):
         return pairing
     outer, end_of, within, chains = pairing.outer, pairing.end_of, pairing.within, graph.chains
     resumes: dict[str, str] = {}  # for a start that has been ended, one that was open around it

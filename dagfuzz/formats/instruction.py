@@ -39,6 +39,8 @@ _REGISTER = re.compile(
     r"(?P<name>\$[A-Za-z_]\w*+|%\d++|%[A-Za-z]\w*+(?![.-]))"
     r"(?:[.:][\w-]++)*+(?:\(.*\))?(?:<(?P<marks>[\w,-]*+)>)?"
 )
+_VIRTUAL = re.compile(r"(killed )?(%\d++)(?::\w++)?")  # most operands, and nearly all new ones
+_KILLED, _UNMARKED = frozenset({"killed"}), frozenset[str]()
 _BLOCK = re.compile(r"(?:%bb\.|<BB#)(\d++)")
 _IMMEDIATE = re.compile(r"-?\d++(?: /\*.*\*/)?")
 _SYMBOL = re.compile(r"[@&].*|<(?:mcsymbol |MCSym=).*|<(ga|es):(.*)>")
@@ -99,10 +101,15 @@ def _parse_instruction(line: str) -> MachineInstruction | None:
 
 def _parse_plain_operand(text: str) -> MachineOperand | None:
     """None for a piece of an operand, or one that something follows."""
+    if virtual := _VIRTUAL.fullmatch(text):
+        flags = _KILLED if virtual[1] else _UNMARKED
+        return _new(MachineOperand, ("register", virtual[2], False, False, flags))
     return _OPERANDS[text] if text and ";" not in text and is_balanced(text) else None
 
 
 def _parse_plain_result(text: str) -> MachineOperand | None:
+    if (virtual := _VIRTUAL.fullmatch(text)) and not virtual[1]:
+        return _new(MachineOperand, ("register", virtual[2], True, False, _UNMARKED))
     operand = None if "," in text or "=" in text else _plain_operand(text)
     return _RESULTS[text] if operand and operand.kind == "register" else None
 

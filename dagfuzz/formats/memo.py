@@ -5,19 +5,22 @@ from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
 
-_BUDGET = 300_000  # characters of text that one cache may hold
+# Characters of text that one cache may hold. Whole lines seldom recur beyond their own function.
+_BUDGET = 200_000
+RECURRING = 800_000  # for parts that are dear to parse, and that many functions have
 _ENTRY_COST = 64  # so that short texts cannot fill it with entries
 
 
 class Memo(dict[str, Value], Generic[Value]):
     """`memo[text]` is `parse(text)`. Unlike `lru_cache`, it is bounded by the size of its keys."""
 
-    def __init__(self, parse: Callable[[str], Value]) -> None:
+    def __init__(self, parse: Callable[[str], Value], budget: int = _BUDGET) -> None:
         self._parse = parse
+        self._budget = budget
         self._spent = 0
 
     def __missing__(self, text: str) -> Value:
-        if self._spent > _BUDGET:
+        if self._spent > self._budget:
             self.clear()
             self._spent = 0
         self._spent += len(text) + _ENTRY_COST

@@ -2,7 +2,7 @@
 
 import re
 
-from dagfuzz.formats.memo import Memo
+from dagfuzz.formats.memo import RECURRING, Memo
 from dagfuzz.model.dag import MemoryOperand
 
 _ORDERING = "unordered|monotonic|acquire|release|acq_rel|seq_cst"
@@ -33,7 +33,7 @@ def _read(text: str) -> tuple[MemoryOperand, ...]:
     )
 
 
-_MEMORY = Memo(_read)
+_MEMORY = Memo(_read, RECURRING)
 
 
 def read_memory_operands(text: str) -> tuple[MemoryOperand, ...]:

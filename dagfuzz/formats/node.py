@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from dagfuzz.formats.brackets import ENCLOSED, OPENERS, check_depth, is_balanced, split_list
-from dagfuzz.formats.memo import Memo
+from dagfuzz.formats.memo import RECURRING, Memo
 from dagfuzz.formats.memory import read_memory_operands
 from dagfuzz.formats.registers import modern_register
 from dagfuzz.model.dag import Leaf, Node, Operand, Use
@@ -21,6 +21,9 @@ _OPCODE = r"(?:<<[^<>]*+>>|(?:[\w.$]++|::)++)"
 _NODE = re.compile(
     rf"({NAME}): ([\w,]*+) ?= ({_OPCODE})"
     rf"((?:[^ {OPENERS}]++|{ENCLOSED}|[^ ]| (?!{NAME}\b|{_OPCODE}:[A-Za-z]|<null>))*+) ?(.*)"
+)
+_USUAL_HEAD = re.compile(
+    rf"([\w,]++) = (?!Register|inlineasm)({_OPCODE})((?: [a-z]++)*+(?:(?=<[(M])(?:{ENCLOSED}))?)"
 )
 _USE = re.compile(rf"({NAME})(?::(\d{{1,5}}+))?\b(.*)")
 _LEAF = re.compile(rf"({_OPCODE}):([A-Za-z]\w*+(?:,\w++)*+)(.*)")
@@ -64,7 +67,9 @@ def asm_is_open(text: str) -> bool:
 
 def without_annotations(text: str) -> str:
     """Drops what changes from stage to stage while a node stays the same."""
-    text = _NODE_ID.sub("", text.replace(" # D:1", _UNIFORM))
+    text = text.replace(" # D:1", _UNIFORM)
+    if " [ID=" in text:
+        text = _NODE_ID.sub("", text)
     return _DEBUG_VALUES.sub("", text) if "[NoOfDbg" in text else text
 
 
@@ -114,8 +119,16 @@ def _parse_plain_head(text: str) -> Node | None:
     """`i32,ch = load<(...)> [ORD=4]`, if that is all there is to it."""
     head, _, order = text.rpartition(" [ORD=")
     if _ORDER_DIGITS.fullmatch(order) and " [ORD=" not in head:
-        node = _PLAIN_HEADS[head]
+        node = _BARE_HEADS[head]
         return node and _new(Node, (*node[:-1], int(order[:-1])))
+    return _BARE_HEADS[text]
+
+
+def _parse_bare_head(text: str) -> Node | None:
+    if (usual := _USUAL_HEAD.fullmatch(text)) and " [ORD=" not in text:
+        types, opcode, detail = usual.groups()
+        memory = read_memory_operands(detail) if detail else ()
+        return _new(Node, ("t0", opcode, _TYPES[types], (), detail, memory, None))
     line = f"t0: {text}"
     node = _parse_any_node(line) if is_balanced(text) and "inlineasm" not in text else None
     return node if node and not node.operands and print_node(node) == line else None
@@ -195,6 +208,7 @@ def _parse_old_detail(last_operand: str) -> str:
 # By line, less its indentation and annotations. None for a line that is no node.
 NODES = Memo(_parse_node)
 _PLAIN_HEADS: Memo[Node | None] = Memo(_parse_plain_head)
+_BARE_HEADS = Memo(_parse_bare_head, RECURRING)
 _plain_operand = Memo(_parse_plain_operand).__getitem__
 _NAMES = Memo(re.compile(NAME).fullmatch)
 _OPERANDS = Memo(_parse_operand)
