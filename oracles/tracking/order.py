@@ -8,13 +8,14 @@ gives each node all the pieces that come before it. Only a pair that fails is lo
 from collections.abc import Iterator
 from functools import cached_property
 
-from dagfuzz.model.dag import Use
+from dagfuzz.model.dag import MemoryOperand, Use
 from dagfuzz.oracles.graph import Graph
 from dagfuzz.oracles.tracking.model import (
     Breach,
     History,
     Piece,
     Stage,
+    overlap,
 )
 from dagfuzz.oracles.tracking.needs import interfere, is_fence_for, needs_of
 
@@ -123,13 +124,18 @@ class _Order:
     def _says_where(self, index: int, piece: Piece) -> bool:
         """A target may give both halves of an access the operand of the first, as VE does.
 
-        Or it may give them none, as when each half becomes a library call.
+        Or it may give them none, as when each half becomes a library call. PowerPC loads the
+        aligned vectors around a misaligned one, and gives each all the bytes that it might read.
         """
         if piece.memory is None:
             return len(self.pieces[index]) == 1
-        if piece.memory == self.history.effects[index].memory:
+        whole = self.history.effects[index].memory
+        if piece.memory == whole:
             return True
-        return sum(each.memory == piece.memory for each in self.pieces[index]) == 1
+        parts = [each.memory for each in self.pieces[index] if each.memory]
+        if whole and not _is_within(piece.memory, whole):
+            return sum(overlap(part, piece.memory) for part in parts) == 1
+        return parts.count(piece.memory) == 1
 
     def _pieces_in(self, bits: int) -> Iterator[tuple[int, Piece]]:
         """The latest first, since that is the nearest to the broken link."""
@@ -138,6 +144,11 @@ class _Order:
             bits ^= 1 << top
             layer, index = divmod(top, self.count)
             yield index, self.pieces[index][layer]
+
+
+def _is_within(part: MemoryOperand, whole: MemoryOperand) -> bool:
+    end = whole.offset + (whole.size or 0)
+    return whole.offset <= part.offset and part.offset + (part.size or 0) <= end
 
 
 def _by_chain(graph: Graph, linked: list[str], own: dict[str, int]) -> dict[str, int]:

@@ -84,6 +84,18 @@ def test_halves_that_become_library_calls_do_not_say_where_they_are(compiler):
     assert (verdict.violations, verdict.tracked) == ([], 2)
 
 
+def test_aligned_loads_around_a_misaligned_vector_do_not_say_where_they_are(compiler):
+    ir = """define <12 x i16> @f(ptr %p) {
+      %tail = getelementptr i8, ptr %p, i32 16
+      store <12 x i16> zeroinitializer, ptr %tail, align 16
+      %v = load <12 x i16>, ptr %p, align 1
+      ret <12 x i16> %v
+    }"""
+    (trace,) = compiler.traces(ir, Settings("powerpc-unknown-linux-gnu", cpu="pwr7"))
+    assert any(node.opcode == "LVX" for node in trace.blocks[0].dags[-1].nodes.values())
+    assert check_trace(trace).violations == []
+
+
 def test_a_strict_operation_becomes_its_library_call_and_not_the_reload_of_its_result(compiler):
     ir = """
     declare void @g()
