@@ -2,7 +2,7 @@
 
 from dagfuzz.strategies import features
 from dagfuzz.strategies.addresses import REGION_BYTES
-from dagfuzz.strategies.building import build_program
+from dagfuzz.strategies.building import build_program, grow_program
 from dagfuzz.strategies.construct import CONSTRUCTS
 from dagfuzz.strategies.hypothesis_strategies import programs, recipe_buffer, recipes
 from dagfuzz.strategies.recipe import Recipe
@@ -20,6 +20,7 @@ __all__ = [
     "Recipe",
     "build_program",
     "features",
+    "grow_program",
     "mutate",
     "programs",
     "random_recipe",

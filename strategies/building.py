@@ -1,11 +1,14 @@
 """From a recipe to a program."""
 
+import random
+from collections.abc import Iterator
+
 from dagfuzz.model.profile import Profile
 from dagfuzz.model.program import Program, Value
 from dagfuzz.model.types import VOID
 from dagfuzz.strategies.builder import MAX_BULK, Builder
 from dagfuzz.strategies.function import NOTHING
-from dagfuzz.strategies.recipe import Recipe
+from dagfuzz.strategies.recipe import MAX_STEPS, STEP_BYTES, Recipe
 from dagfuzz.strategies.repertoire import repertoire_of
 from dagfuzz.strategies.theme import Theme
 
@@ -14,6 +17,24 @@ def build_program(recipe: Recipe, profile: Profile, bulk: float = MAX_BULK) -> P
     """The program of a recipe. Features that the profile lacks are passed over."""
     repertoire = repertoire_of(profile)
     return finish(Builder(repertoire, Theme(recipe, repertoire), recipe.steps, bulk))
+
+
+def grow_program(
+    rng: random.Random, recipe: Recipe, profile: Profile, size: int
+) -> tuple[Recipe, Program]:
+    """Adds steps to a recipe until its program has `size` instructions, or no room for more."""
+    steps = list(recipe.steps)
+
+    def as_needed() -> Iterator[bytes]:
+        yield from recipe.steps
+        while len(steps) < MAX_STEPS and builder.instructions < size:
+            steps.append(rng.randbytes(STEP_BYTES))
+            yield steps[-1]
+
+    repertoire = repertoire_of(profile)
+    builder = Builder(repertoire, Theme(recipe, repertoire), as_needed())
+    program = finish(builder)
+    return recipe._replace(steps=tuple(steps)), program
 
 
 def finish(b: Builder) -> Program:

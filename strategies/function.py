@@ -1,6 +1,16 @@
 """The function under construction: its blocks, names and symbols. It makes no choices."""
 
-from dagfuzz.model.program import Access, Block, Call, Global, Op, Parameter, Program, Value
+from dagfuzz.model.program import (
+    Access,
+    Block,
+    Call,
+    Global,
+    Op,
+    Parameter,
+    Program,
+    Value,
+    instruction_count,
+)
 from dagfuzz.model.types import PTR, VOID, Type
 
 NOTHING = Value(VOID, "")  # the result of what has none
@@ -28,6 +38,10 @@ class Function:
     @property
     def has_frame(self) -> bool:
         return bool(self._frame)
+
+    @property
+    def instructions(self) -> int:
+        return sum(map(instruction_count, (self._frame, *self._blocks.values())))
 
     def local(self, type_: Type) -> Value:
         self._values += 1

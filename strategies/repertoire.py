@@ -88,6 +88,7 @@ class Repertoire:
             return sum(self.bulk[field] for field in type_.fields)
         if type_.element != type_:
             native = type_.is_vector and type_.element in _NATIVE_LANES
+            native = native and self.profile.vector_units != ()
             native = native and 8 * self.size_of(type_) in self.profile.vector_bits
             return 2 if native else type_.length * self.bulk[type_.element]
         if type_.is_float:

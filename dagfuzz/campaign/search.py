@@ -12,7 +12,6 @@ from dagfuzz.campaign.steering import Avoidance, Costs, Payoffs, Trait, traits
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.program import Program
 from dagfuzz.strategies import Recipe
-from dagfuzz.strategies.recipe import MAX_STEPS, STEP_BYTES
 
 POOL_SIZE = 500
 MUTATION_SHARE = 0.5
@@ -49,7 +48,7 @@ class Search:
                 recipe = self.source.mutate(rng, self._parent(rng).recipe, settings)
             else:
                 recipe = self.source.draw(rng, settings, weights)
-            recipe, subject = self._built(rng, recipe, settings)
+            recipe, subject = self.source.grow(rng, recipe, settings, self._size)
             present = traits(subject, settings)
             if rng.random() < self.avoidance.chance(present):
                 trials.append(Trial(recipe, subject, present))
@@ -68,19 +67,6 @@ class Search:
             return new, None
         self._pool.append(Keeper(trial.recipe, outcome.settings))
         return new, self._pool[-1]
-
-    def _built(
-        self, rng: random.Random, recipe: Recipe, settings: AnySettings
-    ) -> tuple[Recipe, Program | Dag]:
-        subject = self.source.build(recipe, settings)
-        while isinstance(subject, Program) and (size := subject.instructions) < self._size:
-            more = (self._size - size) * len(recipe.steps) // max(size, 1) + 1
-            steps = (*recipe.steps, *(rng.randbytes(STEP_BYTES) for _ in range(more)))
-            recipe = recipe._replace(steps=steps[:MAX_STEPS])
-            subject = self.source.build(recipe, settings)
-            if isinstance(subject, Program) and subject.instructions <= size:
-                break  # it is as bulky as the generator allows
-        return recipe, subject
 
     def _parent(self, rng: random.Random) -> Keeper:
         """Half the time a recent one, whose neighbourhood is the least explored."""

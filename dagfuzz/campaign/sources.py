@@ -21,6 +21,7 @@ from dagfuzz.reference import PROFILE
 from dagfuzz.strategies import (
     Recipe,
     build_program,
+    grow_program,
     mutate,
     random_recipe,
     random_settings,
@@ -65,6 +66,12 @@ class Source(ABC):
 
     def build(self, recipe: Recipe, settings: AnySettings) -> Program | Dag:
         return build_program(recipe, self._profile(settings))
+
+    def grow(
+        self, rng: random.Random, recipe: Recipe, settings: AnySettings, size: int
+    ) -> tuple[Recipe, Program | Dag]:
+        """Builds the recipe, with more steps if it has fewer than `size` instructions."""
+        return grow_program(rng, recipe, self._profile(settings), size)
 
     def sample(self, rng: random.Random) -> str:
         """One program as a file that stands on its own."""
@@ -126,6 +133,11 @@ class ReferencePrograms(Source):
 class ReferenceDags(ReferencePrograms):
     def build(self, recipe: Recipe, settings: AnySettings) -> Dag:
         return build_dag(recipe)
+
+    def grow(
+        self, rng: random.Random, recipe: Recipe, settings: AnySettings, size: int
+    ) -> tuple[Recipe, Dag]:
+        return recipe, build_dag(recipe)
 
 
 def sources_of(target: Target) -> list[Source]:

@@ -106,6 +106,7 @@ def _profile_reader(names: Mapping[str, Collection[str]] | None) -> Reader:
         "pointer_bits": _one_of("pointer width", (16, 32, 64)),
         "types": _list(_text(_SCALAR, "an integer of up to 512 bits or a float", Type)),
         "vector_bits": _list(_number(16, 1024)),
+        "vector_units": words,
         "features": _list_with_items(features),
         "conventions": _list(_text(r"[a-z_0-9]+|cc \d+", "a convention such as fastcc or cc 64")),
         "max_arguments": _number(1, 255),

@@ -94,6 +94,7 @@ class Profile:
     schedulers: tuple[str, ...] = ()
     unsupported: tuple[Unsupported, ...] = ()
     defined: bool = False  # only programs that end, and whose behaviour is fully defined
+    vector_units: tuple[str, ...] | None = None  # the processors that have one; all if None
     _narrowed: dict[object, "Profile"] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
@@ -116,8 +117,9 @@ class Profile:
                 for gap in self.unsupported
                 if (not gap.where or words.intersection(gap.where)) and words.isdisjoint(gap.unless)
             )
+            units = self.vector_units
+            units = None if units is None or words.intersection(units) else ()
+            decided = replace(self, intrinsics=intrinsics, unsupported=gaps, vector_units=units)
             # Settings that decide alike share one profile, and so the generator's tables.
-            self._narrowed[words] = self._narrowed.setdefault(
-                (intrinsics, gaps), replace(self, intrinsics=intrinsics, unsupported=gaps)
-            )
+            self._narrowed[words] = self._narrowed.setdefault((intrinsics, gaps, units), decided)
         return self._narrowed[words]

@@ -1,6 +1,6 @@
 """A Program: one small typed function in SSA form, with LLVM's opcodes and operand order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -102,10 +102,15 @@ class Program:
 
     @property
     def instructions(self) -> int:
-        """Its size as IR, where an access with an offset has a `getelementptr` of its own."""
-        return self.size + sum(bool(op.access and op.access.offset) for op in self.ops())
+        """Its size as IR, less the final return."""
+        return sum(instruction_count(block.ops) for block in self.blocks) - 1
 
     @property
     def size(self) -> int:
         """The number of operations, less the final return."""
         return sum(len(block.ops) for block in self.blocks) - 1
+
+
+def instruction_count(ops: Sequence[Op]) -> int:
+    """As IR, where an access with an offset has a `getelementptr` of its own."""
+    return len(ops) + len([op for op in ops if op.access and op.access.offset])

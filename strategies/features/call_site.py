@@ -11,6 +11,8 @@ from dagfuzz.strategies.features.intrinsic import unpack
 from dagfuzz.strategies.features.places import any_object
 
 _ARGUMENT_COUNTS = (1, 0, 1, 2, 2, 3, 4, 5, 7, 9, 12, 20)
+# More than any convention has registers. The scheduler's trace of a call grows with its square.
+MAX_ARGUMENT_BULK = 36
 _BYVAL_BYTES = (8, 4, 1, 3, 12, 16, 17, 24, 32, 40, 64, 100, 136, 260, 520, REGION_BYTES)
 
 
@@ -43,6 +45,8 @@ def call_site(b: Builder, type_: Type, spare: int = 0) -> CallSite:
         returned = type_ if b.accepts(type_, "call-result") else b.type_for("call-result")
         site.result, site.result_attributes = returned, extension(b, returned)
     for index in range(min(b.pick(_ARGUMENT_COUNTS), b.profile.max_arguments - spare)):
+        if is_full(b, site):
+            break
         if b.uses("byval") and b.one_in(5):
             site.add(*byval_argument(b))
         elif not b.defined and b.one_in(5):  # by reference: finding the address may take a call
@@ -55,6 +59,10 @@ def call_site(b: Builder, type_: Type, spare: int = 0) -> CallSite:
     if b.uses("call-pointer") and b.one_in(3):
         site.callee = function_pointer(b)
     return site
+
+
+def is_full(b: Builder, site: CallSite) -> bool:
+    return sum(b.repertoire.bulk[value.type] for value in site.arguments) >= MAX_ARGUMENT_BULK
 
 
 def argument(b: Builder, type_: Type) -> Value:

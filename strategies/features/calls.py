@@ -8,6 +8,7 @@ from dagfuzz.strategies.constants import zero
 from dagfuzz.strategies.construct import anything, construct, constructs, scalar_integers
 from dagfuzz.strategies.features.arithmetic import small_index
 from dagfuzz.strategies.features.call_site import (
+    MAX_ARGUMENT_BULK,
     argument,
     byval_argument,
     call_site,
@@ -16,6 +17,7 @@ from dagfuzz.strategies.features.call_site import (
     finish_call,
     flat_code,
     function_pointer,
+    is_full,
     themed_convention,
 )
 from dagfuzz.strategies.features.control import merge
@@ -139,13 +141,16 @@ def variadic_call(b: Builder, type_: Type) -> None:
     room = b.profile.max_arguments - len(site.arguments)
     for index in range(min(b.pick((1, 2, 3, 6, 10)), room)):
         site.add(b.value(b.type_for() if index else type_))
+        if is_full(b, site):
+            break
     finish_call(b, site)
 
 
 def aggregate_type(b: Builder, type_: Type) -> Type:
+    most = max(MAX_ARGUMENT_BULK // b.repertoire.bulk[type_], 1)
     if b.one_in(3):
-        return array(b.pick((2, 1, 3, 4, 8)), type_)
-    return structure(type_, *(b.type_for() for _ in range(b.pick((1, 1, 2, 3, 5)))))
+        return array(min(b.pick((2, 1, 3, 4, 8)), most), type_)
+    return structure(type_, *(b.type_for() for _ in range(min(b.pick((1, 1, 2, 3, 5)), most))))
 
 
 def aggregate_value(b: Builder, type_: Type) -> Value:

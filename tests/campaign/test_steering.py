@@ -75,3 +75,9 @@ def test_programs_are_grown_to_the_size_asked_for():
 def test_shards_and_jobs_draw_different_inputs():
     plans = [Plan([], seed=1, shard=(shard, 2)) for shard in (1, 2)]
     assert len({plan.rng(job).random() for plan in plans for job in (0, 1)}) == 4
+
+
+def test_a_grown_recipe_builds_the_same_program_again():
+    search = search_with(size=40)
+    settings, trials = search.next_batch(random.Random(2), 40)
+    assert all(search.source.build(trial.recipe, settings) == trial.subject for trial in trials)
