@@ -29,6 +29,10 @@ AnySettings = Settings | ReferenceSettings
 
 # A trace is thousands of small tuples and few cycles, which the default collects far too often.
 _COLLECTOR_THRESHOLDS = (100_000, 20, 100)
+_BATCHES_PER_COLLECTION = 32
+
+# The matcher's steps steer the search, and cost an eighth of a run that prints them.
+_BATCHES_PER_MATCHER_TRACE = 4
 
 # These need no trace, which costs more to print and read than the compile itself.
 DIAGNOSTIC_ORACLES = frozenset({"crash", "verifier", "hang"})
@@ -43,6 +47,7 @@ class Outcome:
     verdict: Verdict
     log: str = ""
     not_executed: str = ""  # why, where execution was asked for
+    outgrew_trace: bool = False
 
     @cached_property
     def violations(self) -> dict[str, Violation]:
@@ -76,11 +81,13 @@ class Checker:
             require_extra()
         self.execute = execute
         _validate(oracles or ())
+        self._usual_thresholds = gc.get_threshold()
         gc.set_threshold(*_COLLECTOR_THRESHOLDS)
         self.llc = llc
         self.oracles = oracles or None
         self._out_of_time = out_of_time
         self._compiler: Compiler | None = None
+        self._batches = 0
 
     @property
     def compiler(self) -> Compiler:
@@ -129,6 +136,9 @@ class Checker:
         self, subjects: Sequence[Subject], settings: AnySettings
     ) -> Iterator[Outcome | InputError]:
         """Checks generated subjects, giving the error for any that the compiler cannot parse."""
+        self._batches += 1
+        if self._batches % _BATCHES_PER_COLLECTION == 0:
+            gc.collect(1)  # between batches no trace is alive, so it costs least here
         if isinstance(settings, ReferenceSettings):
             yield from (self.run(subject, settings) for subject in subjects)
         elif self.execute and _needs_run(self.oracles):
@@ -162,7 +172,8 @@ class Checker:
     def _compile_each(
         self, subjects: Sequence[Subject], settings: Settings
     ) -> Iterator[Outcome | InputError]:
-        detail = Detail.FULL if _needs_trace(self.oracles) else Detail.MACHINE
+        traced = Detail.FULL if self._batches % _BATCHES_PER_MATCHER_TRACE == 1 else Detail.DAGS
+        detail = traced if _needs_trace(self.oracles) else Detail.MACHINE
         modules = [print_subject(subject) for subject in subjects]
         done = 0
         while done < len(modules):
@@ -183,6 +194,7 @@ class Checker:
         return self.run(subject, settings or case.settings, execute=execute)
 
     def close(self) -> None:
+        gc.set_threshold(*self._usual_thresholds)
         if self._compiler:
             self._compiler.close()
 
@@ -225,4 +237,4 @@ def _judge(output: Output, settings: Settings, oracles: Collection[str] | None) 
     checked = [(trace, check_trace(trace, oracles)) for trace in read_output(readable, settings)]
     # A module with several functions is judged by the first that fails.
     trace, verdict = next((pair for pair in checked if pair[1].violations), checked[-1])
-    return Outcome(settings, trace, verdict, output.log)
+    return Outcome(settings, trace, verdict, output.log, outgrew_trace=output.outgrew_trace)

@@ -5,8 +5,6 @@ depends on the plan and its own number alone.
 """
 
 import contextlib
-import gc
-import itertools
 from collections.abc import Iterator, Sequence
 from typing import Self
 
@@ -27,7 +25,6 @@ from dagfuzz.model.summary import TargetSummary
 
 BATCH_SIZE = 24
 NEW_BUG_GAIN = 200.0
-BATCHES_PER_COLLECTION = 16  # between batches no trace is alive, so it costs least there
 
 
 class Job:
@@ -44,7 +41,6 @@ class Job:
         ]
         self._unvisited = self._searches[::-1]
         self._payoffs = Payoffs()
-        self._batches = itertools.count(1)
         self._signatures: set[str] = set()
 
     def run(self) -> Iterator[Event]:
@@ -52,8 +48,6 @@ class Job:
         with contextlib.suppress(OutOfTime):
             while not self.clock.search_is_over() and self._examples != 0:
                 yield from self._run_batch(self._next_search())
-                if next(self._batches) % BATCHES_PER_COLLECTION == 0:
-                    gc.collect()
 
     def _next_search(self) -> Search:
         if self._unvisited:

@@ -63,6 +63,8 @@ class Costs:
         failing = CRASH_COST if outcome.diagnostic else 0.0
         cost = 1 + size / _LOG_BYTES_PER_RUN + failing
         self.recent = _PAYOFF_MEMORY * self.recent + (1 - _PAYOFF_MEMORY) * cost
+        if outcome.outgrew_trace:
+            return HANG_COST
         if outcome.diagnostic:
             return HANG_COST if outcome.diagnostic.kind == "hang" else failing
         self._logarithms += math.log(size)

@@ -21,6 +21,7 @@ from dagfuzz.worker.protocol import Compiled, Ended, Job, Ready, Rejected, Start
 
 # LLVM's caches and the allocator's fragments only grow, so a process is retired in good time.
 COMPILES_PER_PROCESS = 1000
+_LOG_BYTES_KEPT = 4 << 20
 
 
 class _Worker:
@@ -49,10 +50,11 @@ class _Worker:
         self._folder.cleanup()  # a process whose directory is gone can create no file in it
 
     def take_log(self) -> str:
-        self._log.seek(0)
-        log = self._log.read()
+        """The file is written over, not emptied: new pages cost a twentieth of a traced run."""
+        log = os.pread(self._log.fileno(), self._log.tell(), 0)
         self._log.seek(0)  # the worker shares this position
-        self._log.truncate()
+        if len(log) > _LOG_BYTES_KEPT:
+            self._log.truncate()
         return log.decode(errors="replace")
 
     def kill(self) -> None:

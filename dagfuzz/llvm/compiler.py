@@ -19,6 +19,7 @@ from dagfuzz.worker import limits
 
 _ENDLESS_LOG_KEPT = 4 << 20
 _OUT_OF_MEMORY = re.compile(r"^LLVM ERROR: out of memory|^terminate called .*bad_alloc", re.M)
+_HAS_ISEL_DUMP = re.compile(r"(?:1[89]|[2-9]\d)\.")  # before 18, `isel` printed the DAGs too
 _MACHINE_CODE = ("-print-after=finalize-isel",)
 
 
@@ -27,8 +28,14 @@ class Detail(Enum):
 
     VERDICT = ()
     MACHINE = _MACHINE_CODE
+    DAGS = (*_MACHINE_CODE, "-debug-only=isel-dump,pre-RA-sched", "-dag-dump-verbose")
     FULL = (*_MACHINE_CODE, "-debug-only=isel,isel-dump,pre-RA-sched", "-dag-dump-verbose")
     OBJECT = ("-filetype=obj",)
+
+    @property
+    def has_dags(self) -> bool:
+        """FULL adds the matcher's steps, which oracles need only to explain "Cannot select"."""
+        return self in (Detail.DAGS, Detail.FULL)
 
 
 class OutOfTime(Exception):
@@ -41,6 +48,7 @@ class Output:
     diagnostics: tuple[Diagnostic, ...] = ()  # empty exactly when the compile succeeded
     code: bytes = b""  # MIR, assembly or an object file
     ir: str = ""  # the module that the log speaks of
+    outgrew_trace: bool = False  # tracing met a limit, so it was compiled again without
 
     @property
     def hung(self) -> bool:
@@ -57,13 +65,15 @@ class Compiler(ABC):
 
     def compile(self, ir: str, settings: Settings, detail: Detail = Detail.FULL) -> Output:
         """Compiles one module. Invalid IR raises InputError; a crash is part of the Output."""
-        if detail is Detail.FULL and not self.prints_dags:
-            detail = Detail.MACHINE
+        detail = self._available(detail)
         output = self._compile(ir, settings, detail)
-        if output.hung and detail is Detail.FULL:
+        if detail is Detail.DAGS and any(d.kind == "cannot-select" for d in output.diagnostics):
+            output = self._compile(ir, settings, Detail.FULL)
+        if output.hung and detail.has_dags:
             # The scheduler's trace is quadratic, so it may be the tracing alone that is slow.
             again = self._compile(ir, settings, Detail.MACHINE)
             output = replace(again, log=output.log) if again.diagnostics else again
+            output = replace(output, outgrew_trace=True)
         return replace(output, ir=ir)
 
     def compile_each(
@@ -93,6 +103,12 @@ class Compiler(ABC):
 
     @abstractmethod
     def _compile(self, ir: str, settings: Settings, detail: Detail) -> Output: ...
+
+    def _available(self, detail: Detail) -> Detail:
+        if detail.has_dags and not self.prints_dags:
+            return Detail.MACHINE
+        is_old = not _HAS_ISEL_DUMP.match(self.version)
+        return Detail.FULL if detail is Detail.DAGS and is_old else detail
 
     def _cpu_seconds(self, ir: str) -> float:
         return self.patience * (

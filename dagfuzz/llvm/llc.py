@@ -68,7 +68,7 @@ class OutsideCompiler(Compiler):
     ) -> Iterator[Output]:
         """Starting `llc` costs ten compiles, so the functions share a process until one fails."""
         # Machine code is always printed, since it shows how far a failing process got.
-        shared = Detail.FULL if detail is Detail.FULL and self.prints_dags else Detail.MACHINE
+        shared = self._available(detail) if detail.has_dags else Detail.MACHINE
         while len(modules) > 1:
             try:
                 output = self._compile_within(

@@ -41,11 +41,11 @@ class ErrorStream:
     def flush(self) -> None:
         self._write_byte(self._stream, ord("\n"))  # LLVM asserts that there is something to flush
         self._flush(self._stream)
-        ctypes.memset(self._buffer, 0, min(os.fstat(2).st_size, _BUFFER_BYTES))
+        ctypes.memset(self._buffer, 0, min(_bytes_written(), _BUFFER_BYTES))
 
     def salvage(self) -> bytes | None:
         """What a dead child never wrote, or None if the buffer had already wrapped round."""
-        wrapped = os.fstat(2).st_size >= _BUFFER_BYTES
+        wrapped = _bytes_written() >= _BUFFER_BYTES
         unwritten = self._memory[:] if wrapped else ctypes.string_at(self._buffer)
         ctypes.memset(self._buffer, 0, len(unwritten))
         return None if wrapped else unwritten
@@ -54,14 +54,18 @@ class ErrorStream:
         """Tries buffering in a child process, where a wrong guess about LLVM does no harm."""
         child = os.fork()
         if child == 0:
-            source, sink = os.pipe()
-            os.dup2(sink, 2)
+            os.dup2(os.memfd_create("trial"), 2)
             self.start_buffering()
             self._write_byte(self._stream, ord("b"))
             os.write(2, b"a")
             self.flush()
-            os._exit(os.read(source, 3) != b"ab\n")
+            os._exit(os.pread(2, 3, 0) != b"ab\n")
         return os.waitpid(child, 0)[1] == 0
+
+
+def _bytes_written() -> int:
+    """Since the log was last taken, which rewinds standard error."""
+    return os.lseek(2, 0, os.SEEK_CUR)
 
 
 def working_error_stream(symbols: Symbols) -> ErrorStream | None:

@@ -22,6 +22,23 @@ def bundled():
         yield compiler
 
 
+def test_the_wheel_s_error_stream_is_buffered(bundled):
+    assert bundled.can_buffer
+
+
+def test_a_short_log_holds_nothing_of_a_longer_one_before_it(bundled):
+    first = bundled.compile(EMPTY_FUNCTION, X86).log
+    assert len(bundled.compile(ADDS, X86).log) > len(first)
+    assert bundled.compile(EMPTY_FUNCTION, X86).log == first
+
+
+def test_the_matcher_s_steps_are_left_out_unless_selection_fails(bundled):
+    passing = bundled.compile(ADDS, X86, Detail.DAGS).log
+    assert "Final schedule" in passing and "ISEL:" not in passing
+    foreign = "define void @f() {\n  call void @llvm.aarch64.dmb(i32 0)\n  ret void\n}\n"
+    assert "ISEL:" in bundled.compile(foreign, X86, Detail.DAGS).log
+
+
 def test_a_trace_has_dags_a_schedule_and_machine_code(bundled):
     (trace,) = bundled.traces(ADDS, X86)
     (block,) = trace.blocks
