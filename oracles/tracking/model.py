@@ -47,7 +47,6 @@ class Effect:
     required: bool = True  # it may not vanish; a strict operation may not move across a call
     memory: MemoryOperand | None = None
     place: Place | None = None
-    is_fixed: bool = False  # its root is a register, symbol or stack slot, which no combine changes
     open_root: str = ""  # the pointer it is based on, if any other such pointer may equal that
     floats: bool = False  # it is ordered with nothing, as the stack protector's accesses are
     name: str = ""  # the callee, or the opcode of an intrinsic or strict operation

@@ -81,36 +81,44 @@ def symbol_of(node: Node, nodes: Mapping[str, Node]) -> str:
     return ""
 
 
-def _constant(operand: Operand, nodes: Mapping[str, Node]) -> int | None:
+def constant_of(operand: Operand, nodes: Mapping[str, Node]) -> int | None:
     leaf = _leaf(operand, nodes)
     found = _CONSTANT.match(leaf.detail) if leaf and leaf.opcode.endswith("Constant") else None
     return int(found[1]) if found else None
 
 
-def place_of(node: Node, nodes: Mapping[str, Node]) -> tuple[Place | None, bool]:
-    """The address of a generic access less the constants added to it, and whether that is fixed."""
+def address_operand(node: Node) -> Operand | None:
     index = _ADDRESS_OPERAND.get(node.opcode, 1 if node.opcode.startswith("Atomic") else None)
-    if index is None or index >= len(node.operands):
-        return None, False
-    address, offset = node.operands[index], 0
+    return None if index is None or index >= len(node.operands) else node.operands[index]
+
+
+def object_of(leaf: Leaf) -> Place | None:
+    """The place in a global or a stack slot that a leaf stands for."""
+    if found := _GLOBAL.match(leaf.detail):
+        return Place(found[1], int(found[2] or 0))
+    return Place(STACK_SLOT + leaf.detail, 0) if leaf.opcode == STACK_SLOT else None
+
+
+def place_of(node: Node, nodes: Mapping[str, Node]) -> Place | None:
+    """The address of a generic access less the constants added to it."""
+    address, offset = address_operand(node), 0
+    if address is None:
+        return None
     for _ in range(_MAX_ADDRESS_STEPS):
         step = nodes.get(address.node) if isinstance(address, Use) else None
         if step is None or step.opcode not in ("add", "ptradd") or len(step.operands) != 2:
             break
-        distance = _constant(step.operands[1], nodes)
+        distance = constant_of(step.operands[1], nodes)
         if distance is None:
             break
         address, offset = step.operands[0], offset + distance
     space = _ADDRESS_SPACE.search(node.detail)
     prefix = space[0] if space else ""
     if isinstance(address, Use):
-        fixed = address.node in nodes and nodes[address.node].opcode == "CopyFromReg"
-        return Place(f"{prefix}{address.node}:{address.result}", offset), fixed
-    if found := _GLOBAL.match(address.detail):
-        return Place(prefix + found[1], offset + int(found[2] or 0)), True
-    if address.opcode == "FrameIndex":
-        return Place(f"{prefix}{STACK_SLOT}{address.detail}", offset), True
-    return None, False
+        return Place(f"{prefix}{address.node}:{address.result}", offset)
+    if place := object_of(address):
+        return Place(prefix + place.root, offset + place.offset)
+    return None
 
 
 def _access(node: Node, memory: MemoryOperand, nodes: Mapping[str, Node]) -> Effect | None:
@@ -121,7 +129,7 @@ def _access(node: Node, memory: MemoryOperand, nodes: Mapping[str, Node]) -> Eff
     if ordered and _STACK_GUARD.search(memory.base):
         return Effect(ACCESS, node.name, node.order, False, True, memory, floats=True)
     required = ordered or bool(memory.ordering)
-    return Effect(ACCESS, node.name, node.order, ordered, required, memory, *place_of(node, nodes))
+    return Effect(ACCESS, node.name, node.order, ordered, required, memory, place_of(node, nodes))
 
 
 def effects_of(node: Node, nodes: Mapping[str, Node], target: TargetFacts) -> list[Effect]:
@@ -132,13 +140,13 @@ def effects_of(node: Node, nodes: Mapping[str, Node], target: TargetFacts) -> li
     if kind == CALL or (not kind and is_call(node, nodes)):
         return [Effect(CALL, node.name, node.order, name=symbol_of(node, nodes))]
     if kind == ASM:
-        flags = _constant(node.operands[3], nodes) if len(node.operands) > 3 else None
+        flags = constant_of(node.operands[3], nodes) if len(node.operands) > 3 else None
         return [Effect(ASM, node.name, node.order)] if flags and flags & 1 else []
     if kind == INTRINSIC:
         # One that gives a value may do no more than read, and two of those need no order.
         ordered = node.types[0] in (CHAIN, GLUE) or node.opcode in target.effectful_nodes
         return [Effect(kind, node.name, node.order, ordered, ordered, name=node.opcode)]
-    if node.opcode == "strict_fp_round" and _constant(node.operands[-1], nodes) == 1:
+    if node.opcode == "strict_fp_round" and constant_of(node.operands[-1], nodes) == 1:
         return []  # marked as exact: it narrows a value that was passed in a wider register
     if kind == STRICT:
         return [Effect(kind, node.name, node.order, False, False, name=node.opcode)]

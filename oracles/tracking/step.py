@@ -8,8 +8,7 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.oracles.graph import DATA, edge_kind
 from dagfuzz.oracles.tracking.model import History, Stage, Tag, tag_of
 from dagfuzz.oracles.tracking.nodes import is_call
-
-MAX_BYTES = 1024  # of a store whose bytes are counted
+from dagfuzz.oracles.tracking.sample import ByteOrder, Sample
 
 
 class Step:
@@ -20,6 +19,7 @@ class Step:
         self.earlier = history.stages[-1]
         self.stage = stage
         self.tagged: set[str] = set()  # the nodes that were claimed by their memory operands
+        self._samples: dict[ByteOrder, Sample] = {}
 
     @cached_property
     def doubtful(self) -> set[Tag]:
@@ -98,28 +98,15 @@ class Step:
         )
 
     @cached_property
-    def written(self) -> dict[str, Counter[int]] | None:
-        """For each root, how many stores write each byte, now or at first.
+    def effect_at(self) -> dict[str, int]:
+        """The effect that each node of the first DAG carries out."""
+        first = self.history.stages[0]
+        return {site: index for index, pieces in first.pieces.items() for site, _ in pieces}
 
-        None if some store has an address that a combine might turn into any of the others.
-        """
-        written: dict[str, Counter[int]] = {}
-        for index, effect in enumerate(self.effects):
-            whole, place = effect.memory, effect.place
-            if whole is None or not whole.stores:
-                continue
-            if place is None or not effect.is_fixed or not whole.size or whole.size > MAX_BYTES:
-                return None
-            touched = set(range(whole.offset, whole.offset + whole.size))
-            for stage in (self.earlier, self.stage):
-                for _, part in stage.pieces.get(index, ()):
-                    if part:
-                        touched.update(
-                            range(part.offset, part.offset + min(part.size or MAX_BYTES, MAX_BYTES))
-                        )
-            shift = place.offset - whole.offset
-            written.setdefault(place.root, Counter()).update(byte + shift for byte in touched)
-        return written
+    def sample(self, byte_order: ByteOrder) -> Sample:
+        if byte_order not in self._samples:
+            self._samples[byte_order] = Sample(self.history.stages[0], byte_order)
+        return self._samples[byte_order]
 
     @cached_property
     def valued(self) -> set[str]:

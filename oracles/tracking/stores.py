@@ -1,71 +1,76 @@
 """Tells a plain store that was dropped from one that was optimised away.
 
 A combine may delete a store that another overwrites, repeats or takes in; one of an undefined
-value, or of the value that was just loaded from there; and one to a stack object that is about to
-die. So a store is called lost only when none of these can apply.
+value, or of the value that is already there; and one to a stack object that nothing reads. So a
+store is called lost only when an input shows a byte that is seen to be different without it, and
+no store is left that could be doing its work.
 """
 
-from collections.abc import Container, Mapping
+from typing import get_args
 
-from dagfuzz.model.dag import Leaf, Node, Operand
-from dagfuzz.oracles.tracking.nodes import STACK_SLOT, place_of
+from dagfuzz.oracles.tracking.sample import OPAQUE, ByteOrder, Sample, Sighting
 from dagfuzz.oracles.tracking.step import Step
-
-_MAX_VALUE_NODES = 16
-_DEFINED_LEAVES = frozenset({"Constant", "ConstantFP", "GlobalAddress", "FrameIndex"})
-# These never make an undefined value of defined ones.
-_TOTAL = frozenset(
-    {"add", "sub", "mul", "and", "or", "xor", "zero_extend", "sign_extend", "truncate"}
-    | {"AssertZext", "AssertSext"}
-)
 
 
 def is_lost_store(step: Step, index: int) -> bool:
-    effect, first = step.effects[index], step.history.stages[0]
-    node, place = first.nodes[effect.site], effect.place
-    if len(first.pieces[index]) > 1:
+    """A dump does not say its byte order, so the loss has to show under both."""
+    site = step.effects[index].site
+    if step.has_unclaimed_store or not _is_gone(step, site):
         return False
-    if node.opcode != "store" or place is None or STACK_SLOT in place.root:
-        return False
-    if step.has_unclaimed_store:
-        return False
-    old = step.old_node(index)
-    heirs = step.newcomers.get(old.order, ())
-    if old.name in step.stage.nodes or any(heir.name not in step.tagged for heir in heirs):
-        return False
-    whole, written = effect.memory, step.written
-    if whole is None or written is None or not _is_defined(node.operands[1], first.nodes, written):
-        return False
-    return any(
-        written[place.root][place.offset + byte - whole.offset] == 1
-        for _, part in step.earlier.pieces[index]
-        if part
-        for byte in range(part.offset, part.offset + (part.size or 0))
-        if 0 <= byte - whole.offset < (whole.size or 0)
+    return all(
+        any(_is_undone(step, sample, seen) for seen in sample.sightings.get(site, ()))
+        for sample in map(step.sample, get_args(ByteOrder))
     )
 
 
-def _is_defined(value: Operand, nodes: Mapping[str, Node], written: Container[str]) -> bool:
-    """Whether a value is made of constants, registers and loads that nothing is forwarded to."""
-    waiting = [value]
-    for count, operand in enumerate(waiting):
-        if isinstance(operand, Leaf):
-            if operand.opcode not in _DEFINED_LEAVES and operand.opcode != "ValueType":
-                return False
-            continue
-        node = nodes[operand.node]
-        if node.opcode in _TOTAL and not node.detail and count < _MAX_VALUE_NODES:
-            waiting += node.operands
-        elif node.opcode != "CopyFromReg" and not _is_fresh(node, nodes, written):
-            return False
-    return True
-
-
-def _is_fresh(load: Node, nodes: Mapping[str, Node], written: Container[str]) -> bool:
-    """An argument on the stack, or a load from where the block never writes."""
-    if load.opcode != "load" or not load.memory:
+def _is_gone(step: Step, site: str) -> bool:
+    """Whether a store of the first DAG vanished in this very step, and left no heir."""
+    index = step.effect_at.get(site)
+    if index is None or index in step.stage.pieces or index not in step.earlier.pieces:
         return False
-    if load.memory[0].base.startswith("%fixed-stack"):
-        return True
-    place, is_fixed = place_of(load, nodes)
-    return bool(place and is_fixed and STACK_SLOT not in place.root and place.root not in written)
+    if len(step.history.stages[0].pieces[index]) > 1:
+        return False
+    old = step.old_node(index)
+    heirs = step.newcomers.get(old.order, ())
+    return old.name not in step.stage.nodes and all(heir.name in step.tagged for heir in heirs)
+
+
+def _is_undone(step: Step, sample: Sample, seen: Sighting) -> bool:
+    """Whether a byte looks different without the stores that are gone."""
+    if seen.reader and not _still_touches(step, sample, seen.reader, seen.address):
+        return False
+    left = seen.last
+    while left.earlier and _is_gone(step, left.site):
+        left = left.earlier
+    if left.site and not _is_untouched(step, left.site):
+        return False
+    if left.value in (None, seen.last.value):
+        return False
+    if left.site and OPAQUE in (left.value, seen.last.value):
+        return False
+    return not any(
+        _still_touches(step, sample, effect.site, seen.address)
+        for effect in step.effects
+        if effect.memory and effect.memory.stores and effect.site in sample.addresses
+        if not 0 <= seen.address - sample.addresses[effect.site] < _first_size(step, effect.site)
+    )  # a neighbour that has grown over the byte
+
+
+def _is_untouched(step: Step, site: str) -> bool:
+    """A store that writes another value now may have taken in a later one."""
+    old, new = step.history.stages[0].nodes[site], step.stage.nodes.get(site)
+    return new is not None and (new.operands[1:2], new.memory) == (old.operands[1:2], old.memory)
+
+
+def _first_size(step: Step, site: str) -> int:
+    return step.history.stages[0].nodes[site].memory[0].size or 0
+
+
+def _still_touches(step: Step, sample: Sample, site: str, address: int) -> bool:
+    """Whether what has become of an access of the first DAG covers a byte."""
+    first = step.history.stages[0].nodes[site].memory[0]
+    offset = address - sample.addresses[site] + first.offset
+    return any(
+        part and part.offset <= offset and (part.size is None or offset < part.offset + part.size)
+        for _, part in step.stage.pieces.get(step.effect_at.get(site, -1), ())
+    )

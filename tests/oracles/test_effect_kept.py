@@ -180,7 +180,8 @@ class TestPlainStores:
         assert "The store to %m1 (t1) is gone" in only(NAME, self.without_the_first(other)).message
 
     def test_one_that_is_only_partly_covered_is_lost(self):
-        assert only(NAME, self.without_the_first(P4, bits=64)).rule == "lost"
+        trace = self.without_the_first(P4, bits=64, value="Constant:i64<7>")
+        assert only(NAME, trace).rule == "lost"
 
     def test_one_may_be_overwritten(self):
         assert is_clean(self.without_the_first("t90"))
@@ -200,6 +201,65 @@ class TestPlainStores:
     def test_one_of_a_value_from_elsewhere_may_not(self):
         before = [load("t1", 2, "t0", "m1", Q), store("t2", 3, "t1:1", "m2", value="t1"), ret("t2")]
         assert only(NAME, changed(before, [ret("t0")])).rule == "lost"
+
+    @pytest.mark.parametrize(
+        ("value", "rules"),
+        [
+            ("sub t1, t91", ["lost"]),
+            ("shl t1, Constant:i32<1>", ["lost"]),
+            ("and t1, Constant:i32<-1>", []),
+            ("or t1, t1", []),
+            ("shl t1, Constant:i32<32>", []),
+            ("or disjoint t1, t91", []),
+            ("MyISD::MYSTERY t1", []),
+        ],
+    )
+    def test_an_update_may_go_only_if_it_may_change_nothing(self, value, rules):
+        opcode, operands = value.split(" t1", 1)
+        before = [
+            load("t1", 2, "t0", "m1"),
+            f"t2: i32 = {opcode} [ORD=3] t1{operands}",
+            store("t3", 4, "t1:1", "m2", value="t2"),
+            ret("t3"),
+        ]
+        assert [each.rule for each in verdict_of(changed(before, [ret("t0")])).violations] == rules
+
+    def test_one_that_a_callee_sees_is_lost_although_it_is_overwritten(self):
+        rest = [store("t3", 4, "t2", "m2"), ret("t3")]
+        before = [store("t1", 2, "t0", "m1"), call("t2", 3, "t1"), *rest]
+        assert only(NAME, changed(before, [call("t2", 3, "t0"), *rest])).rule == "lost"
+
+    def test_one_to_a_stack_object_that_is_read_is_lost(self):
+        slot = "FrameIndex:i32<0>"
+        before = [store("t1", 2, "t0", "m1", slot), load("t2", 3, "t1", "m2", slot), ret("t2:1")]
+        after = [load("t2", 3, "t0", "m2", slot), ret("t2:1")]
+        assert only(NAME, changed(before, after)).rule == "lost"
+
+    def test_one_may_be_overwritten_through_a_forwarded_pointer(self):
+        saved = store("t1", 2, "t0", "m1", Q, value="t90")
+        before = [
+            saved,
+            store("t2", 3, "t1", "m2"),
+            load("t3", 4, "t2", "m3", Q),
+            store("t4", 5, "t3:1", "m4", "t3"),
+            ret("t4"),
+        ]
+        assert is_clean(changed(before, [saved, store("t4", 5, "t1", "m4"), ret("t4")]))
+
+    @pytest.mark.parametrize(
+        ("second", "kept", "rules"), [(8, 7, ["lost"]), (7, 7, []), (8, 8, [])]
+    )
+    def test_an_earlier_store_does_for_a_later_only_with_its_value(self, second, kept, rules):
+        later = store("t2", 3, "t1", "m2", value=f"Constant:i32<{second}>")
+        after = [store("t1", 2, "t0", "m1", value=f"Constant:i32<{kept}>"), ret("t1")]
+        trace = changed([store("t1", 2, "t0", "m1"), later, ret("t2")], after)
+        assert [each.rule for each in verdict_of(trace).violations] == rules
+
+    def test_one_that_races_with_a_load_may_go(self):
+        raced = load("t2", 3, "t0", "m2")
+        first, last = store("t1", 2, "t0", "m1"), store("t3", 4, "t1", "m3")
+        after = [raced, store("t3", 4, "t0", "m3"), ret("t3", "t2")]
+        assert is_clean(changed([first, raced, last, ret("t3", "t2")], after))
 
     def test_neighbours_may_merge(self):
         before = [store("t1", 2, "t0", "m1"), store("t2", 3, "t1", "m2", P4), ret("t2")]
