@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from dagfuzz.execution.intrinsics import base_name
+from dagfuzz.execution.memory import check_alignment
 from dagfuzz.execution.signatures import Slot
 from dagfuzz.execution.state import Meaning, State, Values, known, result_type
 from dagfuzz.execution.values import CannotRun, Concrete, Pointer, Undefined
@@ -12,13 +13,17 @@ from dagfuzz.model.types import PTR, Type
 _VA_LIST = "va_list"
 
 
+def _stated_alignment(op: Op, slot: int) -> int:
+    assert op.call
+    attributes = op.call.argument_attributes[slot:] or ("",)
+    return Slot(PTR, attributes[0]).align or 1
+
+
 def _aligned(state: State, op: Op, values: Values, slot: int) -> int:
     """Checks one pointer of a memory intrinsic, and gives the length."""
-    assert op.call
     size = known(values[2], "a length")
-    attributes = op.call.argument_attributes[slot:] or ("",)
     if size:
-        state.memory.locate(values[slot], size, Slot(PTR, attributes[0]).align or 1)
+        state.memory.locate(values[slot], size, _stated_alignment(op, slot))
     return size
 
 
@@ -37,29 +42,35 @@ def _set(state: State, op: Op, values: Values) -> None:
 
 
 def _masked_lanes(
-    state: State, name: str, type_: Type, base: Concrete, mask: Values
+    state: State, op: Op, values: Values, type_: Type, slot: int
 ) -> Iterator[tuple[int, Pointer]]:
-    """The lanes that are on, each with its address. Some intrinsics leave no gaps between them."""
+    """The lanes that are on, each with its address. Some intrinsics leave no gaps between them.
+
+    The mask follows the pointer in `slot`. Before LLVM 22 the alignment may come between them.
+    """
+    name, mask, align = base_name(op.operands[-1].text), values[slot + 1], 0
+    if op.operands[slot + 1].type.is_integer:
+        align, mask = values[slot + 1 : slot + 3]
     if None in mask or state.layout.bits(type_.element) % 8:
         raise Undefined("a masked access has a mask that may be anything, or lanes of a few bits")
     size = state.layout.stored_size(type_.element)
     for packed, lane in enumerate(index for index, is_on in enumerate(mask) if is_on):
-        allocation, offset = state.memory.resolve(base)
+        allocation, offset = base = state.memory.resolve(values[slot])
+        check_alignment(base, align or _stated_alignment(op, slot))
         place = lane if name in ("masked.load", "masked.store") else packed
         yield lane, Pointer(allocation, offset + size * place)
 
 
 def _masked_load(state: State, op: Op, values: Values) -> Concrete:
-    type_, name = result_type(op), base_name(op.operands[-1].text)
-    mask, lanes = values[-3], list(values[-2])
-    for lane, pointer in _masked_lanes(state, name, type_, values[0], mask):
+    type_, lanes = result_type(op), list(values[-2])
+    for lane, pointer in _masked_lanes(state, op, values, type_, 0):
         lanes[lane] = state.memory.load(type_.element, pointer, 1)
     return tuple(lanes)
 
 
 def _masked_store(state: State, op: Op, values: Values) -> None:
-    type_, name = op.operands[0].type, base_name(op.operands[-1].text)
-    for lane, pointer in _masked_lanes(state, name, type_, values[1], values[-2]):
+    type_ = op.operands[0].type
+    for lane, pointer in _masked_lanes(state, op, values, type_, 1):
         state.memory.store(type_.element, values[0][lane], pointer, 1)
 
 

@@ -56,8 +56,7 @@ class Memory:
         allocation, offset = self.resolve(pointer)
         if allocation.storage is None or not 0 <= offset <= allocation.size - size:
             raise Undefined(f"an access is outside {allocation.name}")
-        if align > allocation.align or offset % align:
-            raise Undefined(f"an access to {allocation.name} is not as aligned as it says")
+        check_alignment(Pointer(allocation, offset), align)
         if writing and not allocation.writable:
             raise Undefined(f"a store changes the constant {allocation.name}")
         if allocation.address and not writing:
@@ -134,6 +133,11 @@ class Memory:
         )
         if open_bits:
             storage.cells[at] = type_, size, value
+
+
+def check_alignment(pointer: Pointer, align: int) -> None:
+    if align > pointer.allocation.align or pointer.offset % align:
+        raise Undefined(f"an access to {pointer.allocation.name} is not as aligned as it says")
 
 
 def callee_writes(size: int) -> bytes:

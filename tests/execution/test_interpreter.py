@@ -111,6 +111,26 @@ def test_undefined_behaviour_is_refused(body, reason):
 
 
 @pytest.mark.parametrize(
+    "call",
+    [
+        "void @llvm.masked.store.v2i8.p0(<2 x i8> zeroinitializer, ptr %s, i32 {}, {})",
+        "void @llvm.masked.store.v2i8.p0(<2 x i8> zeroinitializer, ptr align {} %s, {})",
+        "void @llvm.masked.compressstore.v2i8(<2 x i8> zeroinitializer, ptr align {} %s, {})",
+        "<2 x i8> @llvm.masked.load.v2i8.p0(ptr %s, i32 {}, {}, <2 x i8> zeroinitializer)",
+    ],
+)
+def test_a_masked_access_must_be_as_aligned_as_it_says(call):
+    def run(align):
+        access = call.format(align, "<2 x i1> <i1 false, i1 true>")
+        name = "" if call.startswith("void") else "%r = "
+        return interpreted(function(f"%s = alloca i32, align 4; {name}call {access}; ret void"))
+
+    assert run(4)[1].fault is None
+    with pytest.raises(Undefined, match="aligned"):
+        run(8)
+
+
+@pytest.mark.parametrize(
     ("body", "what"),
     [
         ('call void asm "nop", ""()', "inline assembly"),

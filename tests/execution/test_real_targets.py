@@ -142,6 +142,12 @@ def test_what_the_emulator_gets_wrong_is_skipped(checker):
         assert (outcome.not_executed.partition(",")[0], outcome.violations) == (reason, {})
 
 
+def test_a_routine_with_another_convention_is_never_called(checker):
+    ir = function(f"%r = srem i128 %a, {2**122}; ret i128 %r", "i128 %a", "i128")
+    outcome = checker.run(ir.replace(") {", ") minsize {"), Settings(TRIPLES["i686"]))
+    assert outcome.not_executed == "cannot run a call of __modti3, which the runtime lacks"
+
+
 def test_a_function_that_does_not_compile_spoils_no_other(checker):
     from dagfuzz.execution.executor import execute
 
