@@ -119,7 +119,9 @@ def shrink_ir(
     for candidate in without_comments(search.best), search.best, module:
         checker.compiler.restart()
         outcome = checker.run(candidate, failure.settings)
-        if signature in outcome.violations:
+        if failure.is_in(outcome):
+            if signature not in outcome.violations:  # that of a wrong result has shrunk with it
+                signature = next(iter(outcome.violations))
             size = count_operations(candidate)
             finding = make_finding(outcome, signature, candidate, size, checker.compiler_name)
             ran = Counter(outcome.verdict.ran)

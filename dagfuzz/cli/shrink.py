@@ -30,6 +30,7 @@ from dagfuzz.errors import InputError
 @common.file_target_flag
 @common.compiler_flags
 @common.oracle_flag
+@common.execute_flag
 @common.json_flag
 def shrink(
     file: Path,
@@ -60,7 +61,7 @@ def shrink(
     if not output.parent.is_dir():
         raise InputError("there is no such folder", source=str(output.parent))
     with (
-        Checker(options.llc, options.oracle) as checker,
+        Checker(options.llc, options.oracle, execute=options.execute) as checker,
         common.console(stderr=True).status("Looking for the failure") as status,
     ):
         checker.require_compiler()

@@ -95,6 +95,17 @@ def test_a_campaign_saves_a_wrong_result_that_replays(in_empty_folder, monkeypat
     assert "not checked" in dagfuzz("replay", finding["case"]).output
 
 
+@needs_extra
+def test_shrink_keeps_a_wrong_result(in_empty_folder):
+    ir = function("%r = add i8 %a, 1; ret double 1.0", "i8 %a", "coldcc double")
+    (in_empty_folder / "f.ll").write_text(RUN.format("") + ir)
+    assert dagfuzz("shrink", "f.ll").exit_code == 2
+    flags = ["--execute", "--no-llvm-reduce"]
+    (finding,) = dagfuzz_json("shrink", "f.ll", *flags, status=1)["findings"]
+    assert (finding["signature"], finding["size"]) == ("x86/execution/result/coldcc", 0)
+    assert "still fails" in dagfuzz("replay", "f.reduced.ll").output
+
+
 def test_a_known_wrong_result_explains_only_programs_with_all_its_constructs():
     known = ["x86/execution/argument/byval musttail", "x86/execution/memory", "x86/crash"]
     assert explanation("x86/execution/bad-jump/add byval musttail", known) == known[0]
