@@ -11,6 +11,7 @@ LANE_TYPES = ("i32", "i8", "i16", "i64", "float", "double", "half", "bfloat", "i
 _NATIVE_LANES = ("i8", "i16", "i32", "i64", "float", "double", "ptr")
 _ODD_LANES = (1, 2, 3, 4, 5, 7, 8, 12)
 _MAX_LANES = 64
+_TYPES_REMEMBERED = 30_000  # as the budget of a Memo; structures come in any number
 _MAX_VECTOR_BITS = 1024
 
 # How often a type is drawn, among those of its class. The rest count for one.
@@ -43,9 +44,9 @@ class Repertoire:
             if profile.vector_bits and type_ in LANE_TYPES and f"<N x {type_}>" not in self._missing
         )
         self.types = self._weighted_types()
-        self.bulk = Memo(lambda name: self._bulk_of(Type(name)))
+        self.bulk = Memo(lambda name: self._bulk_of(Type(name)), _TYPES_REMEMBERED)
         self._types_of: dict[str, tuple[Type, ...]] = {}
-        self._accepted: dict[tuple[str, Type], bool] = {}
+        self._open_to = Memo(self._constructs_for, _TYPES_REMEMBERED)
         self._lacking: dict[str, set[str]] = {}  # "" stands for every type
         for gap in self._gaps:
             for name in gap.constructs:
@@ -65,17 +66,13 @@ class Repertoire:
 
     def accepts(self, name: str, type_: Type) -> bool:
         """Whether a construct may be used at this type."""
-        try:
-            return self._accepted[name, type_]
-        except KeyError:
-            accepted = self._accepted[name, type_] = self._accepts(CONSTRUCTS[name], type_)
-            return accepted
+        return name in self._open_to[type_]
 
     def types_of(self, name: str) -> tuple[Type, ...]:
         """The types of a construct, each as often as it should be drawn."""
         if name not in self._types_of:
             accepted = {type_ for type_ in set(self.types) if self.accepts(name, type_)}
-            self._types_of[name] = tuple(filter(accepted.__contains__, self.types))
+            self._types_of[name] = _shared(tuple(filter(accepted.__contains__, self.types)))
         return self._types_of[name]
 
     def size_of(self, type_: Type) -> int:
@@ -95,20 +92,25 @@ class Repertoire:
             return 1 if type_ in _NATIVE_LANES else 3
         return -(-type_.bits // self.profile.pointer_bits) or 1
 
-    def _accepts(self, construct: Construct, type_: Type) -> bool:
-        if construct.kind is None or not self.has(type_) or not construct.kind(type_):
-            return False
-        return not self._lacks(construct, "") and not self._lacks(construct, type_family(type_))
+    def _constructs_for(self, name: str) -> frozenset[str]:
+        type_ = Type(name)
+        if not self.has(type_):
+            return frozenset()
+        families = "", type_family(type_)
+        lacking = {name for name, types in self._lacking.items() if not types.isdisjoint(families)}
+        return _without(_made_for(type_), frozenset(lacking))
 
-    def _lacks(self, construct: Construct, family: str) -> bool:
-        return any(family in self._lacking.get(n, ()) for n in (construct.name, construct.feature))
+    def _lacks(self, construct: Construct) -> bool:
+        return any("" in self._lacking.get(n, ()) for n in (construct.name, construct.feature))
 
     def _is_possible(self, construct: Construct) -> bool:
         if self.profile.defined and not construct.defined:
             return False
-        if self._lacks(construct, "") or (construct.needs and not construct.needs(self.profile)):
+        if self._lacks(construct) or (construct.needs and not construct.needs(self.profile)):
             return False
-        return not construct.kind or any(self._accepts(construct, type_) for type_ in self.types)
+        return not construct.kind or any(
+            self.accepts(construct.name, type_) for type_ in self.types
+        )
 
     def _weighted_types(self) -> tuple[Type, ...]:
         scalars = [type_ for type_ in self.scalars for _ in range(_POPULARITY.get(type_, 1))]
@@ -120,6 +122,23 @@ class Repertoire:
             vectors += filter(self.has, (vector(count, lane) for count in counts))
         # About as many scalars as vectors, however many shapes of vector there are.
         return (*scalars * max(1, round(len(vectors) / len(scalars))), *vectors)
+
+
+# A campaign has a repertoire for each sort of processor, and most of their tables are alike.
+@lru_cache(maxsize=1024)
+def _shared(types: tuple[Type, ...]) -> tuple[Type, ...]:
+    return types
+
+
+@lru_cache(maxsize=1024)
+def _made_for(type_: Type) -> frozenset[str]:
+    return frozenset(name for name, each in CONSTRUCTS.items() if each.kind and each.kind(type_))
+
+
+@lru_cache(maxsize=1024)
+def _without(names: frozenset[str], lacking: frozenset[str]) -> frozenset[str]:
+    """`lacking` has the names of constructs and of whole features."""
+    return frozenset(name for name in names - lacking if CONSTRUCTS[name].feature not in lacking)
 
 
 @lru_cache(maxsize=128)

@@ -33,8 +33,8 @@ def traits(subject: Program | Dag, settings: AnySettings) -> set[Trait]:
             name = op.operands[-1].text if op.call else op.opcode
             kind = (op.feature, name if name.startswith("@llvm.") else op.opcode)
             found.add((op.feature,))
-            found.add((*kind, op.result.type if op.result else ""))
-            if op.operands:
+            found.add((*kind, _sort_of(op.result.type) if op.result else ""))
+            if op.operands and not op.operands[0].type.is_aggregate:
                 found.add((*kind, op.operands[0].type))
                 types.add(op.operands[0].type)
     if isinstance(settings, Settings):
@@ -45,6 +45,11 @@ def traits(subject: Program | Dag, settings: AnySettings) -> set[Trait]:
         found.update(("", choice) for choice in (*conditions(settings), *settings.arguments))
         found.add(("", "whole pipeline" if settings.whole_pipeline else "selection"))
     return found
+
+
+def _sort_of(type_: Type) -> str:
+    """Hardly any aggregate comes twice, so there is nothing to learn of each."""
+    return "aggregate" if type_.is_aggregate else type_
 
 
 class Costs:

@@ -1,7 +1,7 @@
 """The types of a Program's values."""
 
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 FLOAT_BITS = {
     "half": 16,
@@ -91,7 +91,7 @@ def array(length: int, element: Type) -> Type:
     return Type(f"[{length} x {element}]")
 
 
-@cache
+@lru_cache(maxsize=256)
 def structure(*fields: Type) -> Type:
     return Type(f"{{ {', '.join(fields)} }}")
 

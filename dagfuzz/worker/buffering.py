@@ -16,6 +16,7 @@ _WRITE_BYTE = b"_ZN4llvm11raw_ostream5writeEh"
 _FLUSH = b"_ZN4llvm11raw_ostream14flush_nonemptyEv"
 _EXTERNAL_BUFFER = 2
 _BUFFER_BYTES = 16 << 20
+_USUAL_BYTES = 2 << 20
 
 
 class ErrorStream:
@@ -41,14 +42,20 @@ class ErrorStream:
     def flush(self) -> None:
         self._write_byte(self._stream, ord("\n"))  # LLVM asserts that there is something to flush
         self._flush(self._stream)
-        ctypes.memset(self._buffer, 0, min(_bytes_written(), _BUFFER_BYTES))
+        self._clear(_bytes_written())
 
     def salvage(self) -> bytes | None:
         """What a dead child never wrote, or None if the buffer had already wrapped round."""
         wrapped = _bytes_written() >= _BUFFER_BYTES
         unwritten = self._memory[:] if wrapped else ctypes.string_at(self._buffer)
-        ctypes.memset(self._buffer, 0, len(unwritten))
+        self._clear(_BUFFER_BYTES)
         return None if wrapped else unwritten
+
+    def _clear(self, used: int) -> None:
+        if used > _USUAL_BYTES:
+            self._memory.madvise(mmap.MADV_REMOVE)  # gives the pages back, which zeroes them
+        else:
+            ctypes.memset(self._buffer, 0, used)
 
     def holds_back_output(self) -> bool:
         """Tries buffering in a child process, where a wrong guess about LLVM does no harm."""
