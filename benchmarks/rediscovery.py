@@ -67,7 +67,7 @@ def rediscover(name: str, flags: list[str], keep: Path | None) -> str:
         if keep:
             shutil.copytree(folder, keep / name, dirs_exist_ok=True)
     cost = f"{result['checked']:,} runs, {children_cpu_seconds() - cpu:.0f} CPU s"
-    for finding in result["findings"]:
+    for finding in (each for bug in result["findings"] for each in (bug, *bug["twins"])):
         if finding["signature"] == signature:
             return f"{finding['found_after']:.0f} s, {finding['size']} operations ({cost})"
     return f"not found ({cost}): {signature}"
