@@ -111,7 +111,7 @@ class Sample:
 
     def _access(self, node: Node) -> None:
         memory, address = node.memory[0], self._address(node)
-        if node.opcode == "store":
+        if node.opcode == "store" and len(node.operands) > 1:
             self._escape(self._values.of(node.operands[1]))
         if memory.base.startswith("stack"):
             return  # an outgoing argument
