@@ -8,15 +8,26 @@ from dagfuzz.campaign.checker import AnySettings, Outcome
 from dagfuzz.campaign.coverage import coverage, is_opcode
 from dagfuzz.campaign.plan import Keeper, Plan
 from dagfuzz.campaign.sources import Source
-from dagfuzz.campaign.steering import Avoidance, Costs, Payoffs, Trait, traits
+from dagfuzz.campaign.steering import (
+    MOST_WEIGHT,
+    Avoidance,
+    Costs,
+    Payoffs,
+    Trait,
+    processor_of,
+    traits,
+)
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.program import Program
+from dagfuzz.model.settings import Settings
 from dagfuzz.strategies import Recipe
 
 POOL_SIZE = 500
-MUTATION_SHARE = 0.5
+MUTATION_SHARE = 0.4  # while mutants pay as well as new programs do
+RIVAL_SETTINGS = 2
 RECENT_KEEPERS = 40
 MOST_WASTE_KEPT = 1.5  # the mutants of a slow program are slow too
+_DRAWN, _MUTANT = "drawn", "mutant"
 
 
 class Trial(NamedTuple):
@@ -34,13 +45,17 @@ class Search:
         self._seen: set[str] = set()
         stored = plan.keepers.get(source.target.name, ()) if plan.feedback else ()
         self._pool = deque(stored, maxlen=POOL_SIZE)
-        self._features = Payoffs()
+        self._features, self._processors, self._origins = Payoffs(), Payoffs(), Payoffs()
+        self._origin = _DRAWN  # of the latest batch
         self.costs = Costs()
 
     def next_batch(self, rng: random.Random, size: int) -> tuple[AnySettings, list[Trial]]:
         """Trials that share their settings, and so a compiler process."""
-        mutating = bool(self._pool) and rng.random() < MUTATION_SHARE
-        settings = self._parent(rng).settings if mutating else self.source.draw_settings(rng)
+        origins = self._origins.weights()
+        share = MUTATION_SHARE * origins.get(_MUTANT, 1.0)
+        mutating = bool(self._pool) and rng.random() < share
+        self._origin = _MUTANT if mutating else _DRAWN
+        settings = self._settings(rng, mutating)
         weights = self._features.weights()
         trials: list[Trial] = []
         for _ in range(size):
@@ -48,7 +63,10 @@ class Search:
                 recipe = self.source.mutate(rng, self._parent(rng).recipe, settings)
             else:
                 recipe = self.source.draw(rng, settings, weights)
-            recipe, subject = self.source.grow(rng, recipe, settings, self._size)
+            if self._size:
+                recipe, subject = self.source.grow(rng, recipe, settings, self._size)
+            else:
+                subject = self.source.build(recipe, settings)
             present = traits(subject, settings)
             if rng.random() < self.avoidance.chance(present):
                 trials.append(Trial(recipe, subject, present))
@@ -62,11 +80,23 @@ class Search:
         self.avoidance.record(trial.traits, waste)
         if not self._feedback:
             return new, None
-        self._features.record(trial.recipe.features, gain(new) / (1 + waste))
+        payoff = gain(new) / (1 + waste)
+        self._features.record(trial.recipe.features, payoff)
+        self._processors.record([processor_of(outcome.settings)], payoff)
+        self._origins.record([self._origin], payoff)
         if not new or outcome.verdict.violations or waste > MOST_WASTE_KEPT:
             return new, None
         self._pool.append(Keeper(trial.recipe, outcome.settings))
         return new, self._pool[-1]
+
+    def _settings(self, rng: random.Random, mutating: bool) -> AnySettings:
+        """The one of a few whose processor pays best. One that is untried counts as the best."""
+        first = self._parent(rng).settings if mutating else self.source.draw_settings(rng)
+        if not self._feedback or not isinstance(first, Settings):
+            return first
+        others = [self.source.draw_settings(rng) for _ in range(RIVAL_SETTINGS)]
+        weights = self._processors.weights()
+        return max([first, *others], key=lambda each: weights.get(processor_of(each), MOST_WEIGHT))
 
     def _parent(self, rng: random.Random) -> Keeper:
         """Half the time a recent one, whose neighbourhood is the least explored."""

@@ -19,6 +19,7 @@ HANG_COST = 200.0
 SILENT_FINDING_COST = 2.0
 # However often a trait led to a known bug it is still tried, since another may lie behind it.
 LEAST_CHANCE = 0.03
+MOST_WEIGHT = 3.0
 _LOG_BYTES_PER_RUN = 50_000  # printing and reading this much costs as much as a plain compile
 _PRIOR_RUNS = 3.0
 _PAYOFF_MEMORY = 0.99
@@ -39,12 +40,16 @@ def traits(subject: Program | Dag, settings: AnySettings) -> set[Trait]:
                 types.add(op.operands[0].type)
     if isinstance(settings, Settings):
         # What a type costs depends on the processor, which may have no vector unit.
-        processor = f"{settings.cpu} {settings.features}"
+        processor = processor_of(settings)
         found.update(("type", type_) for type_ in types)
         found.update((processor, type_.element) for type_ in types if type_.is_vector)
         found.update(("", choice) for choice in (*conditions(settings), *settings.arguments))
         found.add(("", "whole pipeline" if settings.whole_pipeline else "selection"))
     return found
+
+
+def processor_of(settings: AnySettings) -> str:
+    return f"{settings.cpu} {settings.features}" if isinstance(settings, Settings) else ""
 
 
 def _sort_of(type_: Type) -> str:
@@ -105,20 +110,25 @@ class Avoidance:
 
 
 class Payoffs:
-    """How much each feature, or each target, has lately gained for each run."""
+    """How much each feature, processor or target has lately gained for each run.
+
+    Gains dwindle as a search goes on, so what was last tried long ago looks good again.
+    """
 
     def __init__(self) -> None:
-        self._recent: dict[str, float] = {}
+        self._gains: dict[str, float] = {}
+        self._runs: dict[str, float] = {}
 
     def record(self, names: Iterable[str], gain: float) -> None:
         for name in names:
-            before = self._recent.get(name, 1.0)
-            self._recent[name] = _PAYOFF_MEMORY * before + (1 - _PAYOFF_MEMORY) * gain
+            self._gains[name] = _PAYOFF_MEMORY * self._gains.get(name, 1.0) + gain
+            self._runs[name] = _PAYOFF_MEMORY * self._runs.get(name, 1.0) + 1
 
     def weights(self) -> dict[str, float]:
-        """Between a half and three, where the average has one: nothing is ever starved."""
-        mean = sum(self._recent[name] for name in sorted(self._recent)) / (len(self._recent) or 1)
+        """Between a half and MOST_WEIGHT, where the average has one: nothing is ever starved."""
+        payoffs = {name: self._gains[name] / self._runs[name] for name in sorted(self._runs)}
+        mean = sum(payoffs.values()) / (len(payoffs) or 1)
         return {
-            name: min(max(payoff / mean, 0.5), 3.0) if mean else 1.0
-            for name, payoff in self._recent.items()
+            name: min(max(payoff / mean, 0.5), MOST_WEIGHT) if mean else 1.0
+            for name, payoff in payoffs.items()
         }

@@ -7,8 +7,17 @@ from dagfuzz.campaign.checker import Checker, Outcome
 from dagfuzz.campaign.coverage import coverage, is_opcode
 from dagfuzz.campaign.plan import Plan
 from dagfuzz.campaign.search import Search
-from dagfuzz.campaign.sources import ReferencePrograms, reference_target
-from dagfuzz.campaign.steering import CRASH_COST, LEAST_CHANCE, Avoidance, Costs, Payoffs
+from dagfuzz.campaign.sources import LlvmPrograms, ReferencePrograms, Target, reference_target
+from dagfuzz.campaign.steering import (
+    CRASH_COST,
+    HANG_COST,
+    LEAST_CHANCE,
+    Avoidance,
+    Costs,
+    Payoffs,
+    processor_of,
+)
+from dagfuzz.llvm.targets import builtin_profile
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Verdict
 
@@ -81,3 +90,31 @@ def test_a_grown_recipe_builds_the_same_program_again():
     search = search_with(size=40)
     settings, trials = search.next_batch(random.Random(2), 40)
     assert all(search.source.build(trial.recipe, settings) == trial.subject for trial in trials)
+
+
+def test_a_payoff_is_for_each_run_however_many_there_were():
+    payoffs = Payoffs()
+    for _ in range(100):
+        payoffs.record(["often"], 4)
+    for _ in range(5):
+        payoffs.record(["seldom"], 8)
+    assert payoffs.weights()["seldom"] > payoffs.weights()["often"]
+
+
+def test_an_untried_processor_comes_before_one_that_was_tried():
+    def processors_in_twelve_batches(seed, **fields):
+        source = LlvmPrograms(Target(X86.triple, builtin_profile("x86_64")))
+        search, rng, tried = Search(source, Plan([], seed, **fields)), random.Random(seed), set()
+        for _ in range(12):
+            settings, trials = search.next_batch(rng, 1)
+            tried.add(processor_of(settings))
+            for trial in trials:
+                search.learn(trial, Outcome(settings, Trace(), Verdict()))
+        return len(tried)
+
+    steered = sum(processors_in_twelve_batches(seed) for seed in range(5))
+    assert steered > 1.1 * sum(processors_in_twelve_batches(s, feedback=False) for s in range(5))
+
+
+def test_a_program_that_outgrows_its_trace_is_as_wasteful_as_a_hang():
+    assert Costs().waste(Outcome(X86, Trace(), Verdict(), outgrew_trace=True)) == HANG_COST
