@@ -33,7 +33,8 @@ def save(path, program, settings, source, checker):
     """Shrinks a program and its settings, and gives the signature that is left."""
 
     def differs(candidate, under):
-        return bool(wrong_result(checker.run(candidate, under, [EXECUTION]).verdict))
+        outcome = checker.run(candidate, under, [EXECUTION], shrinking=True)
+        return bool(wrong_result(outcome.verdict))
 
     program = reduce_program(program, lambda candidate: differs(candidate, settings))
     for change in source.simpler_settings(settings):

@@ -35,7 +35,7 @@ from dagfuzz.oracles import (
 )
 from dagfuzz.oracles.oracle import STAGES, Oracle
 
-__all__ = ["ORACLES", "Oracle", "check_trace", "register_oracle"]
+__all__ = ["ORACLES", "Oracle", "check_trace", "register_oracle", "require_oracles"]
 
 # Causes before their symptoms: of two violations at one stage, the earlier oracle's leads.
 _BUILT_IN: tuple[Oracle, ...] = (
@@ -81,11 +81,15 @@ def register_oracle(oracle: Oracle) -> None:
     ORACLES[oracle.name] = oracle
 
 
-def check_trace(trace: Trace, names: Collection[str] | None = None) -> Verdict:
-    """Runs the named oracles, or all. Violations come earliest stage first."""
-    for name in names or ():
+def require_oracles(names: Collection[str]) -> None:
+    for name in names:
         if name not in ORACLES:
             raise unknown_name("oracle", name, ORACLES)
+
+
+def check_trace(trace: Trace, names: Collection[str] | None = None) -> Verdict:
+    """Runs the named oracles, or all. Violations come earliest stage first."""
+    require_oracles(names or ())
     verdict = Verdict()
     for name, oracle in ORACLES.items():
         if names is not None and name not in names:

@@ -8,7 +8,7 @@ from typing import Self
 
 from dagfuzz.campaign.executing import EXECUTION, ROUNDS_ALONE, add_trials
 from dagfuzz.campaign.signature import signature
-from dagfuzz.errors import InputError, unknown_name
+from dagfuzz.errors import InputError
 from dagfuzz.execution import has_extra, require_extra
 from dagfuzz.execution.toy import reference_trials
 from dagfuzz.formats.dag import print_dag, read_dag
@@ -21,7 +21,7 @@ from dagfuzz.model.program import Program
 from dagfuzz.model.settings import ReferenceSettings, Settings
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Verdict, Violation
-from dagfuzz.oracles import ORACLES, check_trace
+from dagfuzz.oracles import check_trace, require_oracles
 from dagfuzz.reference import run_reference
 
 Subject = Program | Dag | str  # a string is IR
@@ -80,7 +80,7 @@ class Checker:
         if execute:
             require_extra()
         self.execute = execute
-        _validate(oracles or ())
+        require_oracles(oracles or ())
         self._usual_thresholds = gc.get_threshold()
         gc.set_threshold(*_COLLECTOR_THRESHOLDS)
         self.llc = llc
@@ -111,9 +111,13 @@ class Checker:
         settings: AnySettings,
         oracles: Collection[str] | None = None,
         execute: bool | None = None,
+        shrinking: bool = False,
     ) -> Outcome:
-        """Checks one function. `oracles` and `execute` override the choices for this run."""
-        is_narrowed, oracles = bool(oracles), oracles or self.oracles
+        """Checks one function. `oracles` and `execute` override the choices for this run.
+
+        A step of `shrinking` asks only whether it still fails, so its code is run less.
+        """
+        oracles = oracles or self.oracles
         execute = self.execute if execute is None else execute
         if isinstance(settings, ReferenceSettings):
             subject = read_program(subject) if isinstance(subject, str) else subject
@@ -121,15 +125,15 @@ class Checker:
             if isinstance(subject, Program) and trace.machine and _needs_run(oracles):
                 trace.trials = reference_trials(subject, trace.machine)
             return Outcome(settings, trace, check_trace(trace, oracles))
-        if execute and is_narrowed and oracles == [EXECUTION]:
+        if execute and shrinking and oracles == [EXECUTION]:
             outcome = Outcome(settings, Trace(), Verdict())
         else:
             detail = Detail.FULL if _needs_trace(oracles) else Detail.VERDICT
             output = self.compiler.compile(print_subject(subject), settings, detail)
             outcome = _judge(output, self.compiler.as_run(settings), oracles)
         if execute and _needs_run(oracles):
-            rounds = ROUNDS_ALONE // 2 if is_narrowed else ROUNDS_ALONE
-            return self._executed([(subject, outcome)], settings, rounds, not is_narrowed)[0]
+            rounds = ROUNDS_ALONE // 2 if shrinking else ROUNDS_ALONE
+            return self._executed([(subject, outcome)], settings, rounds, not shrinking)[0]
         return outcome
 
     def run_each(
@@ -203,12 +207,6 @@ class Checker:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _validate(names: Collection[str]) -> None:
-    for name in names:
-        if name not in ORACLES:
-            raise unknown_name("oracle", name, ORACLES)
 
 
 def print_subject(subject: Subject) -> str:

@@ -52,6 +52,9 @@ class Failure:
             self.oracle == EXECUTION
             or bool(confirmation(outcome.violations[signature], outcome.verdict))
         )
+        # Alone on the reference target, which else executes candidates that may loop for ever.
+        is_alone = self.oracle == EXECUTION or isinstance(self.settings, ReferenceSettings)
+        self._oracles = [self.oracle] if is_alone else None
         self._tried: dict[tuple[str, AnySettings], bool] = {}
 
     def is_shown_by(self, subject: Subject, settings: AnySettings | None = None) -> bool:
@@ -85,11 +88,8 @@ class Failure:
         if compiler and self.oracle == "hang":
             compiler.patience = PATIENCE_WITH_HANGS
         try:
-            # The reference target is always executed, and a candidate may loop for ever.
-            alone = compiler is None or (self._executes and self.oracle == EXECUTION)
-            only = [self.oracle] if alone else None
-            oracles = DIAGNOSTIC_ORACLES if self._alias else only
-            outcome = self.checker.run(subject, settings, oracles, self._executes)
+            oracles = DIAGNOSTIC_ORACLES if self._alias else self._oracles
+            outcome = self.checker.run(subject, settings, oracles, self._executes, shrinking=True)
         except (DagfuzzError, OutOfTime):
             return False
         finally:

@@ -107,8 +107,9 @@ class Compiler(ABC):
     def _available(self, detail: Detail) -> Detail:
         if detail.has_dags and not self.prints_dags:
             return Detail.MACHINE
-        is_old = not _HAS_ISEL_DUMP.match(self.version)
-        return Detail.FULL if detail is Detail.DAGS and is_old else detail
+        if detail is Detail.DAGS and not _HAS_ISEL_DUMP.match(self.version):
+            return Detail.FULL
+        return detail
 
     def _cpu_seconds(self, ir: str) -> float:
         return self.patience * (
