@@ -131,6 +131,8 @@ class _Host:
         watched = [event for event in self._expected.log if isinstance(event, Touch)]
         with emulator.watching(watched, self._touched):
             fault = emulator.call(self._member.caller, self._callee)
+        if len(self._log) >= _MOST_EVENTS and not fault:
+            raise CannotRun(f"more than {_MOST_EVENTS:,} accesses near volatile or atomic ones")
         result = None
         if signature.result.type != VOID:
             data = emulator.read(MAILBOX_ADDRESS + at[0], at[1] - at[0])

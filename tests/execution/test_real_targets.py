@@ -142,6 +142,37 @@ def test_what_the_emulator_gets_wrong_is_skipped(checker):
         assert (outcome.not_executed.partition(",")[0], outcome.violations) == (reason, {})
 
 
+def test_a_float_that_the_emulator_rounds_twice_is_skipped(checker):
+    # The product lies halfway between two floats, and only the tiny addend says which is nearer.
+    body = (
+        "store volatile i32 1121495372, ptr %p; %a = load volatile float, ptr %p; "
+        "%r = call float @llvm.fma.f32(float %a, float 10.0, float 0xBBD0000000000000); "
+        "ret float %r"
+    )
+    ir = function(body, "ptr %p", "float", "declare float @llvm.fma.f32(float, float, float)")
+    outcome = checker.run(ir, Settings(TRIPLES["powerpc"]), ["execution"])
+    assert outcome.not_executed == "cannot run `llvm.fma.f32`, which the emulator gets wrong"
+
+
+def test_a_conditional_access_in_thumb_code_runs_as_written(checker):
+    pair, load = "<2 x float>", "@llvm.masked.load.v2f32.p0"
+    rest = f"{pair} <float -1.5, float 10.0>"
+    ir = function(
+        f"%r = call {pair} {load}(ptr %p, i32 8, <2 x i1> %on, {rest}); ret {pair} %r",
+        "ptr %p, <2 x i1> %on",
+        pair,
+        f"declare {pair} {load}(ptr, i32, <2 x i1>, {pair})",
+    )
+    outcome = checker.run(ir, Settings(TRIPLES["thumb"]), ["execution"])
+    assert (outcome.not_executed, outcome.verdict.violations) == ("", [])
+
+
+def test_a_log_that_is_cut_short_is_not_compared(checker, monkeypatch):
+    monkeypatch.setattr("dagfuzz.execution.batch._MOST_EVENTS", 2)
+    ir = function("store volatile i8 0, ptr %p; " * 3 + "ret void")
+    assert "accesses near volatile" in checker.run(ir, X86, ["execution"]).not_executed
+
+
 def test_a_routine_with_another_convention_is_never_called(checker):
     ir = function(f"%r = srem i128 %a, {2**122}; ret i128 %r", "i128 %a", "i128")
     outcome = checker.run(ir.replace(") {", ") minsize {"), Settings(TRIPLES["i686"]))
