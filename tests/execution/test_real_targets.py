@@ -163,7 +163,7 @@ def test_a_conditional_access_in_thumb_code_runs_as_written(checker):
         pair,
         f"declare {pair} {load}(ptr, i32, <2 x i1>, {pair})",
     )
-    outcome = checker.run(ir, Settings(TRIPLES["thumb"]), ["execution"])
+    outcome = checker.run(ir, Settings("thumbv7-unknown-linux-gnueabihf"), ["execution"])
     assert (outcome.not_executed, outcome.verdict.violations) == ("", [])
 
 
