@@ -15,7 +15,7 @@ _FILLINGS = {"zeroinitializer": 0, "null": 0, "false": 0, "true": 1, "undef": No
 _CLOSERS = {"<": ">", "[": "]", "{": "}"}
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=2048)
 def constant(value: Value) -> Concrete:
     type_, text = value
     if type_ == "metadata":

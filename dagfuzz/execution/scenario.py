@@ -201,7 +201,7 @@ def _dice(seed: int, count: int = 3) -> bytes:
     return _noise(0)[at : at + count]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=2048)
 def _number(type_: Type, is_random: bool, seed: int) -> Concrete:
     if is_compound(type_):
         return tuple(
