@@ -38,6 +38,13 @@ def overlap(one: MemoryOperand, other: MemoryOperand) -> bool:
     return one.offset < other.offset + other.size and other.offset < one.offset + one.size
 
 
+def is_within(part: MemoryOperand, whole: MemoryOperand) -> bool:
+    """Whether one operand surely has all the bytes of another with its tag."""
+    if part.size is None or whole.size is None:
+        return part == whole
+    return whole.offset <= part.offset and part.offset + part.size <= whole.offset + whole.size
+
+
 @dataclass(slots=True, eq=False)
 class Effect:
     kind: str

@@ -8,13 +8,14 @@ gives each node all the pieces that come before it. Only a pair that fails is lo
 from collections.abc import Iterator
 from functools import cached_property
 
-from dagfuzz.model.dag import MemoryOperand, Use
+from dagfuzz.model.dag import Use
 from dagfuzz.oracles.graph import Graph
 from dagfuzz.oracles.tracking.model import (
     Breach,
     History,
     Piece,
     Stage,
+    is_within,
     overlap,
 )
 from dagfuzz.oracles.tracking.needs import interfere, is_fence_for, needs_of
@@ -133,7 +134,8 @@ class _Order:
         if piece.memory == whole:
             return True
         parts = [each.memory for each in self.pieces[index] if each.memory]
-        if whole and not _is_within(piece.memory, whole):
+        is_odd = (piece.memory.size or 1).bit_count() > 1
+        if is_odd or (whole and not is_within(piece.memory, whole)):
             return sum(overlap(part, piece.memory) for part in parts) == 1
         return parts.count(piece.memory) == 1
 
@@ -144,11 +146,6 @@ class _Order:
             bits ^= 1 << top
             layer, index = divmod(top, self.count)
             yield index, self.pieces[index][layer]
-
-
-def _is_within(part: MemoryOperand, whole: MemoryOperand) -> bool:
-    end = whole.offset + (whole.size or 0)
-    return whole.offset <= part.offset and part.offset + (part.size or 0) <= end
 
 
 def _by_chain(graph: Graph, linked: list[str], own: dict[str, int]) -> dict[str, int]:

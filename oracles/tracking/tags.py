@@ -7,7 +7,16 @@ addresses one value. Those are told apart by name, by ORD, by input chain, or by
 from typing import NamedTuple
 
 from dagfuzz.model.dag import MemoryOperand, Node
-from dagfuzz.oracles.tracking.model import History, Piece, Stage, Tag, is_ordered, overlap, tag_of
+from dagfuzz.oracles.tracking.model import (
+    History,
+    Piece,
+    Stage,
+    Tag,
+    is_ordered,
+    is_within,
+    overlap,
+    tag_of,
+)
 from dagfuzz.oracles.tracking.step import Step
 
 MAX_CLAIMS = 32  # more accesses than this with nothing to tell them apart are left untracked
@@ -112,6 +121,7 @@ def _may_become(step: Step, claim: _Claim, node: Node, memory: MemoryOperand, ma
         return True
     # An access that is already whole again is not the source of a further node.
     return all(
-        placed != claim.memory or step.stage.nodes[site].order == node.order is not None
+        not (placed and is_within(claim.memory, placed))
+        or step.stage.nodes[site].order == node.order is not None
         for site, placed in step.stage.pieces.get(claim.effect, ())
     )

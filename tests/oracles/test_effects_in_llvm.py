@@ -84,16 +84,35 @@ def test_halves_that_become_library_calls_do_not_say_where_they_are(compiler):
     assert (verdict.violations, verdict.tracked) == ([], 2)
 
 
-def test_aligned_loads_around_a_misaligned_vector_do_not_say_where_they_are(compiler):
-    ir = """define <12 x i16> @f(ptr %p) {
-      %tail = getelementptr i8, ptr %p, i32 16
-      store <12 x i16> zeroinitializer, ptr %tail, align 16
-      %v = load <12 x i16>, ptr %p, align 1
-      ret <12 x i16> %v
-    }"""
+@pytest.mark.parametrize(("type_", "offset"), [("<12 x i16>", 16), ("<4 x i64>", 0)])
+def test_aligned_loads_around_a_misaligned_vector_do_not_say_where_they_are(
+    compiler, type_, offset
+):
+    ir = f"""define {type_} @f(ptr %p, {type_} %x) {{
+      %part = getelementptr i8, ptr %p, i32 {offset}
+      store <2 x i64> zeroinitializer, ptr %part, align 1
+      %v = load {type_}, ptr %p, align 1
+      %r = xor {type_} %v, %x
+      ret {type_} %r
+    }}"""
     (trace,) = compiler.traces(ir, Settings("powerpc-unknown-linux-gnu", cpu="pwr7"))
     assert any(node.opcode == "LVX" for node in trace.blocks[0].dags[-1].nodes.values())
     assert check_trace(trace).violations == []
+
+
+def test_a_load_whose_halves_were_merged_is_not_the_source_of_a_second_merged_load(compiler):
+    ir = """define i128 @f(ptr %p, ptr %q) {
+      %cell = getelementptr i8, ptr %p, i32 64
+      %first = load i128, ptr %cell, align 16
+      store i128 %first, ptr %q, align 16
+      %again = load i128, ptr %cell, align 16
+      %lanes = insertelement <8 x i128> zeroinitializer, i128 %again, i32 0
+      store <8 x i128> %lanes, ptr %p, align 64
+      ret i128 %again
+    }"""
+    (trace,) = compiler.traces(ir, Settings("powerpc64le-unknown-linux-gnu"))
+    verdict = check_trace(trace)
+    assert verdict.violations == [] and verdict.tracked >= 3
 
 
 def test_a_strict_operation_becomes_its_library_call_and_not_the_reload_of_its_result(compiler):
