@@ -134,7 +134,8 @@ def _same_crash(case: Case, symptom: str, suspects: _Needs, scheduler: str) -> I
         place = symptom, source_file(case.diagnostic)
         yield from ((place, construct) for construct in _constructs(suspects))
         if scheduler and _SCHEDULER.search(" ".join(place)):
-            yield place, scheduler
+            is_signal = symptom.startswith("crash/signal/")  # any of its parts may have called
+            yield (symptom.partition(" | ")[0] if is_signal else place), scheduler
     elif case.oracle == "node-shape":  # what LLVM's own assertions would catch in any back end
         yield from ((_rule(symptom), each) for each in suspects if _is_rare_intrinsic(each))
 

@@ -75,6 +75,10 @@ def finding(case):
 TWINS = {
     "shared assertion": (illegal("arm", MAXIMUM), illegal("sparc", MINIMUM, LOAD)),
     "scheduler": [case(name, PRESSURE, LOAD, scheduler="list-ilp") for name in ("arm", "i686")],
+    "scheduler's callers": [
+        case("i686", f"crash/signal/Cost | RegReductionPQ::{name} | Run", LOAD, scheduler="fast")
+        for name in ("pick", "commit")
+    ],
     "caller": [too_wide("SelectionDAG::getConstant", "EmitCMP", name) for name in "AB"],
     "opcode": (rejected(KILLED, "ST", XOR), rejected(KILLED, "STW", AND)),
     "pass": (rejected(BARRIER, "After ISel", ADD), rejected(BARRIER, "After Folding", XOR)),
