@@ -10,7 +10,7 @@
 ; evidence: actual: i128 0x789f64c84d265667eaabc7997462566e
 ; size: 3
 ; accepted: yes
-; note: At O0, a 128-bit cmpxchg clobbers the flags of an earlier comparison
+; note: A 128-bit cmpxchg clobbers the flags of an earlier comparison
 
 define i128 @f(i128 %a0, i128 %a1, ptr %a2) {
 b0:

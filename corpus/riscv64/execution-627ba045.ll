@@ -10,7 +10,7 @@
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 1
 ; accepted: yes
-; note: Vectors in one aggregate argument are passed on top of each other
+; note: Members of one aggregate argument that go by reference are passed on top of each other
 
 define <4 x i16> @f({ double, <4 x i16>, <4 x i16>, double } %a0) {
 b0:

@@ -10,7 +10,7 @@
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 1
 ; accepted: yes
-; note: ashr of a <1 x i8> argument shifts it without extending its sign
+; note: A right shift of a <1 x i8> argument does not extend it first
 
 define <1 x i8> @f(<1 x i8> %a0) {
 b0:

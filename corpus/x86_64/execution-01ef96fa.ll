@@ -10,7 +10,7 @@
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 0
 ; accepted: yes
-; note: A tailcc callee pops fewer bytes than its caller expects, with 16-byte-aligned stack arguments
+; note: A tailcc, stdcall or fastcall callee pops fewer bytes than its caller expects, with 16-byte-aligned stack arguments
 
 define tailcc void @f(i128 %a0, i128 %a1, i128 %a2, i128 %a3, i32 %a4) {
 b0:

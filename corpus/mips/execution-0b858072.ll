@@ -1,0 +1,27 @@
+; RUN: llc -mtriple=mips-unknown-linux-gnu -O2 -verify-machineinstrs < %s
+; dagfuzz-case: 1
+; oracle: execution
+; summary: The compiled code gets the memory at %a0 on return wrong: expected bf ed 13 20 ea 3a 7e 57, but got c0 0c a0 55 9e 39 e5 f9.
+; compiler: LLVM 22.1.0
+; signature: mips/execution/memory/alloca and float math stackrestore stacksave vector
+; evidence: input: distinct pointers: %a0 = ptr 0x800100, %a1 = <2 x double> (0xbfed1320ea3a7e57, 0xc00ca0559e39e5f9)
+; evidence: expected: bf ed 13 20 ea 3a 7e 57
+; evidence: actual: c0 0c a0 55 9e 39 e5 f9
+; evidence: at O0: as expected, so the optimised code is the odd one
+; size: 6
+; accepted: yes
+; note: stackrestore is scheduled inside a library call's sequence, after its stack argument is stored
+
+declare <2 x double> @llvm.fma.v2f64(<2 x double>, <2 x double>, <2 x double>)
+declare ptr @llvm.stacksave.p0()
+declare void @llvm.stackrestore.p0(ptr)
+define void @f(ptr %a0, <2 x double> %a1) {
+b0:
+  %v0 = call <2 x double> @llvm.fma.v2f64(<2 x double> zeroinitializer, <2 x double> zeroinitializer, <2 x double> %a1)
+  %v1 = call ptr @llvm.stacksave.p0()
+  %v2 = and i32 0, 0
+  %v3 = alloca [8 x i8], i32 %v2, align 1
+  call void @llvm.stackrestore.p0(ptr %v1)
+  store <2 x double> %v0, ptr %a0, align 16
+  ret void
+}

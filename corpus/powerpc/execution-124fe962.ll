@@ -1,0 +1,23 @@
+; RUN: llc -mtriple=powerpc-unknown-linux-gnu -O2 -pre-RA-sched=list-hybrid -verify-machineinstrs < %s
+; dagfuzz-case: 1
+; oracle: execution
+; summary: The compiled code gets argument 1 of call 1 (@h0) wrong: expected fp128 0xc00264c84d265667eaabc7997462566e, but got fp128 0xc30264c84d265667eaabc7997462566e.
+; compiler: LLVM 22.1.0
+; signature: powerpc/execution/argument/byval fp128 list-hybrid math
+; evidence: input: distinct pointers: %a0 = fp128 0xc00264c84d265667eaabc7997462566e, %a1 = ptr 0x800100
+; evidence: memory: %a1 holds c3
+; evidence: expected: fp128 0xc00264c84d265667eaabc7997462566e
+; evidence: actual: fp128 0xc30264c84d265667eaabc7997462566e
+; evidence: at O0: the same, so the fault is in lowering that both levels share
+; size: 2
+; accepted: yes
+; note: With -pre-RA-sched=list-hybrid, a byval copy overwrites the stack arguments of a library call
+
+declare fp128 @llvm.fma.f128(fp128, fp128, fp128)
+declare void @h0(fp128, ptr byval([1 x i8]))
+define void @f(fp128 %a0, ptr %a1) {
+b0:
+  %v0 = call fp128 @llvm.fma.f128(fp128 zeroinitializer, fp128 zeroinitializer, fp128 %a0)
+  call void @h0(fp128 %v0, ptr byval([1 x i8]) %a1)
+  ret void
+}

@@ -1,0 +1,28 @@
+; RUN: llc -mtriple=powerpc-unknown-linux-gnu -O2 -verify-machineinstrs < %s
+; dagfuzz-case: 1
+; oracle: execution
+; summary: The compiled code gets the memory of argument 1 of call 2 (@h4), from byte 1 wrong: expected 01, but got a5.
+; compiler: LLVM 22.1.0
+; signature: powerpc/execution/argument/alloca and byval
+; evidence: input: distinct pointers, small values: %a0 = ptr 0x800100, %a1 = i32 0x7fffffff
+; evidence: memory: %a0 holds 00
+; evidence: memory: %a0 holds 00 00
+; evidence: expected: 01
+; evidence: actual: a5
+; evidence: at O0: the same, so the fault is in lowering that both levels share
+; size: 5
+; accepted: yes
+; note: The address of a byval copy is reused after a dynamic alloca has moved the stack
+
+declare void @h3(ptr byval([1 x i8]) align 16)
+declare void @h4(ptr byval([1 x i16]) align 16)
+
+define void @f(ptr %a0, i32 %a1) {
+b0:
+  call void @h3(ptr byval([1 x i8]) align 16 %a0)
+  %v0 = and i32 %a1, 1
+  %v1 = alloca [8 x i8], i32 %v0, align 64
+  store i32 0, ptr %v1, align 4
+  call void @h4(ptr byval([1 x i16]) align 16 %a0)
+  ret void
+}
