@@ -1,7 +1,7 @@
 """effect-kept: each effect of the program is carried out, and carried out once.
 
 The effects are volatile and atomic accesses, fences, calls, side-effecting asm, chained intrinsics
-that give no value, and strict floating-point operations.
+that give no value, writes of reserved registers, and strict floating-point operations.
 
 It is sound because an effect is called lost only when nothing is left that could be doing its
 work: no node with its tag, none new with its ORD, and no new chained node of unknown origin. In any
@@ -25,6 +25,7 @@ from dagfuzz.oracles.tracking.evidence import (
     sites_of,
 )
 from dagfuzz.oracles.tracking.model import History, Mishap
+from dagfuzz.oracles.tracking.registers import lost_register_writes
 
 _Account = tuple[str, str, str, list[str], list[str]]  # message, fix, key, sites, earlier sites
 
@@ -53,6 +54,7 @@ def check(trace: Trace) -> Iterator[Violation]:
                 fix=fix,
                 key=f"{stage.name} {key}".rstrip(),
             )
+    yield from lost_register_writes(ORACLE.name, trace)
 
 
 def _dead(history: History, mishap: Mishap) -> _Account:

@@ -96,6 +96,11 @@ class Graph:
                     return
                 name, (node, operands, types) = waiting.popitem()
 
+    @property
+    def is_sound(self) -> bool:
+        """Otherwise nothing can be concluded from it, beyond what is wrong with its shape."""
+        return self.complete and not self.cyclic and not self.dangling
+
     def shape(self, node: Node) -> Shape:
         return node.opcode, node.types, self.operand_types[node.name]
 
@@ -130,6 +135,15 @@ class Graph:
                     run.append(name)
                     runs[name] = run
         return runs
+
+    @cached_property
+    def on_chain(self) -> set[str]:
+        """The nodes from which chains and glue alone lead to the root."""
+        found = {self.root}
+        for name in reversed(self.live):
+            if name in found:
+                found.update(self.chains.get(name, ()), self.glues.get(name, ()))
+        return found
 
     @cached_property
     def digraph(self) -> "nx.DiGraph[str]":

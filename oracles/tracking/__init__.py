@@ -11,7 +11,7 @@ from dagfuzz.model.dag import CHAIN, GLUE, Dag, Node, Use
 from dagfuzz.model.machine import MachineBlock
 from dagfuzz.model.source import Source
 from dagfuzz.model.trace import Schedule, Trace
-from dagfuzz.oracles.graph import Graph, edge_kind, graph_of
+from dagfuzz.oracles.graph import edge_kind, graph_of
 from dagfuzz.oracles.machine_code import is_renumbered
 from dagfuzz.oracles.oracle import SCHEDULE, SELECTED
 from dagfuzz.oracles.tracking.emission import Emission, regions_of
@@ -139,7 +139,7 @@ def _follow_block(
 ) -> History:
     block = trace.blocks[number]
     last = block.dags[0]
-    if not _is_sound(graph_of(last)):
+    if not graph_of(last).is_sound:
         return History(number, [], [])
     source = trace.source if last.stage == "Initial" else None
     history = start_history(number, graph_of(last), trace.target, source, loose)
@@ -152,7 +152,7 @@ def _follow_block(
     for dag in block.dags[1:] if history.effects else ():
         if dag.nodes is not last.nodes or dag.root != last.root:
             graph = graph_of(dag)
-            if not _is_sound(graph):
+            if not graph.is_sound:
                 _give_up(history, f"is in a DAG that is damaged or partial at {dag.stage}")
                 break
             advance(stage_of(graph))
@@ -167,11 +167,6 @@ def _follow_block(
     if block.dags[0].stage == "Initial":
         _note_dead(history, trace)
     return history
-
-
-def _is_sound(graph: Graph) -> bool:
-    """Other oracles report the rest, and nothing can be concluded from it."""
-    return graph.complete and not graph.cyclic and not graph.dangling
 
 
 def _give_up(history: History, why: str) -> None:

@@ -6,7 +6,7 @@ different without certain stores, one of them has to stay.
 
 from typing import Literal, NamedTuple
 
-from dagfuzz.model.dag import CHAIN, Leaf, Node, Use
+from dagfuzz.model.dag import CHAIN, Node, Use
 from dagfuzz.oracles.tracking.model import Stage
 from dagfuzz.oracles.tracking.nodes import STACK_SLOT, address_operand, is_call, place_of
 from dagfuzz.oracles.tracking.sample_values import Values, bits_of, made_up
@@ -15,7 +15,7 @@ ByteOrder = Literal["little", "big"]
 
 MAX_BYTES = 1024  # of an access whose bytes are followed
 _ARGUMENT = "%fixed-stack"
-OPAQUE = -1  # a byte of a floating-point constant, which is not printed exactly
+OPAQUE = -1  # a defined byte that cannot be worked out, as of a float or of a target's own node
 
 
 class Write(NamedTuple):
@@ -134,16 +134,19 @@ class Sample:
     def _stored(self, node: Node, size: int) -> list[int] | list[None]:
         if node.opcode == "store":
             operand = node.operands[1]
-            if isinstance(operand, Leaf) and operand.opcode == "ConstantFP":
-                return [OPAQUE] * size
-            if (value := self._values.of(operand)) and value[1] == 8 * size:
+            value = self._values.of(operand)
+            if value and value[1] == 8 * size:
                 return list(value[0].to_bytes(size, self._byte_order))
+            if not value and self._values.is_apart_from_memory(operand):
+                return [OPAQUE] * size
         return [None] * size
 
     def _load(self, node: Node, span: range) -> None:
         for address in span:
             self._note(address, node.name)
         memory = node.memory[0]
+        if memory.base.startswith(_ARGUMENT):
+            self._values.set_apart(node)  # as one in a register is
         # The compiler may know more of what such a load gives than that it is some number.
         is_constant = memory.invariant and not memory.base.startswith(_ARGUMENT)
         if is_constant or "!range" in node.detail or bits_of(node.types[0]) != 8 * len(span):

@@ -38,6 +38,7 @@ class Values:
         self._known: dict[str, tuple[int, int]] = {}
         self._objects: dict[str, int] = {}
         self._slots: set[int] = set()
+        self._apart: set[str] = set()  # nodes whose value is defined, and owes nothing to memory
 
     def of(self, operand: Operand) -> tuple[int, int] | None:
         """An operand's bits as a number, and how many they are."""
@@ -48,6 +49,15 @@ class Values:
             return self.address_of(place) % (1 << bits), bits
         value = constant_of(operand, {})
         return (value % (1 << bits), bits) if bits and value is not None else None
+
+    def is_apart_from_memory(self, operand: Operand) -> bool:
+        """Whether it is some defined value, which no compiler can know a byte to hold already."""
+        if isinstance(operand, Use):
+            return not operand.result and operand.node in self._apart
+        return operand.opcode == "ConstantFP" or self.of(operand) is not None
+
+    def set_apart(self, node: Node) -> None:
+        self._apart.add(node.name)
 
     def address_of(self, place: Place) -> int:
         number = self._objects.setdefault(place.root, len(self._objects) + 1)
@@ -69,6 +79,12 @@ class Values:
             self.define(node, made_up(node.operands[1:2]))
         elif node.operands and node.types[0].startswith("i"):
             self.define(node, self._integer(node))
+        is_defined = node.name in self._known or "ISD::" in node.opcode
+        if is_defined and (
+            node.opcode == "CopyFromReg"
+            or (node.operands and all(map(self.is_apart_from_memory, node.operands)))
+        ):
+            self.set_apart(node)
 
     def _integer(self, node: Node) -> int | None:
         first, last = self.of(node.operands[0]), node.operands[-1]

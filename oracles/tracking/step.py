@@ -74,17 +74,9 @@ class Step:
             and (order is None or not is_call(node, self.stage.nodes))
         ]
 
-    @cached_property
+    @property
     def on_chain(self) -> set[str]:
-        """The nodes from which chains and glue alone lead to the root."""
-        graph = self.stage.graph
-        if graph is None:
-            return set()
-        found = {graph.root}
-        for name in reversed(graph.live):
-            if name in found:
-                found.update(graph.chains.get(name, ()), graph.glues.get(name, ()))
-        return found
+        return self.stage.graph.on_chain if self.stage.graph else set()
 
     @cached_property
     def has_unclaimed_store(self) -> bool:

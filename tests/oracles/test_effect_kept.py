@@ -198,6 +198,16 @@ class TestPlainStores:
         before = [loaded, store("t2", 3, "t1:1", "m2", value="t1"), ret("t2")]
         assert is_clean(changed(before, [loaded, ret("t1:1")]))
 
+    @pytest.mark.parametrize(
+        ("operand", "rules"), [("t91", ["lost"]), ("t1", []), ("undef:i32", [])]
+    )
+    def test_one_of_a_target_node_is_lost_unless_it_may_be_there_already(self, operand, rules):
+        loaded = load("t1", 2, "t0", "m1")
+        value = f"t2: i32 = MyISD::PICK [ORD=3] {operand}, Constant:i32<3>"
+        before = [loaded, value, store("t3", 4, "t1:1", "m2", value="t2"), ret("t3")]
+        found = verdict_of(changed(before, [ret("t0")])).violations
+        assert [each.rule for each in found] == rules
+
     def test_one_of_a_value_from_elsewhere_may_not(self):
         before = [load("t1", 2, "t0", "m1", Q), store("t2", 3, "t1:1", "m2", value="t1"), ret("t2")]
         assert only(NAME, changed(before, [ret("t0")])).rule == "lost"
@@ -336,3 +346,23 @@ class TestWithoutDags:
         block = [store("t1", 2, "t0", "m1"), ret("t1")]
         trace = changed(block, ir=self.function("call void @g()"), machine="RET")
         assert "call of @g" in only(NAME, trace).message
+
+
+class TestReservedRegisters:
+    def rules(self, before, after):
+        trace = changed(before, after)
+        trace.target = TargetFacts(reserved=frozenset({"$mode"}))
+        return [each.rule for each in verdict_of(trace).violations]
+
+    def copy(self, name="t1", register="$mode", types="ch"):
+        return f"{name}: {types} = CopyToReg [ORD=2] t0, Register:i32 {register}, Constant:i32<1>"
+
+    def test_a_write_of_one_may_not_vanish(self):
+        assert self.rules([self.copy(), ret("t1")], [ret("t0")]) == ["lost"]
+
+    def test_it_may_be_built_anew(self):
+        assert self.rules([self.copy(), ret("t1")], [self.copy("t2"), ret("t2")]) == []
+
+    @pytest.mark.parametrize("change", [{"register": "$r0"}, {"types": "ch,glue"}])
+    def test_other_copies_may_go(self, change):
+        assert self.rules([self.copy(**change), ret("t1")], [ret("t0")]) == []
