@@ -30,8 +30,8 @@ _CLUES = (
 _NAMING = re.compile(
     r"\s*(?:===|# |- |bb\.\d|Function|In function|Program arguments|\d+\.\s|name:|.* DAG: )"
 )
-# Inline asm is printed raw, line breaks included.
-_ASM_START = re.compile(r"TargetExternalSymbol(?::\w+)?'")
+# Inline asm is printed raw, line breaks included. A routine's name is printed in the same way.
+_ASM_START = re.compile(r"TargetExternalSymbol(?::\w+)?'(?![^'\n ]*')")
 _ASM_END = re.compile(r"'(?: \[\w+=-?\d+\]| # D:\d)*(?:, (?:MDNode|t\d|0x)|$)", re.M)
 
 _FATAL = re.compile(r"""[^"']*?(?:LLVM ERROR|error in backend): *(.*)""")

@@ -184,6 +184,14 @@ def test_names_that_the_user_chose_are_no_diagnostics():
     assert read_diagnostics(log) == []
 
 
+def test_the_name_of_a_routine_is_not_the_start_of_an_asm_that_hides_an_error():
+    log = (
+        "  t3: ch,glue = CALL t0, TargetExternalSymbol:i16'__getf2' [ID=-3], Register:i16 $r0\n"
+        "error: <unknown>:0:0: ran out of registers during register allocation in function 'f'\n"
+    )
+    assert [said.kind for said in read_diagnostics(log)] == ["fatal"]
+
+
 def test_a_hang_is_a_violation_and_an_unwatched_trace_is_not_checked():
     hung = Trace(diagnostics=[Diagnostic("hang", "it did not finish in 5 s")], observed=True)
     assert [violation.oracle for violation in check_trace(hung).violations] == ["hang"]
