@@ -115,6 +115,8 @@ class Builder(Addresses):
         assert op.result
         result = self.local(op.result.type)
         self.ops.append(op._replace(result=result))
+        if self.is_data(op.result):
+            self._data.add(result)
         return result
 
     def value(self, type_: Type) -> Value:

@@ -7,6 +7,7 @@ import llvmlite.binding as llvm
 import pytest
 
 from dagfuzz.campaign.checker import Checker
+from dagfuzz.campaign.passes.validity import is_valid
 from dagfuzz.campaign.reduce import reduce_program
 from dagfuzz.errors import InputError
 from dagfuzz.formats.ir import print_program
@@ -141,3 +142,15 @@ done:
 def test_the_reader_names_line_and_cause(body, error):
     with pytest.raises(InputError, match=error):
         read_program(f"define void @f() {{\n{body}\nret void\n}}")
+
+
+@pytest.mark.parametrize(("callee", "valid"), [("%p", True), ("%slot", False), ("%own", False)])
+def test_no_edit_may_make_a_call_of_a_variable(callee, valid):
+    program = read_program(f"""@g = thread_local global i32 0
+    define void @f(ptr %p) {{
+      %slot = alloca i32, align 4
+      %own = call ptr @llvm.threadlocal.address.p0(ptr @g)
+      call void {callee}()
+      ret void
+    }}""")
+    assert is_valid(program) == valid

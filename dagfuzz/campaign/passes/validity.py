@@ -18,6 +18,7 @@ def is_valid(program: Program) -> bool:
         and _parameters_fit(program)
         and _special_operands_fit(program)
         and _swifterrors_fit(program)
+        and not _calls_data(program)
         and all(
             _musttail_fits(program, op, following)
             for block in program.blocks
@@ -51,6 +52,16 @@ def _special_operands_fit(program: Program) -> bool:
         if "constrained" in callee and "strictfp" not in program.attributes:
             return False
     return program.return_type != "token"
+
+
+def _calls_data(program: Program) -> bool:
+    """The verifier allows it, but no front end calls a variable, and no back end expects it."""
+    data = {each.symbol for each in program.globals}
+    for op in program.ops():
+        is_address = op.call and op.operands[-1].text.startswith("@llvm.threadlocal")
+        if op.result and (is_address or op.opcode == "alloca"):
+            data.add(op.result.text)
+    return any(op.call and op.operands[-1].text in data for op in program.ops())
 
 
 def _swifterrors_fit(program: Program) -> bool:
