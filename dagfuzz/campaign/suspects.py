@@ -5,14 +5,16 @@ which code of the compiler is at fault. A load, a call or an addition says nothi
 """
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from dagfuzz.errors import InputError
 from dagfuzz.execution.intrinsics import base_name
 from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.llvm.targets import builtin_profile
 from dagfuzz.model.finding import Case
-from dagfuzz.model.program import Op
+from dagfuzz.model.program import Op, Program
 from dagfuzz.model.types import Type
 
 # A larger case was not shrunk to the end, and has a little of everything.
@@ -38,12 +40,14 @@ _FAMILIES = {
     "memset": r"memset\.inline",
     "experimental.patchpoint": r"experimental\.patchpoint\.void",
 }
-_DIVISIONS = {"sdiv": "sdiv", "srem": "sdiv", "udiv": "udiv", "urem": "udiv"}
+_RELATIVES = {"srem": "sdiv", "urem": "udiv", "fptoui": "fptosi", "uitofp": "sitofp"}
+_WIDE = "wide integer"
+_OVER_ALIGNED = re.compile(r"byval\(.*\balign (?:16|32|64|\d{3})")
 _STRICT = "experimental.constrained."
 
 
 class Suspect(NamedTuple):
-    kind: str  # "intrinsic", "atomic", "access", "shuffle" or "operation"
+    kind: str  # "intrinsic", "atomic", "access", "shuffle", "operation" or "argument"
     name: str  # "strict lrint", "atomicrmw", "load"
     rare_types: frozenset[str] = frozenset()
 
@@ -55,13 +59,33 @@ def suspects_of(case: Case) -> frozenset[Suspect]:
         program = read_program(case.body)
     except InputError:
         return frozenset()
-    return frozenset(filter(None, map(_suspect, program.ops())))
+    profile = builtin_profile(case.target)
+    word = profile.pointer_bits if profile else 64
+    return frozenset(
+        filter(None, [*(_suspect(op, word) for op in program.ops()), *_arguments(program)])
+    )
 
 
-def _suspect(op: Op) -> Suspect | None:
+def _arguments(program: Program) -> Iterator[Suspect]:
+    """Those that conventions treat apart. A caller and its callee get them wrong alike."""
+    passed = [(value.type, attributes) for value, attributes in program.parameters]
+    for op in program.ops():
+        if op.call and not op.operands[-1].text.startswith("@llvm."):
+            types = (value.type for value in op.operands)
+            passed += zip_longest(types, op.call.argument_attributes, fillvalue="")
+    for type_, attributes in passed:
+        if type_.startswith("["):
+            yield Suspect("argument", f"array {_rarity(type_)}")
+        elif _OVER_ALIGNED.search(attributes):
+            yield Suspect("argument", "over-aligned byval")
+
+
+def _suspect(op: Op, word: int) -> Suspect | None:
     types = [value.type for value in (*op.operands, op.result) if value]
     rare = frozenset(filter(None, map(_rarity, types)))
     if op.call and op.operands[-1].text.startswith("@llvm."):
+        if any(value.type.is_integer and value.type.bits > word for value in op.operands[:1]):
+            rare |= {_WIDE}  # the target has to expand it
         return Suspect("intrinsic", _family(op.operands[-1].text), rare)
     if op.access:
         rare |= {"i1" for type_ in types if type_.element == "i1"}
@@ -74,7 +98,7 @@ def _suspect(op: Op) -> Suspect | None:
         reverses = any(a == b + 1 and b for a, b in pairwise(lanes))
         return Suspect("shuffle", "reversal" if reverses else "selection of lanes")
     if op.opcode == "callbr" or (rare and op.opcode not in _CARRIERS):
-        return Suspect("operation", _DIVISIONS.get(op.opcode, op.opcode), rare)
+        return Suspect("operation", _RELATIVES.get(op.opcode, op.opcode), rare)
     return None
 
 
@@ -89,4 +113,4 @@ def _rarity(type_: Type) -> str:
     element = type_.element
     if element.is_float and element not in ("float", "double"):
         return element
-    return "wide integer" if element.is_integer and element.bits > 64 else ""
+    return _WIDE if element.is_integer and element.bits > 64 else ""

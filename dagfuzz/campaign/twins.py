@@ -28,6 +28,8 @@ _LOST_CHAIN = ("effect-kept", "effect-order", "memory-order")
 _BAD_NODE = ("crash", "selected", "node-shape")
 _BAD_CODE = "Bad machine code: "
 _LOST_COPY = f"{_BAD_CODE}Reading virtual register without a def"  # it hung on a dropped chain
+_UNDEFINED = "Using an undefined physical register"
+_SEQUENCE_SEARCH = re.compile(r"FindCallSeqStart|[Cc]all sequence start")
 # These assert or fault on behalf of their callers.
 _HELPER = re.compile(
     r"(SelectionDAG|SDValue|SDNode|AP(Int|Float)|[EM]VT|Machine(Instr|Operand|RegisterInfo)\w*"
@@ -134,16 +136,23 @@ def _same_crash(case: Case, symptom: str, suspects: _Needs, scheduler: str) -> I
         place = symptom, source_file(case.diagnostic)
         yield from ((place, construct) for construct in _constructs(suspects))
         if scheduler and _SCHEDULER.search(" ".join(place)):
-            is_signal = symptom.startswith("crash/signal/")  # any of its parts may have called
-            yield (symptom.partition(" | ")[0] if is_signal else place), scheduler
+            yield _culprit(case, symptom) or place, scheduler
     elif case.oracle == "node-shape":  # what LLVM's own assertions would catch in any back end
         yield from ((_rule(symptom), each) for each in suspects if _is_rare_intrinsic(each))
+
+
+def _culprit(case: Case, symptom: str) -> str:
+    """The function that used a bad pointer or index, whether that faulted or a helper asserted."""
+    parts = symptom.split("/", 2)[-1].split(" | ")
+    if symptom.startswith("crash/signal/"):
+        return parts[0]
+    return "".join(parts[2:3]) if source_file(case.diagnostic).endswith(".h") else ""
 
 
 def _same_symptom(case: Case, symptom: str, suspects: _Needs) -> Iterator[_Mark]:
     """On one back end: one symptom, but for the caller, the opcode or the pass that met it."""
     if case.oracle == "crash":
-        yield (symptom,)
+        yield ("no start of a sequence" if _SEQUENCE_SEARCH.search(symptom) else symptom,)
     elif case.diagnostic.startswith(f"{_BAD_CODE}MBB "):  # any pass can expose a branch's flags
         yield (wording(case.diagnostic),)
     elif case.diagnostic.startswith(_BAD_CODE):
@@ -155,10 +164,16 @@ def _same_symptom(case: Case, symptom: str, suspects: _Needs) -> Iterator[_Mark]
 def _same_cause(case: Case, suspects: _Needs, scheduler: str) -> Iterator[_Mark]:
     """On one back end: one mistake, whose symptom depends on what happens to be near it."""
     lost_a_chain = case.oracle in _LOST_CHAIN or case.diagnostic.startswith(_LOST_COPY)
+    misuses_register = case.oracle.startswith("physreg") or _UNDEFINED in case.diagnostic
     for suspect in suspects:
         if _CALL_LIKE.search(suspect.name):
             continue
-        if lost_a_chain and suspect.kind != "operation":
+        if suspect.kind == "argument":
+            if case.oracle == "crash":
+                yield "bad argument", suspect
+        elif misuses_register and suspect.name == "callbr":
+            yield "bad register", suspect
+        elif lost_a_chain and suspect.kind != "operation":
             yield "lost chain", suspect
         elif case.oracle in _BAD_NODE and _is_rare_intrinsic(suspect):
             yield "bad node", suspect, scheduler
@@ -177,5 +192,5 @@ def _constructs(suspects: _Needs) -> set[object]:
     return {
         suspect.name if suspect.kind in ("intrinsic", "atomic") else suspect
         for suspect in suspects
-        if suspect.kind != "shuffle"
+        if suspect.kind not in ("shuffle", "argument")
     }

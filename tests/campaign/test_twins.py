@@ -27,6 +27,8 @@ MAXIMUM = "call double @llvm.maximum.f64(double %d, double %d)"
 MINIMUM = "call float @llvm.minimum.f32(float 1.0, float 2.0)"
 FMA = "call double @llvm.fma.f64(double %d, double %d, double %d)"
 LRINT = "call i64 @llvm.lrint.i64.f16(half zeroinitializer)"
+FIXED = "call i32 @llvm.umul.fix.i32(i32 1, i32 2, i32 3)"
+ARRAY = "call i32 %p([2 x fp128] zeroinitializer)"
 COUNTER = "call i64 @llvm.readcyclecounter()"
 PATCH = "call i64 (i64, i32, ptr, i32, ...) @llvm.experimental.patchpoint.i64(i64 1, i32 9, ptr null, i32 0)"  # noqa: E501
 LOAD, ADD = "load i32, ptr %p, align 4", "add i32 1, 2"
@@ -95,6 +97,15 @@ TWINS = {
         case("i686", "node-shape/mixed-types/or", LRINT),
     ),
     "rare access": [illegal(name, "load <2 x i1>, ptr %p, align 1") for name in ("bpf", "lanai")],
+    "expanded intrinsic": [case("avr", f"crash/assertion/{at} | x", FIXED) for at in "ab"],
+    "argument": (
+        case("sparc", "crash/assertion/LowerCall | x", ARRAY),
+        case("sparc", "crash/unreachable/Types.cpp | y", ARRAY, ADD),
+    ),
+    "sequence start": (
+        case("msp430", "crash/assertion/FindCallSeqStart | Best", ADD),
+        case("msp430", "crash/assertion/Unschedule | Call sequence start/end must be known", ADD),
+    ),
     "bad node": (
         case("s390x", "crash/assertion/isSubsetOf | widths", LRINT),
         case("s390x", "selected/cannot-select/cannot select add", LRINT, ADD),
@@ -113,6 +124,11 @@ STRANGERS = {
     "no pattern": [case(n, "crash/cannot-select/cannot select fma", FMA) for n in ("arm", "toy")],
     "default scheduler": [case(name, PRESSURE, LOAD) for name in ("arm", "toy")],
     "callers of a helper": [too_wide("APInt::zext", "SelectionDAG::getNode", n) for n in "AB"],
+    "native intrinsic": [case("arm", f"crash/assertion/{at} | x", FIXED) for at in "ab"],
+    "two arrays": (
+        case("ppc64", "crash/assertion/LowerCall | x", ARRAY),
+        case("ppc64", "crash/assertion/Align | y", ARRAY.replace("fp128", "i96")),
+    ),
     "one rule": (rejected(KILLED, "ST", XOR), rejected(KILLED, "FMA", FMA)),
     "two back ends' code": (rejected(KILLED, "ST", XOR), rejected(KILLED, "ST", XOR, "toy")),
     "two back ends' chains": [case(n, "order/unordered/x", COUNTER) for n in ("mips", "toy")],
