@@ -23,13 +23,14 @@ from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Verdict, Violation
 from dagfuzz.oracles import check_trace, require_oracles
 from dagfuzz.reference import run_reference
+from dagfuzz.worker.limits import release_free_memory
 
 Subject = Program | Dag | str  # a string is IR
 AnySettings = Settings | ReferenceSettings
 
 # A trace is thousands of small tuples and few cycles, which the default collects far too often.
 _COLLECTOR_THRESHOLDS = (100_000, 20, 100)
-_BATCHES_PER_COLLECTION = 32
+_BATCHES_PER_COLLECTION = 24
 
 # The matcher's steps steer the search, and cost an eighth of a run that prints them.
 _BATCHES_PER_MATCHER_TRACE = 4
@@ -143,6 +144,7 @@ class Checker:
         self._batches += 1
         if self._batches % _BATCHES_PER_COLLECTION == 0:
             gc.collect(1)  # between batches no trace is alive, so it costs least here
+            release_free_memory()
         if isinstance(settings, ReferenceSettings):
             yield from (self.run(subject, settings) for subject in subjects)
         elif self.execute and _needs_run(self.oracles):

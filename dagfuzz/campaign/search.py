@@ -22,7 +22,7 @@ from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
 from dagfuzz.strategies import Recipe
 
-POOL_SIZE = 500
+POOL_SIZE = 250
 MUTATION_SHARE = 0.4  # while mutants pay as well as new programs do
 RIVAL_SETTINGS = 2
 RECENT_KEEPERS = 40

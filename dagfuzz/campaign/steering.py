@@ -1,8 +1,9 @@
 """Learns which traits of a program pay, and which only cost time or lead to known bugs."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from array import array
+from collections.abc import Iterable
+from zlib import crc32
 
 from dagfuzz.campaign.checker import AnySettings, Outcome
 from dagfuzz.model.dag import Dag
@@ -22,6 +23,7 @@ LEAST_CHANCE = 0.03
 MOST_WEIGHT = 3.0
 _LOG_BYTES_PER_RUN = 50_000  # printing and reading this much costs as much as a plain compile
 _PRIOR_RUNS = 3.0
+_SLOTS = 1 << 16
 _PAYOFF_MEMORY = 0.99
 
 
@@ -87,26 +89,30 @@ class Avoidance:
     """Skips programs that will probably be slow or end in a known failure, before a compile."""
 
     def __init__(self) -> None:
-        # By hash: a long campaign meets enough traits for their tuples to fill tens of megabytes.
-        self._runs: dict[int, int] = defaultdict(int)
-        self._waste: dict[int, float] = {}
+        # New traits never stop coming, so they share a fixed number of slots.
+        self._runs = array("f", [0]) * _SLOTS
+        self._waste = array("f", [0]) * _SLOTS
         self._suspects: set[int] = set()
 
     def record(self, present: Iterable[Trait], waste: float) -> None:
-        for trait in map(hash, present):
-            self._runs[trait] += 1
+        for slot in _slots(present):
+            self._runs[slot] += 1
             if waste:
                 # One dear run proves little against the many traits that it happened to have.
-                charge = waste if trait in self._suspects else min(waste, CRASH_COST)
-                self._waste[trait] = self._waste.get(trait, 0.0) + charge
+                self._waste[slot] += waste if slot in self._suspects else min(waste, CRASH_COST)
                 if waste > CRASH_COST:
-                    self._suspects.add(trait)
+                    self._suspects.add(slot)
 
-    def chance(self, present: Collection[Trait]) -> float:
+    def chance(self, present: Iterable[Trait]) -> float:
         """Falls with the time that the worst trait has wasted for each run that had it."""
-        blamed = self._waste.keys() & map(hash, present)
-        worst = max((self._waste[t] / (self._runs[t] + _PRIOR_RUNS) for t in blamed), default=0.0)
+        means = [self._waste[slot] / (self._runs[slot] + _PRIOR_RUNS) for slot in _slots(present)]
+        worst = max(means, default=0.0)
         return max(1 / (1 + worst * worst / 2), LEAST_CHANCE)
+
+
+def _slots(present: Iterable[Trait]) -> set[int]:
+    """Not by `hash`, which differs from one process to the next."""
+    return {crc32("|".join(trait).encode()) % _SLOTS for trait in present}
 
 
 class Payoffs:

@@ -20,7 +20,7 @@ from dagfuzz.worker import limits
 from dagfuzz.worker.protocol import Compiled, Ended, Job, Ready, Rejected, Start
 
 # LLVM's caches and the allocator's fragments only grow, so a process is retired in good time.
-COMPILES_PER_PROCESS = 1000
+COMPILES_PER_PROCESS = 300
 _LOG_BYTES_KEPT = 4 << 20
 
 

@@ -16,7 +16,7 @@ import llvmlite.binding as llvm
 from dagfuzz.model.settings import Settings
 from dagfuzz.worker.backtrace import Backtrace
 from dagfuzz.worker.buffering import ErrorStream, working_error_stream
-from dagfuzz.worker.limits import confine, die_with_parent, limit_cpu_time
+from dagfuzz.worker.limits import confine, die_with_parent, limit_cpu_time, release_free_memory
 from dagfuzz.worker.protocol import Compiled, Ended, Job, Ready, Rejected, Start
 from dagfuzz.worker.symbols import Symbols
 
@@ -48,6 +48,7 @@ def main(connection: Connection) -> None:
         if backtrace and status < 0:
             print(backtrace.text(), end="", file=sys.stderr, flush=True)
         connection.send(Ended(status, stream.salvage() if stream and status else b""))
+        release_free_memory()
 
 
 def _serve(connection: Connection, start: Start, stream: ErrorStream | None) -> None:

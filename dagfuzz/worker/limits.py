@@ -23,6 +23,12 @@ def die_with_parent() -> None:
         _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
+def release_free_memory() -> None:
+    """After one large log, glibc would keep up to 64 MB of free memory for good."""
+    if hasattr(_libc, "malloc_trim"):
+        _libc.malloc_trim(0)
+
+
 def confine() -> None:
     """Applies the limits to the calling process, which is about to become a compiler."""
     limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: OUTPUT_BYTES}
