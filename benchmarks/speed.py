@@ -2,6 +2,7 @@
 
 Both sides run the same passes at O2 with the machine verifier: first up to the end of selection,
 then the whole pipeline. dagfuzz is also charged for its start-up and for shrinking what it finds.
+The peer runs before and after each campaign, since the speed of a virtual machine drifts.
 """
 
 import itertools
@@ -18,6 +19,7 @@ from dagfuzz.llvm.targets import DEFAULT_TARGETS, TRIPLES
 from dagfuzz.model.settings import Settings
 
 PEER_SECONDS = 10.0
+OVERSHOOT = 10  # the step that reaches a size, and the closing stores, add about this many
 
 
 def peer_rate(seconds: float, whole_pipeline: bool) -> tuple[float, float]:
@@ -43,15 +45,19 @@ def main(examples: int, pipelines: list[str]) -> None:
     targets = [word for name in DEFAULT_TARGETS for word in ("--target", name)]
     print(f"{'passes':10} {'who':22} {'instructions':>12} {'compiles/s':>10} {'ratio':>6}")
     for pipeline in pipelines:
-        baseline, size = peer_rate(PEER_SECONDS, pipeline == "whole")
-        print(f"{pipeline:10} {'peer':22} {size:12.1f} {baseline:10.1f} {1:6.1f}")
+        before, size = peer_rate(PEER_SECONDS, pipeline == "whole")
         flags = [*targets, "--seed", 1, "--examples", examples, "--pipeline", pipeline]
-        flags += ["--llvm-arg=-O2", "--size", round(size * 1.15)]  # bulky programs stay shorter
+        flags += ["--llvm-arg=-O2", "--size", round(size) - OVERSHOOT]
         for who, oracles in (("crash, verifier, hang", DIAGNOSTICS_ONLY), ("every oracle", [])):
             result = campaign(*flags, *oracles)
+            after, _ = peer_rate(PEER_SECONDS, pipeline == "whole")
+            baseline, before = mean([before, after]), after
             rate = result["checked"] / result["cpu"]
             ours = total(result, "instructions") / result["checked"]
-            print(f"{pipeline:10} {who:22} {ours:12.1f} {rate:10.1f} {rate / baseline:6.1f}")
+            print(f"{pipeline:10} {'peer':22} {size:12.1f} {baseline:10.1f} {1:6.2f}")
+            print(f"{pipeline:10} {who:22} {ours:12.1f} {rate:10.1f} {rate / baseline:6.2f}")
+            if ours < size:
+                print("These programs were shorter than the peer's, so the ratio does not count.")
 
 
 if __name__ == "__main__":

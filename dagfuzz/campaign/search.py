@@ -26,6 +26,7 @@ POOL_SIZE = 250
 MUTATION_SHARE = 0.4  # while mutants pay as well as new programs do
 RIVAL_SETTINGS = 2
 RECENT_KEEPERS = 40
+DRAWS_TO_REACH_SIZE = 2  # a program of wide types runs out of room before it is long enough
 MOST_WASTE_KEPT = 1.5  # the mutants of a slow program are slow too
 _DRAWN, _MUTANT = "drawn", "mutant"
 
@@ -59,14 +60,7 @@ class Search:
         weights = self._features.weights()
         trials: list[Trial] = []
         for _ in range(size):
-            if mutating:
-                recipe = self.source.mutate(rng, self._parent(rng).recipe, settings)
-            else:
-                recipe = self.source.draw(rng, settings, weights)
-            if self._size:
-                recipe, subject = self.source.grow(rng, recipe, settings, self._size)
-            else:
-                subject = self.source.build(recipe, settings)
+            recipe, subject = self._next_input(rng, settings, weights, mutating)
             present = traits(subject, settings)
             if rng.random() < self.avoidance.chance(present):
                 trials.append(Trial(recipe, subject, present))
@@ -88,6 +82,21 @@ class Search:
             return new, None
         self._pool.append(Keeper(trial.recipe, outcome.settings))
         return new, self._pool[-1]
+
+    def _next_input(
+        self, rng: random.Random, settings: AnySettings, weights: dict[str, float], mutating: bool
+    ) -> tuple[Recipe, Program | Dag]:
+        for _ in range(DRAWS_TO_REACH_SIZE):
+            if mutating:
+                recipe = self.source.mutate(rng, self._parent(rng).recipe, settings)
+            else:
+                recipe = self.source.draw(rng, settings, weights)
+            if not self._size:
+                return recipe, self.source.build(recipe, settings)
+            recipe, subject = self.source.grow(rng, recipe, settings, self._size)
+            if isinstance(subject, Dag) or subject.instructions >= self._size:
+                break
+        return recipe, subject
 
     def _settings(self, rng: random.Random, mutating: bool) -> AnySettings:
         """The one of a few whose processor pays best. One that is untried counts as the best."""
