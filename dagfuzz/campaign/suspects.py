@@ -6,7 +6,7 @@ which code of the compiler is at fault. A load, a call or an addition says nothi
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
 from dagfuzz.errors import InputError
@@ -72,7 +72,7 @@ def _arguments(program: Program) -> Iterator[Suspect]:
     for op in program.ops():
         if op.call and not op.operands[-1].text.startswith("@llvm."):
             types = (value.type for value in op.operands)
-            passed += zip_longest(types, op.call.argument_attributes, fillvalue="")
+            passed += zip(types, chain(op.call.argument_attributes, repeat("")), strict=False)
     for type_, attributes in passed:
         if type_.startswith("["):
             yield Suspect("argument", f"array {_rarity(type_)}")
