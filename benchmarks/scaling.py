@@ -29,12 +29,14 @@ Checker.run_each = recording
 """
 
 
-def under_pytest(workers: int, seconds: float, targets: list[str]) -> tuple[int, list[set[str]]]:
+def under_pytest(
+    workers: int, seed: int, seconds: float, targets: list[str]
+) -> tuple[int, list[set[str]]]:
     """The runs checked, and the programs that each worker tried."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "conftest.py").write_text(RECORDER)
         command = ["env", "PYTHONHASHSEED=0", sys.executable, "-m", "pytest", f"-n{workers}"]
-        command += [f"--dagfuzz-seconds={seconds}", "--dagfuzz-seed=1"]
+        command += [f"--dagfuzz-seconds={seconds}", f"--dagfuzz-seed={seed}"]
         command += [f"--dagfuzz-target={target}" for target in targets]
         output = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
         tried = [set(path.read_text().split()) for path in Path(folder).glob("tried-*")]
@@ -55,11 +57,17 @@ def jobs(seconds: float) -> None:
 
 @main.command()
 @click.option("--seconds", default=60.0)
+@click.option("--seeds", default=5, help="A worker's pace depends on what it finds and shrinks.")
 @click.option("--target", "targets", multiple=True)
-def xdist(seconds: float, targets: list[str]) -> None:
-    (one, _), (two, (left, right)) = (under_pytest(n, seconds, targets) for n in (1, 2))
-    print(f"pytest -n: {one:,} runs, then {two:,}: {two / one:.2f} times")
-    print(f"tried by both workers: {len(left & right)} of {len(left | right):,}")
+def xdist(seconds: float, seeds: int, targets: list[str]) -> None:
+    alone = together = 0
+    for seed in range(1, seeds + 1):
+        one, _ = under_pytest(1, seed, seconds, targets)
+        two, (left, right) = under_pytest(2, seed, seconds, targets)
+        alone, together = alone + one, together + two
+        print(f"seed {seed}: {one:,} runs, then {two:,}: {two / one:.2f} times", end="; ")
+        print(f"tried by both workers: {len(left & right)} of {len(left | right):,}", flush=True)
+    print(f"pytest -n: {alone:,} runs, then {together:,}: {together / alone:.2f} times")
 
 
 if __name__ == "__main__":
