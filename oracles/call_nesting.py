@@ -1,4 +1,4 @@
-"""call-nesting: no call sequence starts while another is open.
+"""call-nesting: while a call sequence is open, no other starts, and nothing disturbs its stack.
 
 Sound because all calls share one area for outgoing arguments, and frame lowering tracks a single
 adjustment of the stack pointer. Sequences that a DAG merely leaves unordered are legal, since the
@@ -19,6 +19,7 @@ from dagfuzz.model.machine import MachineFunction
 from dagfuzz.model.trace import Schedule, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.call_pairing import has_code_or_dag
+from dagfuzz.oracles.call_stack import moved_stack_pointers, overwritten_arguments
 from dagfuzz.oracles.graph import Graph
 from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, SELECTED, Oracle
 from dagfuzz.oracles.sequences import END, START, Mark, bracketing_of, pairing_of, roles_of, text_of
@@ -64,7 +65,15 @@ def _check(trace: Trace) -> list[Violation]:
         for found in _in_order(trace.machine, facts):
             if not repeats or found.key == _TLS:
                 violations.append(replace(found, stage=MACHINE_CODE))
-    return distinct(violations)
+    return distinct(violations or _disturbances(trace))
+
+
+def _disturbances(trace: Trace) -> Iterator[Violation]:
+    for index, block in enumerate(trace.blocks):
+        for found in overwritten_arguments(block, trace.target):
+            yield replace(found, stage=SCHEDULE, block=index, earlier_stage=SELECTED)
+    for found in moved_stack_pointers(trace.machine, trace.target) if trace.machine else ():
+        yield replace(found, stage=MACHINE_CODE)
 
 
 def _in_dag(graph: Graph, facts: TargetFacts) -> Iterator[Violation]:
@@ -167,7 +176,7 @@ def _nested(message: str, kind: str, callee: str, nodes: tuple[str, ...]) -> Vio
 
 ORACLE = Oracle(
     name="call-nesting",
-    statement="Call sequences neither nest nor overlap.",
+    statement="Call sequences neither nest nor overlap, and no other code disturbs one's stack.",
     needs="a DAG, a schedule or machine code",
     applies=has_code_or_dag,
     check=_check,

@@ -28,7 +28,14 @@ from dagfuzz.oracles.oracle import (
     has_machine_code,
     has_schedule,
 )
-from dagfuzz.oracles.sequences import Mark, Pairing, bracketing_of, node_amounts, pairing_of
+from dagfuzz.oracles.sequences import (
+    Mark,
+    Pairing,
+    amounts_of,
+    bracketing_of,
+    node_amounts,
+    pairing_of,
+)
 from dagfuzz.oracles.stages import MAX_PER_STAGE, distinct, first_broken, label
 
 _NO_START = "Must find call sequence start"
@@ -141,16 +148,9 @@ def _in_order(code: Schedule | MachineFunction, facts: TargetFacts) -> Iterator[
             yield _showing(_no_end(_name(mark), ()), mark)
     # Where sequences overlap, position does not tell which end is whose.
     for start, end in found.pairs if code.complete and not found.nested else ():
-        amounts = _amounts(start), _amounts(end)
+        amounts = amounts_of(start), amounts_of(end)
         if _differ(*amounts):
             yield _showing(_unequal(_name(start), _name(end), *amounts, ()), start, end)
-
-
-def _amounts(mark: Mark) -> list[int]:
-    item = mark.item
-    if isinstance(item, Node):
-        return node_amounts(item, {})
-    return [int(o.text) for o in item.operands[:3] if o.kind == "immediate" and len(o.text) < 22]
 
 
 def _name(mark: Mark) -> str:

@@ -135,6 +135,10 @@ def first_of_each_kind(violations: Iterable[Violation]) -> list[Violation]:
     return distinct(islice(violations, _MAX_VIOLATIONS))
 
 
+def brief_text(instruction: MachineInstruction) -> str:
+    return _LISTED_MASK.sub("<regmask ...>", instruction.text or print_instruction(instruction))
+
+
 def excerpt(*notes: tuple[Place, str]) -> tuple[str, ...]:
     """The instructions at these places, each with its note, under the names of their blocks."""
     return tuple(_lines(notes))
@@ -150,6 +154,6 @@ def _lines(notes: tuple[tuple[Place, str], ...]) -> Iterator[str]:
         if place.position < 0:
             text = f"liveins: {', '.join(place.block.live_ins) or 'none'}"
         else:
-            text = place.instruction.text or print_instruction(place.instruction)
-        yield f"  {_LISTED_MASK.sub('<regmask ...>', text)}" + (f"  ; {note}" if note else "")
+            text = brief_text(place.instruction)
+        yield f"  {text}" + (f"  ; {note}" if note else "")
         last = place

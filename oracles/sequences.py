@@ -8,12 +8,12 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from dagfuzz.formats.dag import print_node
-from dagfuzz.formats.machine import print_instruction
 from dagfuzz.model.dag import Leaf, Node, Use
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction, MachineInstruction
 from dagfuzz.model.trace import Schedule
 from dagfuzz.oracles.graph import UNKNOWN, Graph
+from dagfuzz.oracles.machine_code import brief_text
 
 START, END = "start", "end"
 
@@ -149,8 +149,15 @@ class Mark(NamedTuple):
         return text_of(self.item)
 
 
+def amounts_of(mark: Mark) -> list[int]:
+    item = mark.item
+    if isinstance(item, Node):
+        return node_amounts(item, {})
+    return [int(o.text) for o in item.operands[:3] if o.kind == "immediate" and len(o.text) < 22]
+
+
 def text_of(item: Item) -> str:
-    return print_node(item) if isinstance(item, Node) else item.text or print_instruction(item)
+    return print_node(item) if isinstance(item, Node) else brief_text(item)
 
 
 @dataclass(slots=True)

@@ -21,7 +21,7 @@ EXECUTION = execution.ORACLE.name
 ROUNDS_ALONE = 4
 
 # These say that the code may be wrong, without knowing an input on which it is.
-_SUSPICIONS = ("memory-order", "effect-order", "effect-kept", "physreg-value")
+_SUSPICIONS = ("memory-order", "effect-order", "effect-kept", "physreg-value", "call-nesting")
 
 
 def why_not_runnable(settings: Settings | ReferenceSettings) -> str:

@@ -99,11 +99,9 @@ def object_of(leaf: Leaf) -> Place | None:
     return Place(STACK_SLOT + leaf.detail, 0) if leaf.opcode == STACK_SLOT else None
 
 
-def place_of(node: Node, nodes: Mapping[str, Node]) -> Place | None:
-    """The address of a generic access less the constants added to it."""
+def split_address(node: Node, nodes: Mapping[str, Node]) -> tuple[Operand | None, int]:
+    """The address of a generic access less the constants added to it, and their sum."""
     address, offset = address_operand(node), 0
-    if address is None:
-        return None
     for _ in range(_MAX_ADDRESS_STEPS):
         step = nodes.get(address.node) if isinstance(address, Use) else None
         if step is None or step.opcode not in ("add", "ptradd") or len(step.operands) != 2:
@@ -112,6 +110,13 @@ def place_of(node: Node, nodes: Mapping[str, Node]) -> Place | None:
         if distance is None:
             break
         address, offset = step.operands[0], offset + distance
+    return address, offset
+
+
+def place_of(node: Node, nodes: Mapping[str, Node]) -> Place | None:
+    address, offset = split_address(node, nodes)
+    if address is None:
+        return None
     space = _ADDRESS_SPACE.search(node.detail)
     prefix = space[0] if space else ""
     if isinstance(address, Use):

@@ -163,3 +163,73 @@ def test_what_differs_by_target():
     assert not violations("call-pairing", swapped)
     no_frames = trace_of(chained_inside(MEMCPY), facts=facts_for("s390x-unknown-linux-gnu"))
     assert not violations("call-nesting", no_frames)
+
+
+FRAME = "implicit-def dead $sp, implicit-def dead $flags, implicit $sp\n"
+RESTORE = "$sp = COPY %1\n"
+
+
+def sequence(size, body):
+    return f"ADJCALLSTACKDOWN {size}, 0, {FRAME}{body}ADJCALLSTACKUP {size}, 0, {FRAME}"
+
+
+ALLOCA = sequence(0, "$sp = COPY %2\n")
+
+
+def test_the_stack_pointer_is_set_before_a_call():
+    found = only("call-nesting", trace_of(machine=ALLOCA + sequence(8, RESTORE + CALL)))
+    assert (found.rule, found.stage) == ("stack-pointer-moved", "Machine code")
+    assert RESTORE.strip() in found.excerpt
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        ALLOCA + sequence(8, CALL) + RESTORE,
+        ALLOCA + sequence(0, RESTORE + CALL),
+        ALLOCA + sequence(8, "$flags = COPY %1\n$r4 = COPY %1\n" + CALL),
+        sequence(8, RESTORE + CALL),  # the stack pointer has only one value
+        sequence(0, CALL + RESTORE) * 2,  # an alloca that probes the stack
+    ],
+)
+def test_harmless_copies_to_the_stack_pointer(code):
+    assert not violations("call-nesting", trace_of(machine=code))
+
+
+def two_stack_stores(offset, is_argument=False, memory=""):
+    """An argument, t3, in bytes 8 to 11 of the stack, and another store, t7."""
+    stack, value = "Register:i32 $r1", "Constant:i32<1>"
+    chain = "t3" if is_argument else "t0"
+    text = (
+        start("t1", "t0")
+        + f"t2: i32 = add {stack}, Constant:i32<8>\n"
+        + f"t3: ch = store<(store (s32))> t1, {value}, t2, undef:i32\n"
+        + f"t9: i32,ch = CopyFromReg t0, {stack}\nt6: i32 = add t9, Constant:i32<{offset}>\n"
+        + f"t7: ch = store<(store (s16){memory})> {chain}, {value}, t6, undef:i32\n"
+        + finish(4, "t7" if is_argument else "t3")
+        + "t8: ch = TokenFactor t5, t7"
+    )
+    return {"initial": text, "selected": text, "facts": facts_for("powerpc-unknown-linux-gnu")}
+
+
+INSIDE, AFTER = "t9 t6 t1 t2 t3 t7 t4+t5 t8", "t9 t6 t1 t2 t3 t4+t5 t7 t8"
+
+
+@pytest.mark.parametrize("offset", [7, 8, 11])
+def test_a_store_from_outside_overwrites_an_argument(offset):
+    found = only("call-nesting", trace_of(**two_stack_stores(offset), schedule=INSIDE))
+    assert (found.rule, found.nodes) == ("argument-overwritten", ("t1", "t3", "t7"))
+
+
+@pytest.mark.parametrize(
+    ("stores", "order"),
+    [
+        (two_stack_stores(6), INSIDE),
+        (two_stack_stores(12), INSIDE),
+        (two_stack_stores(8), AFTER),
+        (two_stack_stores(8, is_argument=True), INSIDE),  # pieces of one copy may overlap
+        (two_stack_stores(8, memory=" into %ir.allocated"), INSIDE),
+    ],
+)
+def test_stores_that_leave_the_arguments_alone(stores, order):
+    assert not violations("call-nesting", trace_of(**stores, schedule=order))
