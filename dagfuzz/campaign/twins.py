@@ -139,6 +139,8 @@ def _same_crash(case: Case, symptom: str, suspects: _Needs, scheduler: str) -> I
             yield _culprit(case, symptom) or place, scheduler
     elif case.oracle == "node-shape":  # what LLVM's own assertions would catch in any back end
         yield from ((_rule(symptom), each) for each in suspects if _is_rare_intrinsic(each))
+    elif symptom == "call-nesting/stack-pointer-moved":  # the shared expansion of stackrestore
+        yield (symptom,)
 
 
 def _culprit(case: Case, symptom: str) -> str:

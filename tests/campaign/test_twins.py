@@ -96,6 +96,7 @@ TWINS = {
         case("riscv64", "node-shape/mixed-types/add", LRINT, ADD),
         case("i686", "node-shape/mixed-types/or", LRINT),
     ),
+    "stackrestore": [case(n, "call-nesting/stack-pointer-moved", FMA) for n in ("mips", "i686")],
     "rare access": [illegal(name, "load <2 x i1>, ptr %p, align 1") for name in ("bpf", "lanai")],
     "expanded intrinsic": [case("avr", f"crash/assertion/{at} | x", FIXED) for at in "ab"],
     "argument": (

@@ -1,9 +1,9 @@
 ; RUN: llc -mtriple=powerpc-unknown-linux-gnu -O2 -pre-RA-sched=list-hybrid -verify-machineinstrs < %s
 ; dagfuzz-case: 1
-; oracle: execution
-; summary: The compiled code gets argument 1 of call 1 (@h0) wrong: expected fp128 0xc00264c84d265667eaabc7997462566e, but got fp128 0xc30264c84d265667eaabc7997462566e.
+; oracle: call-nesting
+; summary: t35 (STB) belongs to no call sequence, but is scheduled into that of t58 (ADJCALLSTACKDOWN). It stores at $r1+8, over the same bytes as the argument store t59 (STW).
 ; compiler: LLVM 22.1.0
-; signature: powerpc/execution/argument/byval fp128 list-hybrid math
+; signature: powerpc/call-nesting/argument-overwritten
 ; evidence: input: distinct pointers: %a0 = fp128 0xc00264c84d265667eaabc7997462566e, %a1 = ptr 0x800100
 ; evidence: memory: %a1 holds c3
 ; evidence: expected: fp128 0xc00264c84d265667eaabc7997462566e

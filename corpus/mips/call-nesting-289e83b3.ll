@@ -1,9 +1,9 @@
 ; RUN: llc -mtriple=mips-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
-; oracle: execution
-; summary: The compiled code gets the memory at %a0 on return wrong: expected bf ed 13 20 ea 3a 7e 57, but got c0 0c a0 55 9e 39 e5 f9.
+; oracle: call-nesting
+; summary: The stack pointer is set in bb.0 after ADJCALLSTACKDOWN has made room for the arguments of JAL, and before that call.
 ; compiler: LLVM 22.1.0
-; signature: mips/execution/memory/alloca and float math stackrestore stacksave vector
+; signature: mips/call-nesting/stack-pointer-moved
 ; evidence: input: distinct pointers: %a0 = ptr 0x800100, %a1 = <2 x double> (0xbfed1320ea3a7e57, 0xc00ca0559e39e5f9)
 ; evidence: expected: bf ed 13 20 ea 3a 7e 57
 ; evidence: actual: c0 0c a0 55 9e 39 e5 f9
