@@ -106,13 +106,15 @@ def _slot_of(name: str, nodes: Mapping[str, Node], facts: TargetFacts) -> _Slot 
 
 def _overwritten(start: Node, argument: Node, intruder: Node, slot: _Slot) -> Violation:
     involved = (start, argument, intruder)
+    names = tuple(node.name for node in involved)
     return Violation(
         "call-nesting",
         "argument-overwritten",
         f"{label(intruder)} belongs to no call sequence, but is scheduled into that of "
         f"{label(start)}. It stores at {slot.register}{slot.start:+}, over the same bytes as the "
         f"argument store {label(argument)}.",
-        nodes=tuple(node.name for node in involved),
+        nodes=names,
+        earlier_nodes=names,
         excerpt=tuple(map(print_node, involved)),
         fix=f"{_KEEP_OUT} Store to the outgoing area only after getCALLSEQ_START; a copy that "
         "may become a call can go to a stack temporary first.",
