@@ -42,12 +42,13 @@ _FAMILIES = {
 }
 _RELATIVES = {"srem": "sdiv", "urem": "udiv", "fptoui": "fptosi", "uitofp": "sitofp"}
 _WIDE = "wide integer"
+_SAVES_MORE = ("preserve_allcc", "preserve_mostcc", "coldcc", "cxx_fast_tlscc")
 _OVER_ALIGNED = re.compile(r"byval\(.*\balign (?:16|32|64|\d{3})")
 _STRICT = "experimental.constrained."
 
 
 class Suspect(NamedTuple):
-    kind: str  # "intrinsic", "atomic", "access", "shuffle", "operation" or "argument"
+    kind: str  # "intrinsic", "atomic", "access", "shuffle", "operation", "argument", "saves"
     name: str  # "strict lrint", "atomicrmw", "load"
     rare_types: frozenset[str] = frozenset()
 
@@ -61,9 +62,9 @@ def suspects_of(case: Case) -> frozenset[Suspect]:
         return frozenset()
     profile = builtin_profile(case.target)
     word = profile.pointer_bits if profile else 64
-    return frozenset(
-        filter(None, [*(_suspect(op, word) for op in program.ops()), *_arguments(program)])
-    )
+    saves = [Suspect("saves", program.convention)] * (program.convention in _SAVES_MORE)
+    operations = (_suspect(op, word) for op in program.ops())
+    return frozenset(filter(None, [*operations, *_arguments(program), *saves]))
 
 
 def _arguments(program: Program) -> Iterator[Suspect]:
@@ -75,7 +76,10 @@ def _arguments(program: Program) -> Iterator[Suspect]:
             passed += zip(types, chain(op.call.argument_attributes, repeat("")), strict=False)
     for type_, attributes in passed:
         if type_.startswith("["):
-            yield Suspect("argument", f"array {_rarity(type_)}")
+            yield Suspect("argument", f"aggregate {_rarity(type_)}")
+        elif type_.fields:
+            rarities = filter(None, map(_rarity, type_.fields))
+            yield from (Suspect("argument", f"aggregate {rarity}") for rarity in rarities)
         elif _OVER_ALIGNED.search(attributes):
             yield Suspect("argument", "over-aligned byval")
 

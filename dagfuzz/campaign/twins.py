@@ -25,6 +25,9 @@ _Mark = tuple[object, ...]
 _Needs = frozenset[Suspect]
 
 _LOST_CHAIN = ("effect-kept", "effect-order", "memory-order")
+_CUT_SEQUENCE = ("call-pairing/no-start", "call-pairing/no-end")
+_NODE_CHECKS = ("SelectionDAG.cpp", "DAGCombiner.cpp")
+_FRAME_LOWERING = re.compile(r"Frame|CalleeSave|Prologue")
 _BAD_NODE = ("crash", "selected", "node-shape")
 _BAD_CODE = "Bad machine code: "
 _LOST_COPY = f"{_BAD_CODE}Reading virtual register without a def"  # it hung on a dropped chain
@@ -136,10 +139,11 @@ def _same_crash(case: Case, symptom: str, suspects: _Needs, scheduler: str) -> I
         place = symptom, source_file(case.diagnostic)
         yield from ((place, construct) for construct in _constructs(suspects))
         if scheduler and _SCHEDULER.search(" ".join(place)):
-            yield _culprit(case, symptom) or place, scheduler
-    elif case.oracle == "node-shape":  # what LLVM's own assertions would catch in any back end
-        yield from ((_rule(symptom), each) for each in suspects if _is_rare_intrinsic(each))
-    elif symptom == "call-nesting/stack-pointer-moved":  # the shared expansion of stackrestore
+            yield _culprit(case, symptom) or place, "another scheduler"
+    # What node-shape catches, LLVM's own assertions would catch in any back end.
+    if case.oracle == "node-shape" or source_file(case.diagnostic) in _NODE_CHECKS:
+        yield from (("malformed node", each) for each in suspects if _is_rare_intrinsic(each))
+    if symptom == "call-nesting/stack-pointer-moved":  # the shared expansion of stackrestore
         yield (symptom,)
 
 
@@ -159,6 +163,8 @@ def _same_symptom(case: Case, symptom: str, suspects: _Needs) -> Iterator[_Mark]
         yield (wording(case.diagnostic),)
     elif case.diagnostic.startswith(_BAD_CODE):
         yield from ((wording(case.diagnostic), construct) for construct in _constructs(suspects))
+    elif taken := re.search(r"chain taken by \w+ISD::\w+", symptom):  # one lowering, at any stage
+        yield (taken[0],)
     elif case.oracle not in (*_LOST_CHAIN, "selected", "hang"):
         yield from ((_rule(symptom), construct) for construct in _constructs(suspects))
 
@@ -166,11 +172,15 @@ def _same_symptom(case: Case, symptom: str, suspects: _Needs) -> Iterator[_Mark]
 def _same_cause(case: Case, suspects: _Needs, scheduler: str) -> Iterator[_Mark]:
     """On one back end: one mistake, whose symptom depends on what happens to be near it."""
     lost_a_chain = case.oracle in _LOST_CHAIN or case.diagnostic.startswith(_LOST_COPY)
+    lost_a_chain |= case.signature.endswith(_CUT_SEQUENCE)
     misuses_register = case.oracle.startswith("physreg") or _UNDEFINED in case.diagnostic
     for suspect in suspects:
         if _CALL_LIKE.search(suspect.name):
             continue
-        if suspect.kind == "argument":
+        if suspect.kind == "saves":
+            if _FRAME_LOWERING.search(f"{case.signature} {case.diagnostic}"):
+                yield "bad frame", suspect
+        elif suspect.kind == "argument":
             if case.oracle == "crash":
                 yield "bad argument", suspect
         elif misuses_register and suspect.name == "callbr":
@@ -194,5 +204,5 @@ def _constructs(suspects: _Needs) -> set[object]:
     return {
         suspect.name if suspect.kind in ("intrinsic", "atomic") else suspect
         for suspect in suspects
-        if suspect.kind not in ("shuffle", "argument")
+        if suspect.kind not in ("shuffle", "argument", "saves")
     }

@@ -32,7 +32,7 @@ _FORMS = {
 ACCESSES = {opcode: re.compile(form) for opcode, form in _FORMS.items()}
 INSTRUCTION = re.compile(
     rf"[ \t]*+(?:(?P<result>%{NAME}) = )?(?:(?:must|no)?tail )?"
-    r"(?P<opcode>load|store|atomicrmw|cmpxchg|call|invoke|getelementptr|bitcast) "
+    r"(?P<opcode>load|store|atomicrmw|cmpxchg|call|invoke|getelementptr|bitcast|alloca) "
 )
 _ATOMIC = re.compile(rf" ({_ORDERING})\b")
 _BYTE_STEP = re.compile(rf"i8, {_POINTER}, i\d++ (?P<offset>-?\d{{1,9}}+)$")
@@ -44,6 +44,7 @@ _ATTRIBUTES = re.compile(
 )
 _GROUP = re.compile(r"#\d++")
 _SIZED_TYPE = re.compile(r"(?:<(\d{1,9}) x )?(?:i(\d{1,9})|(\w+))>?")
+_POINTER_INTRINSIC = re.compile(r"@(llvm\.[\w.]++)\((?:[^\n@]*?, )?ptr ")
 _STATIC_ROUNDING = re.compile(r'!"round\.(?!dynamic)')
 
 
@@ -76,6 +77,8 @@ class _Reader:
         self.is_dead = False  # after a call that does not return
         self.places: dict[str, Place] = {}
         self.open_roots = set(_OPEN_PARAMETER.findall(header))
+        self.allocas: set[str] = set()
+        self.from_stack: set[str] = set()  # values loaded from those, which may be uninitialised
 
     def read(self, body: str) -> Source:
         blocks: dict[str, list[SourceEffect]] = {}
@@ -92,17 +95,22 @@ class _Reader:
             elif not blocks and line.partition(";")[0].strip():
                 blocks[""] = effects
         lenient = '!"fpexcept.maytrap"' in body
-        return Source(blocks, not _STATIC_ROUNDING.search(body), not lenient)
+        intrinsics = frozenset(_POINTER_INTRINSIC.findall(body))
+        return Source(blocks, not _STATIC_ROUNDING.search(body), not lenient, intrinsics)
 
     def instruction(self, found: re.Match[str], line: str) -> SourceEffect | None:
         opcode, rest = found["opcode"], line[found.end() :]
         if opcode in ACCESSES:
             access = ACCESSES[opcode].match(rest)
+            if access and self.place(access["pointer"]).root in self.allocas:
+                self.from_stack.add(found["result"])
             return access and self.access(opcode, access, line.strip())
         if opcode in ("call", "invoke"):
             call = _call(rest, line.strip())
             return call and self.qualified(call)
-        if step := (_SAME_POINTER if opcode == "bitcast" else _BYTE_STEP).match(rest):
+        if opcode == "alloca":
+            self.allocas.add(found["result"])
+        elif step := (_SAME_POINTER if opcode == "bitcast" else _BYTE_STEP).match(rest):
             root, offset = self.place(step["pointer"])
             self.places[found["result"]] = Place(
                 root, offset + (0 if opcode == "bitcast" else int(step["offset"]))
@@ -111,7 +119,9 @@ class _Reader:
 
     def qualified(self, call: SourceEffect) -> SourceEffect:
         attributes = self.attributes.of_call(call.text, call.callee)
-        may_go = self.is_dead or "willreturn" in attributes
+        callee = _CALLEE.search(call.text) if self.from_stack and not call.callee else None
+        may_be_undefined = bool(callee and callee[2] and callee[2] in self.from_stack)
+        may_go = self.is_dead or "willreturn" in attributes or may_be_undefined
         self.is_dead |= "noreturn" in attributes
         return call._replace(may_go=True) if may_go else call
 

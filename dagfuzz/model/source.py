@@ -21,7 +21,7 @@ class SourceEffect(NamedTuple):
     # No attribute or metadata sets this address apart, so any other such root may equal it.
     may_alias: bool = False
     callee: str = ""  # "@g"; empty for an indirect call
-    may_go: bool = False  # a pass may delete it: it is a pure call, or it cannot be reached
+    may_go: bool = False  # a pass may delete it: it is pure, unreachable, or maybe undefined
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,3 +30,4 @@ class Source:
     # Every strict floating-point operation reads the rounding mode and keeps its exceptions.
     dynamic_rounding: bool = True
     strict_exceptions: bool = True
+    pointer_intrinsics: frozenset[str] = frozenset()  # those that are called with a pointer

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from dagfuzz.formats.instruction import print_instruction
 from dagfuzz.formats.node import print_node
-from dagfuzz.model.dag import Node
+from dagfuzz.model.dag import Node, Use
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.keys import opcode_family
 from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, SELECTED
-from dagfuzz.oracles.tracking.model import Breach, History, Stage, is_ordered
+from dagfuzz.oracles.tracking.model import Breach, History, Stage, is_ordered, overlap
 from dagfuzz.oracles.tracking.nodes import PLUMBING
 
 MAX_LINES = 8
@@ -136,6 +136,13 @@ def _broken_chain(breach: Breach, path: list[str]) -> tuple[str, str]:
             "joined by a TokenFactor, and the users of each of their chains must move to it.",
             "chain result unused" if unused else "input chain missing",
         )
+    if unused and (rival := _rival(stage, earlier, breach.first, node)):
+        return (
+            f"{rival.name} ({rival.opcode}) reads the same memory and has taken the users of the "
+            f"chain of {node.name}, whose value is still used. Join the two chains, with "
+            "makeEquivalentMemoryOrdering.",
+            f"chain taken by {family(rival)}",
+        )
     if unused and node.name not in earlier.nodes:
         # A combine gives the new node the ORD of the one that it was working on.
         origin = [
@@ -163,6 +170,18 @@ def _broken_chain(breach: Breach, path: list[str]) -> tuple[str, str]:
         "chain only past what it cannot affect.",
         f"rechained {family(later)}",
     )
+
+
+def _rival(stage: Stage, earlier: Stage, effect: int, node: Node) -> Node | None:
+    """A new node that does the work of this load, and whose chain and value are used."""
+    assert stage.graph
+    for site, memory in stage.pieces[effect]:
+        same_bytes = memory and memory.loads and any(overlap(memory, own) for own in node.memory)
+        is_valued = any(Use(site) in user.operands for user in stage.nodes.values())
+        is_used = is_valued and site in stage.graph.chain_users
+        if same_bytes and is_used and site not in earlier.nodes:
+            return stage.nodes[site]
+    return None
 
 
 def _broken_sequence(history: History, breach: Breach) -> tuple[str, str]:

@@ -10,14 +10,8 @@ from functools import cached_property
 
 from dagfuzz.model.dag import Use
 from dagfuzz.oracles.graph import Graph
-from dagfuzz.oracles.tracking.model import (
-    Breach,
-    History,
-    Piece,
-    Stage,
-    is_within,
-    overlap,
-)
+from dagfuzz.oracles.tracking.doubts import has_vague_operand, is_forwarded
+from dagfuzz.oracles.tracking.model import Breach, History, Piece, Stage
 from dagfuzz.oracles.tracking.needs import interfere, is_fence_for, needs_of
 
 
@@ -116,6 +110,7 @@ class _Order:
             if not memory or is_fence_for(first, second):
                 return other, before.site
             is_sure = self._says_where(other, before) and self._says_where(index, piece)
+            is_sure = is_sure and not is_forwarded(self.history, self.stage, other, index)
             if is_sure and interfere(first, before, second, piece):
                 if not first.open_root or first.open_root == second.open_root:
                     return other, before.site
@@ -123,21 +118,9 @@ class _Order:
         return found
 
     def _says_where(self, index: int, piece: Piece) -> bool:
-        """A target may give both halves of an access the operand of the first, as VE does.
-
-        Or it may give them none, as when each half becomes a library call. PowerPC loads the
-        aligned vectors around a misaligned one, and gives each all the bytes that it might read.
-        """
         if piece.memory is None:
-            return len(self.pieces[index]) == 1
-        whole = self.history.effects[index].memory
-        if piece.memory == whole:
-            return True
-        parts = [each.memory for each in self.pieces[index] if each.memory]
-        is_odd = (piece.memory.size or 1).bit_count() > 1
-        if is_odd or (whole and not is_within(piece.memory, whole)):
-            return sum(overlap(part, piece.memory) for part in parts) == 1
-        return parts.count(piece.memory) == 1
+            return len(self.pieces[index]) == 1  # each half may have become a library call
+        return not has_vague_operand(self.history, self.stage, index, piece.memory)
 
     def _pieces_in(self, bits: int) -> Iterator[tuple[int, Piece]]:
         """The latest first, since that is the nearest to the broken link."""

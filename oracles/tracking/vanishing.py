@@ -31,6 +31,8 @@ def explain_absence(step: Step, index: int) -> None:
             _lose(step, index)
     elif not effect.required or (effect.kind == FENCE and _has_fence_beside(step, index)):
         return
+    elif _may_be_a_dead_load(step, index):
+        untracked[index] = f"may have become a load that nothing uses at {step.stage.name}"
     elif _may_be_a_stray(step, index) or _lives_on_in_its_value(step, index):
         untracked[index] = f"cannot be told from the new nodes at {step.stage.name}"
     else:
@@ -73,6 +75,17 @@ def _has_fence_beside(step: Step, index: int) -> bool:
     """Two fences with no effect between them may become one."""
     beside = step.effects[max(index - 1, 0) : index] + step.effects[index + 1 : index + 2]
     return any(effect.kind == FENCE for effect in beside)
+
+
+def _may_be_a_dead_load(step: Step, index: int) -> bool:
+    """An intrinsic that reads through a pointer may become a plain load, and die in one stage."""
+    effect, source = step.effects[index], step.trace.source
+    return (
+        effect.kind == INTRINSIC
+        and not effect.ordered
+        and source is not None
+        and any(f"{name}.".startswith(f"{effect.name}.") for name in source.pointer_intrinsics)
+    )
 
 
 def _may_be_a_stray(step: Step, index: int) -> bool:
@@ -122,7 +135,8 @@ def _may_be_folded(step: Step, index: int) -> bool:
     node = step.old_node(index)
     if node.name in step.valued or not _has_variable_input(step, node):
         return True
-    return step.old_opcodes[node.opcode] > 1
+    siblings = (each.order for each in step.stage.chained)  # built for the same instruction
+    return step.old_opcodes[node.opcode] > 1 or (node.order is not None and node.order in siblings)
 
 
 def _has_variable_input(step: Step, node: Node) -> bool:
@@ -141,7 +155,17 @@ def _twin_beyond_call(step: Step, index: int) -> int | None:
             twin.opcode == node.opcode
             and (history.before[index] ^ history.before[other]) & barriers
             and inputs(twin, earlier) == inputs(node, earlier)
-            and _unchained_heir(step, other)
+            and (heir := _unchained_heir(step, other))
+            and (heir.name not in step.chained or _has_users_of(step, heir, node))
         ):
             return other
     return None
+
+
+def _has_users_of(step: Step, heir: Node, gone: Node) -> bool:
+    """An operation whose value is no longer needed goes without being merged."""
+    old, new = Use(gone.name, 0), Use(heir.name, 0)
+    return any(
+        old in node.operands and name in step.stage.nodes and new in step.stage.nodes[name].operands
+        for name, node in step.earlier.nodes.items()
+    )

@@ -70,6 +70,11 @@ def rejected(said, detail, operation, architecture="avr"):
     return case(architecture, f"verifier/verifier/{said} | {detail}", operation, said=said)
 
 
+def saving(symptom):
+    plain = case("aarch64", symptom, ADD)
+    return replace(plain, body=plain.body.replace("define", "define preserve_allcc"))
+
+
 def finding(case):
     return Finding(case, Violation(case.oracle, "", case.summary))
 
@@ -97,6 +102,32 @@ TWINS = {
         case("i686", "node-shape/mixed-types/or", LRINT),
     ),
     "stackrestore": [case(n, "call-nesting/stack-pointer-moved", FMA) for n in ("mips", "i686")],
+    "two schedulers": [
+        case(name, "crash/signal/RegReductionPQBase::initNodes | a | b", LOAD, scheduler=scheduler)
+        for name, scheduler in (("arm", "list-ilp"), ("i686", "list-hybrid"))
+    ],
+    "malformed node": (
+        case("loongarch64", "node-shape/mixed-types/add", LRINT.replace("lrint", "fptosi.sat")),
+        case(
+            "i686",
+            "crash/assertion/getStore | x",
+            LRINT.replace("lrint", "fptosi.sat"),
+            said=SHARED.replace("Legalize", "Selection"),
+        ),
+    ),
+    "half a sequence": (
+        case("hexagon", "effect-kept/lost/Legalized", COUNTER),
+        case("hexagon", "call-pairing/no-end", COUNTER, LOAD),
+    ),
+    "taken chain": [
+        case("ppc64", f"order/unordered/{stage} chain taken by PPCISD::LD_SPLAT", LOAD)
+        for stage in ("Legalized", "Optimized legalized")
+    ],
+    "structure": (
+        case("ve", "crash/assertion/getConstant | x", "call i32 %p({ i128, fp128 } poison)"),
+        case("ve", "crash/unreachable/Types.cpp | y", "call i32 %p({ fp128, i128 } poison)"),
+    ),
+    "saved registers": [saving(f"crash/assertion/{at} | x") for at in ("emitPrologue", "getFrame")],
     "rare access": [illegal(name, "load <2 x i1>, ptr %p, align 1") for name in ("bpf", "lanai")],
     "expanded intrinsic": [case("avr", f"crash/assertion/{at} | x", FIXED) for at in "ab"],
     "argument": (
@@ -126,6 +157,7 @@ STRANGERS = {
     "default scheduler": [case(name, PRESSURE, LOAD) for name in ("arm", "toy")],
     "callers of a helper": [too_wide("APInt::zext", "SelectionDAG::getNode", n) for n in "AB"],
     "native intrinsic": [case("arm", f"crash/assertion/{at} | x", FIXED) for at in "ab"],
+    "a bystanding convention": [saving(f"crash/assertion/{at} | x") for at in "ab"],
     "two arrays": (
         case("ppc64", "crash/assertion/LowerCall | x", ARRAY),
         case("ppc64", "crash/assertion/Align | y", ARRAY.replace("fp128", "i96")),

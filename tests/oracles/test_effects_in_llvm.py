@@ -129,3 +129,99 @@ def test_a_strict_operation_becomes_its_library_call_and_not_the_reload_of_its_r
     verdict = check_trace(trace, ["effect-order"])
     assert verdict.violations == []
     assert verdict.tracked >= 2
+
+
+STRICT = 'metadata !"round.dynamic", metadata !"fpexcept.ignore") strictfp'
+LEGAL_REWRITES = {
+    "a strict operation whose store is dead": (
+        "aarch64",
+        f"""declare void @g()
+        define void @f(float %x, ptr %p) strictfp {{
+          %first = call float @llvm.experimental.constrained.sqrt.f32(float %x, {STRICT}
+          call void @g() strictfp
+          %again = call float @llvm.experimental.constrained.sqrt.f32(float %x, {STRICT}
+          store float %again, ptr %p
+          store i32 0, ptr %p
+          ret void
+        }}""",
+    ),
+    "a strict conversion that a combine has already built for its store": (
+        "powerpc64le",
+        """define void @f(ptr %p, double %x) strictfp {
+          %r = call i64 @llvm.experimental.constrained.fptoui.i64.f64(double %x,
+              metadata !"fpexcept.strict") strictfp
+          store i64 %r, ptr %p
+          ret void
+        }""",
+    ),
+    "two bytes with the operand of three": (
+        "aarch64",
+        """define <3 x i8> @f(ptr %p) {
+          %same = getelementptr i8, ptr %p, i32 0
+          store volatile <3 x i8> zeroinitializer, ptr %same, align 1
+          %v = load <3 x i8>, ptr %p, align 1
+          ret <3 x i8> %v
+        }""",
+    ),
+    "halves with one operand, of which one is forwarded": (
+        "ve",
+        """define fp128 @f(double %x, ptr %p) {
+          store double %x, ptr %p, align 8
+          %v = load fp128, ptr %p, align 16
+          ret fp128 %v
+        }""",
+    ),
+    "a load that becomes the load of a copy": (
+        "powerpc64le",
+        """declare void @g(i1)
+        define void @f(ptr %p) {
+          call void @llvm.memcpy.p0.p0.i64(ptr align 8 %p, ptr align 8 %p, i64 7, i1 false)
+          %v = load i1, ptr %p, align 1
+          call void @g(i1 %v)
+          ret void
+        }""",
+    ),
+    "an intrinsic that becomes a dead load": (
+        "s390x",
+        """define void @f(ptr %p) {
+          %v = call <16 x i8> @llvm.s390.vll(i32 99, ptr %p)
+          call void @llvm.s390.vstl(<16 x i8> zeroinitializer, i32 99, ptr %p)
+          ret void
+        }""",
+    ),
+    "a call of an uninitialised pointer": (
+        "amdgcn-amd-amdhsa",
+        """define void @f() {
+          %slot = alloca [96 x i8], align 64, addrspace(5)
+          %callee = load ptr, ptr addrspace(5) %slot
+          call void %callee()
+          ret void
+        }""",
+    ),
+}
+
+
+@pytest.mark.parametrize(("triple", "ir"), LEGAL_REWRITES.values(), ids=LEGAL_REWRITES)
+def test_legal_rewrite(compiler, triple, ir):
+    [trace] = compiler.traces(
+        ir, Settings(triple if "-" in triple else f"{triple}-linux-gnu", opt=3)
+    )
+    assert trace.machine
+    assert verdict_of(trace).violations == []
+
+
+@pytest.mark.parametrize("effect", ["call void %q()", "store i32 0, ptr %p"])
+def test_a_chain_that_a_second_load_takes_has_one_key_whatever_follows(compiler, effect):
+    ir = f"""define float @f(ptr %p, ptr %q, ptr %out) {{
+      %v = load float, ptr %p
+      %bits = bitcast float %v to i32
+      {effect}
+      %more = add i32 %bits, 1
+      store i32 %more, ptr %out
+      %sum = fadd float %v, %v
+      ret float %sum
+    }}"""
+    if not compiler.version.startswith("22."):
+        pytest.skip("this is a bug of LLVM 22")
+    [trace] = compiler.traces(ir, Settings("s390x-linux-gnu"))
+    assert [each.key for each in verdict_of(trace).violations] == ["Legalized chain taken by load"]

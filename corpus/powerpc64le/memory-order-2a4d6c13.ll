@@ -3,7 +3,7 @@
 ; oracle: memory-order
 ; summary: The load of %a1 (t37) must come before the store to %a0 (t30), but no chain orders them: %a1 and %a0 may point to the same bytes.
 ; compiler: LLVM 22.1.0
-; signature: powerpc/order/unordered/Legalized rebuilt
+; signature: powerpc/order/unordered/Legalized chain taken by PPCISD::LD_SPLAT
 ; size: 5
 ; accepted: yes
 ; note: A splat load takes the chain of a load that is still used

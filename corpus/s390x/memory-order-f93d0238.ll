@@ -3,7 +3,7 @@
 ; oracle: memory-order
 ; summary: The load of %a0 (t11) must come before the store to %a0 (t20), but no chain orders them: they touch the same bytes.
 ; compiler: LLVM 22.1.0
-; signature: s390x/order/unordered/Legalized rechained store
+; signature: s390x/order/unordered/Legalized chain taken by load
 ; size: 3
 ; accepted: yes
 ; note: A bitcast of a load takes the chain of a load that is still used

@@ -1,0 +1,17 @@
+; RUN: llc -mtriple=sparc-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
+; dagfuzz-case: 1
+; oracle: effect-order
+; summary: The volatile store to %a0 (t24) must come before the volatile store to %m1 (t40), but no chain orders them: both have side effects.
+; compiler: LLVM 22.1.0
+; signature: sparc/order/unordered/Optimized legalized volatile store made plain at Legalized
+; size: 2
+; accepted: yes
+; note: A volatile fp128 store is split into plain stores, which move past another volatile store
+
+define void @f(ptr %a0) {
+b0:
+  store volatile i1 false, ptr %a0, align 1
+  %m1 = getelementptr i8, ptr %a0, i32 64
+  store volatile fp128 zeroinitializer, ptr %m1, align 16
+  ret void
+}
