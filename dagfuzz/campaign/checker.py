@@ -10,6 +10,7 @@ from dagfuzz.campaign.executing import EXECUTION, ROUNDS_ALONE, add_trials
 from dagfuzz.campaign.signature import signature
 from dagfuzz.errors import InputError
 from dagfuzz.execution import has_extra, require_extra
+from dagfuzz.execution.isolation import Isolation
 from dagfuzz.execution.toy import reference_trials
 from dagfuzz.formats.dag import print_dag, read_dag
 from dagfuzz.formats.ir import print_program
@@ -88,6 +89,7 @@ class Checker:
         self.oracles = oracles or None
         self._out_of_time = out_of_time
         self._compiler: Compiler | None = None
+        self.isolation = Isolation()
         self._batches = 0
 
     @property
@@ -165,7 +167,7 @@ class Checker:
     ) -> list[Outcome]:
         """The outcomes, with what came of running their code."""
         traces = [(s, outcome.trace) for s, outcome in compiled if not isinstance(s, Dag)]
-        reasons = add_trials(traces, self.compiler, settings, rounds, again_at_o0)
+        reasons = add_trials(traces, self.compiler, self.isolation, settings, rounds, again_at_o0)
         for _, outcome in compiled:
             if outcome.trace.trials:
                 verdict = outcome.verdict
@@ -191,16 +193,22 @@ class Checker:
                 done += 1
                 yield error
 
+    def restart(self) -> None:
+        """The next run gets a compiler and an emulator that have done nothing else."""
+        self.compiler.restart()
+        self.isolation.close()
+
     def replay(self, case: Case, settings: AnySettings | None = None) -> Outcome:
         """Runs a case as the first job of its compiler process."""
         if isinstance(case.settings, Settings):
-            self.compiler.restart()
+            self.restart()
         subject = _read_whole_dag(case.body) if case.is_dag else case.body
         execute = self.execute or (bool(case.evidence) and has_extra())
         return self.run(subject, settings or case.settings, execute=execute)
 
     def close(self) -> None:
         gc.set_threshold(*self._usual_thresholds)
+        self.isolation.close()
         if self._compiler:
             self._compiler.close()
 

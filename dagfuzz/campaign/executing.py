@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from dagfuzz.errors import InputError
+from dagfuzz.execution.isolation import Isolation
 from dagfuzz.execution.machines import machine_for
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.execution.values import CannotRun
@@ -45,6 +46,7 @@ def profile_to_execute(
 def add_trials(
     subjects: Sequence[tuple[Program | str, Trace]],
     compiler: Compiler,
+    isolation: Isolation,
     settings: Settings,
     rounds: int,
     again_at_o0: bool,
@@ -61,7 +63,9 @@ def add_trials(
                 programs[index] = read_program(subject) if isinstance(subject, str) else subject
             except InputError as error:
                 reasons[index] = f"cannot run what a Program cannot say: {error.cause}"
-    executions = execute(list(programs.values()), compiler, settings, rounds, again_at_o0)
+    executions = execute(
+        list(programs.values()), compiler, isolation, settings, rounds, again_at_o0
+    )
     for index, (trials, skipped) in zip(programs, executions, strict=True):
         subjects[index][1].trials, reasons[index] = trials, skipped
     return reasons

@@ -117,7 +117,7 @@ def shrink_ir(
     except (_OutOfTime, KeyboardInterrupt):
         finished = False
     for candidate in without_comments(search.best), search.best, module:
-        checker.compiler.restart()
+        checker.restart()
         outcome = checker.run(candidate, failure.settings)
         if failure.is_in(outcome):
             if signature not in outcome.violations:  # that of a wrong result has shrunk with it

@@ -140,7 +140,7 @@ def shrink(failure: Failure, source: Source, recipe: Recipe) -> Finding | None:
     for candidate, under in ((subject, failure.settings), (original, settings)):
         try:
             if isinstance(under, Settings):
-                failure.checker.compiler.restart()
+                failure.checker.restart()
             outcome = failure.checker.run(candidate, under)
         except OutOfTime:
             candidate, outcome = (

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from dagfuzz.execution.batch import Batch, Member, member
 from dagfuzz.execution.constructs import constructs_of
 from dagfuzz.execution.interpreter import STEPS, expectations
-from dagfuzz.execution.isolation import each_isolated
+from dagfuzz.execution.isolation import Isolation
 from dagfuzz.execution.machines import Machine, machine_for
 from dagfuzz.execution.scenario import Scenario, Start
 from dagfuzz.execution.standalone import processor_of, standalone
@@ -39,6 +40,7 @@ class _Runs(NamedTuple):
 def execute(
     programs: Sequence[Program],
     compiler: Compiler,
+    isolation: Isolation,
     settings: Settings,
     rounds: int = 1,
     again_at_o0: bool = True,
@@ -51,7 +53,7 @@ def execute(
             prepared[number] = _prepare(program, number, settings, rounds)
         except CannotRun as reason:
             executions[number] = Execution([], f"cannot run {reason}")
-    results = _run_together(list(prepared.values()), compiler, settings)
+    results = _run_together(list(prepared.values()), compiler, isolation, settings)
     for (number, each), runs in zip(prepared.items(), results, strict=True):
         if isinstance(runs, CannotRun):
             executions[number] = Execution([], f"cannot run {runs}")
@@ -62,7 +64,7 @@ def execute(
             failing = each._replace(expected=[each.expected[len(trials) - 1]])
             trials[-1] = trials[-1]._replace(
                 constructs=constructs_of(each.member.scenario.program, settings),
-                unoptimised=_at_o0(failing, compiler, settings) if again_at_o0 else None,
+                unoptimised=_at_o0(failing, compiler, isolation, settings) if again_at_o0 else None,
             )
         executions[number] = Execution(trials)
     return [executions[number] for number in range(len(programs))]
@@ -77,7 +79,7 @@ def _prepare(program: Program, number: int, settings: Settings, rounds: int) -> 
 
 
 def _run_together(
-    group: Sequence[_Prepared], compiler: Compiler, settings: Settings
+    group: Sequence[_Prepared], compiler: Compiler, isolation: Isolation, settings: Settings
 ) -> Iterator[_Runs | CannotRun]:
     """One function that does not compile spoils its whole module, which is then split."""
     if not group:
@@ -89,9 +91,9 @@ def _run_together(
             yield reason
         else:
             for half in (group[: len(group) // 2], group[len(group) // 2 :]):
-                yield from _run_together(half, compiler, settings)
+                yield from _run_together(half, compiler, isolation, settings)
     else:
-        yield from each_isolated(lambda each: _run(batch, each), group)
+        yield from isolation.each(partial(_run, batch), group)
 
 
 def _run(batch: Batch, prepared: _Prepared) -> _Runs:
@@ -109,8 +111,10 @@ def _refuse_misrun(program: Program, machine: Machine) -> None:
         raise CannotRun(f"`{found[0]}`, which the emulator gets wrong")
 
 
-def _at_o0(prepared: _Prepared, compiler: Compiler, settings: Settings) -> Run | None:
+def _at_o0(
+    prepared: _Prepared, compiler: Compiler, isolation: Isolation, settings: Settings
+) -> Run | None:
     if not settings.opt:
         return None
-    (runs,) = _run_together([prepared], compiler, replace(settings, opt=0))
+    (runs,) = _run_together([prepared], compiler, isolation, replace(settings, opt=0))
     return None if isinstance(runs, CannotRun) else runs.actual[0]

@@ -167,10 +167,11 @@ def test_a_conditional_access_in_thumb_code_runs_as_written(checker):
     assert (outcome.not_executed, outcome.verdict.violations) == ("", [])
 
 
-def test_a_log_that_is_cut_short_is_not_compared(checker, monkeypatch):
+def test_a_log_that_is_cut_short_is_not_compared(monkeypatch):
     monkeypatch.setattr("dagfuzz.execution.batch._MOST_EVENTS", 2)
     ir = function("store volatile i8 0, ptr %p; " * 3 + "ret void")
-    assert "accesses near volatile" in checker.run(ir, X86, ["execution"]).not_executed
+    with Checker(execute=True) as checker:  # its emulator's process starts after the patch
+        assert "accesses near volatile" in checker.run(ir, X86, ["execution"]).not_executed
 
 
 def test_a_routine_with_another_convention_is_never_called(checker):
@@ -184,7 +185,9 @@ def test_a_function_that_does_not_compile_spoils_no_other(checker):
 
     broken = read_program(function("ret double 0.0", "", "double"))
     fine = read_program(MARKED)
-    executions = execute([fine, broken, fine], checker.compiler, replace(X86, features="-sse"))
+    executions = execute(
+        [fine, broken, fine], checker.compiler, checker.isolation, replace(X86, features="-sse")
+    )
     assert [bool(execution.trials) for execution in executions] == [True, False, True]
     assert "does not compile" in executions[1].skipped
 
