@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import NamedTuple, NoReturn, Self, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from dagfuzz.execution.values import CannotRun
 from dagfuzz.worker.limits import die_with_parent, limit_cpu_time
@@ -75,12 +75,6 @@ class Isolation:
             child.connection.close()
             os.kill(child.pid, signal.SIGKILL)
             os.waitpid(child.pid, 0)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 def _fork() -> _Child:

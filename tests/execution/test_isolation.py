@@ -1,5 +1,6 @@
 import os
 import signal
+from contextlib import closing
 from multiprocessing import Pipe
 
 import pytest
@@ -21,7 +22,7 @@ def work(item):
 
 @pytest.fixture
 def isolated():
-    with Isolation() as process:
+    with closing(Isolation()) as process:
         yield lambda *items: process.each(work, items)
 
 
@@ -51,7 +52,7 @@ def test_a_process_that_died_while_idle_costs_nothing(isolated):
 
 
 def test_closing_leaves_no_process():
-    with Isolation() as process:
+    with closing(Isolation()) as process:
         (pid,) = process.each(work, ["pid"])
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
