@@ -15,16 +15,16 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.campaign.executing import EXECUTION, explanation, wrong_result
-from dagfuzz.campaign.reduce import reduce_program
-from dagfuzz.campaign.signature import signature
 from dagfuzz.campaign.sources import LlvmPrograms, Target
+from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.executing import EXECUTION, explanation, wrong_result
 from dagfuzz.execution.machines import machines
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line
 from dagfuzz.llvm.targets import builtin_profile
+from dagfuzz.reduce.program import reduce_program
+from dagfuzz.triage.identity import signature
 
 BATCH = 40
 

@@ -30,7 +30,7 @@ from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
-from dagfuzz.oracles.targets import guess_facts
+from dagfuzz.oracles.analysis.targets import guess_facts
 from dagfuzz.strategies import build_program, random_recipe
 
 ROOT = Path(__file__).parents[1]

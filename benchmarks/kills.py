@@ -15,8 +15,8 @@ from pathlib import Path
 import click
 from campaigns import DAGFUZZ
 
-from dagfuzz.campaign.corpus import Corpus
 from dagfuzz.reference import FAULTS
+from dagfuzz.store.corpus import Corpus
 
 
 def survivors(mark: str) -> list[str]:

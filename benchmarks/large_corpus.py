@@ -9,7 +9,7 @@ from pathlib import Path
 from campaigns import DAGFUZZ
 from peer import children_cpu_seconds
 
-from dagfuzz.campaign.corpus import Corpus
+from dagfuzz.store.corpus import Corpus
 
 COMMANDS = {
     "list": ["corpus", "list"],

@@ -13,8 +13,7 @@ from pathlib import Path
 import click
 from peer import LLC, children_cpu_seconds, stress_program
 
-from dagfuzz.campaign.checker import DIAGNOSTIC_ORACLES
-from dagfuzz.campaign.signature import signature
+from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES
 from dagfuzz.errors import InputError
 from dagfuzz.formats.diagnostics import declines
 from dagfuzz.llvm import Detail, Output, open_compiler, read_output
@@ -22,6 +21,7 @@ from dagfuzz.llvm.compiler import failure
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
+from dagfuzz.triage.identity import signature
 
 
 def fuzz(journal: Path, first_seed: int, budget: float) -> None:

@@ -18,8 +18,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.formats.run_line import normalize_triple
+from dagfuzz.checking.checker import Checker
+from dagfuzz.formats.llc_options import normalize_triple
 from dagfuzz.llvm.splitting import Module
 from dagfuzz.llvm.tagging import tagged_function
 from dagfuzz.model.settings import Settings

@@ -14,8 +14,8 @@ import click
 from campaigns import DAGFUZZ
 from peer import children_cpu_seconds
 
-from dagfuzz.campaign.corpus import Corpus
 from dagfuzz.formats.run_line import read_run_line
+from dagfuzz.store.corpus import Corpus
 
 BUGS = Path(__file__).parent.parent / "tests" / "data" / "bugs"
 COMPILERS = {  # the bundled LLVM 22 where it has the bug

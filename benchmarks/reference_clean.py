@@ -12,8 +12,8 @@ import sys
 import time
 from collections import Counter
 
-from dagfuzz.campaign.checker import Checker, print_subject
 from dagfuzz.campaign.sources import reference_target, sources_of
+from dagfuzz.checking.checker import Checker, print_subject
 
 HARD_PATHS = (
     "multi-node merge",

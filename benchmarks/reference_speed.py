@@ -19,7 +19,7 @@ from statistics import mean
 
 from peer import children_cpu_seconds
 
-from dagfuzz.campaign.checker import Checker
+from dagfuzz.checking.checker import Checker
 from dagfuzz.formats.ir import print_program
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.program import Program

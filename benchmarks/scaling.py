@@ -14,7 +14,7 @@ from campaigns import campaign
 
 RECORDER = """
 import os
-from dagfuzz.campaign.checker import Checker, print_subject
+from dagfuzz.checking.checker import Checker, print_subject
 
 run_each = Checker.run_each
 

@@ -5,17 +5,17 @@ from functools import cache
 from typing import Any
 
 from dagfuzz.campaign.campaign import Campaign
-from dagfuzz.campaign.checker import Checker, Outcome, Subject
-from dagfuzz.campaign.options import Options
-from dagfuzz.campaign.planning import triple_of
 from dagfuzz.campaign.pool import run_campaign
+from dagfuzz.checking.checker import Checker, Outcome, Subject
+from dagfuzz.checking.settings import triple_of
 from dagfuzz.formats.paste import Paste
 from dagfuzz.model.finding import REFERENCE, Finding
 from dagfuzz.model.settings import ReferenceSettings, Settings
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
+from dagfuzz.options import Options
 from dagfuzz.oracles import Oracle, check_trace, register_oracle
-from dagfuzz.oracles.targets import guess_facts
+from dagfuzz.oracles.analysis.targets import guess_facts
 from dagfuzz.reference import register_instruction
 
 __all__ = [

@@ -8,32 +8,22 @@ from collections.abc import Collection
 from dagfuzz.errors import DagfuzzError, unknown_name
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Verdict, Violation
-from dagfuzz.oracles import (
+from dagfuzz.oracles.analysis import tracking
+from dagfuzz.oracles.calls import call_nesting, call_pairing
+from dagfuzz.oracles.compiler import crash, hang, selected, verifier
+from dagfuzz.oracles.dag import (
     acyclic,
-    block,
-    call_nesting,
-    call_pairing,
     chain_position,
-    crash,
-    effect_kept,
-    effect_order,
-    execution,
-    glue_adjacent,
     glue_position,
     glue_user,
-    hang,
-    memory_order,
     node_shape,
-    physreg_defined,
-    physreg_value,
     run_acyclic,
-    schedule,
-    selected,
-    terminator,
-    tracking,
-    verifier,
 )
+from dagfuzz.oracles.effects import effect_kept, effect_order, memory_order
+from dagfuzz.oracles.machine import block, physreg_defined, physreg_value, terminator
 from dagfuzz.oracles.oracle import STAGES, Oracle
+from dagfuzz.oracles.schedule import glue_adjacent, schedule
+from dagfuzz.oracles.values import execution
 
 __all__ = ["ORACLES", "Oracle", "check_trace", "register_oracle", "require_oracles"]
 

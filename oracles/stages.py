@@ -8,9 +8,9 @@ from dagfuzz.formats.dag import print_node
 from dagfuzz.model.dag import Dag, Node
 from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.generic import is_generic
-from dagfuzz.oracles.graph import Graph, Shape, graph_of
-from dagfuzz.oracles.keys import opcode_family, unselected_key
+from dagfuzz.oracles.analysis.generic import is_generic
+from dagfuzz.oracles.analysis.graph import Graph, Shape, graph_of
+from dagfuzz.oracles.analysis.keys import opcode_family, unselected_key
 from dagfuzz.oracles.oracle import SELECTED
 
 MAX_EXCERPT = 12  # lines; a longer one hides the point

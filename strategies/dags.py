@@ -15,14 +15,15 @@ from hypothesis import strategies as st
 
 from dagfuzz.model.dag import CHAIN, GLUE, Dag
 from dagfuzz.model.settings import ReferenceSettings
-from dagfuzz.reference import MERGES, leaves, nodes
-from dagfuzz.reference import opcodes as isd
-from dagfuzz.reference.calls import CallLowering
+from dagfuzz.reference import MERGES
+from dagfuzz.reference.dag import leaves, nodes
+from dagfuzz.reference.dag import opcodes as isd
+from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.leaves import WORD
+from dagfuzz.reference.dag.node import Input, SDValue
 from dagfuzz.reference.function import FunctionState
-from dagfuzz.reference.graph import Graph
-from dagfuzz.reference.leaves import WORD
-from dagfuzz.reference.node import Input, SDValue
-from dagfuzz.reference.registers import ARGUMENTS
+from dagfuzz.reference.lowering.calls import CallLowering
+from dagfuzz.reference.toy.registers import ARGUMENTS
 from dagfuzz.strategies.recipe import STEP_BYTES, Recipe, dice
 
 __all__ = ["build_dag", "dags", "random_dag", "reference_settings"]

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from dagfuzz.formats.memo import Memo
+from dagfuzz.formats.syntax.memo import Memo
 from dagfuzz.model.profile import Profile, type_family
 from dagfuzz.model.types import I1, PTR, Type, vector
 from dagfuzz.strategies.construct import CONSTRUCTS, Construct

@@ -3,10 +3,10 @@
 import pytest
 
 from dagfuzz.execution import has_extra
-from dagfuzz.execution.interpreter import interpret
 from dagfuzz.execution.machines import machines
-from dagfuzz.execution.scenario import Scenario
 from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.semantics.interpreter import interpret
+from dagfuzz.semantics.scenario import Scenario
 
 needs_extra = pytest.mark.skipif(not has_extra(), reason="dagfuzz[execute] is not installed")
 

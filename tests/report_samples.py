@@ -8,15 +8,15 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.campaign.corpus import Corpus
-from dagfuzz.campaign.findings import make_finding
-from dagfuzz.campaign.state import State
+from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.findings import make_finding
 from dagfuzz.cli import main
 from dagfuzz.formats.run_line import read_run_line
 from dagfuzz.model.finding import Case
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Sample, Summary, TargetSummary
+from dagfuzz.store.corpus import Corpus
+from dagfuzz.store.state import State
 
 DATA = Path(__file__).parent / "data"
 X86 = "x86_64-unknown-linux-gnu"

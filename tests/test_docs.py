@@ -5,7 +5,7 @@ import sys
 import pytest
 from commands import ROOT, dagfuzz
 
-from dagfuzz.campaign.corpus import Corpus
+from dagfuzz.store.corpus import Corpus
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

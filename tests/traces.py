@@ -3,8 +3,8 @@
 from textwrap import dedent
 
 from dagfuzz.formats.dag import read_dag
+from dagfuzz.formats.dag.node import read_node
 from dagfuzz.formats.machine import read_machine_function
-from dagfuzz.formats.node import read_node
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.trace import BlockTrace, Schedule, Trace, Unit

@@ -1,1 +1,1 @@
-"""The fuzzing loop, shrinking and the corpus."""
+"""The fuzzing loop: a plan, its jobs, and the feedback that steers them."""

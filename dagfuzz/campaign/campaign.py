@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from dagfuzz.campaign.clock import Clock
-from dagfuzz.campaign.corpus import Corpus
-from dagfuzz.campaign.options import Options
 from dagfuzz.campaign.planning import Notify, make_plan
-from dagfuzz.campaign.state import State
-from dagfuzz.campaign.storage import StorageError
 from dagfuzz.campaign.tally import Tally
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.model.summary import Summary, TargetSummary
+from dagfuzz.options import Options
 from dagfuzz.oracles import ORACLES
+from dagfuzz.store.corpus import Corpus
+from dagfuzz.store.files import StorageError
+from dagfuzz.store.state import State
 
 
 class Campaign:

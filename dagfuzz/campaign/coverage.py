@@ -2,7 +2,7 @@
 
 import re
 
-from dagfuzz.campaign.checker import Outcome
+from dagfuzz.checking.checker import Outcome
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Trace
 

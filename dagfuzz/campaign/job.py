@@ -8,20 +8,20 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Self
 
-from dagfuzz.campaign.checker import Checker, Outcome
 from dagfuzz.campaign.clock import Clock
-from dagfuzz.campaign.executing import explanation
-from dagfuzz.campaign.findings import finding_of_replay
 from dagfuzz.campaign.plan import Event, Found, Keeper, Plan, Progress
 from dagfuzz.campaign.search import Search, Trial, gain
 from dagfuzz.campaign.shrinking import Failure, shrink
 from dagfuzz.campaign.sources import Target, sources_of
 from dagfuzz.campaign.steering import CRASH_COST, Payoffs
-from dagfuzz.campaign.triage import missing_feature, refusal
+from dagfuzz.checking.checker import Checker, Outcome
+from dagfuzz.checking.executing import explanation
+from dagfuzz.checking.findings import finding_of_replay
 from dagfuzz.errors import InputError
 from dagfuzz.llvm import OutOfTime
 from dagfuzz.model.program import Program
 from dagfuzz.model.summary import TargetSummary
+from dagfuzz.triage.gaps import missing_feature, refusal
 
 BATCH_SIZE = 24
 NEW_BUG_GAIN = 200.0

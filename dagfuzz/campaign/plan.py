@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dagfuzz.campaign.checker import AnySettings
 from dagfuzz.campaign.sources import Target
+from dagfuzz.checking.checker import AnySettings
 from dagfuzz.model.finding import Case, Finding
 from dagfuzz.model.summary import TargetSummary
 from dagfuzz.strategies import Recipe

@@ -6,30 +6,28 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.campaign.corpus import Corpus
-from dagfuzz.campaign.executing import profile_to_execute, why_not_runnable
-from dagfuzz.campaign.options import Options
 from dagfuzz.campaign.plan import Plan
-from dagfuzz.campaign.probe import probe
 from dagfuzz.campaign.sources import Target, reference_target
-from dagfuzz.campaign.state import State
-from dagfuzz.campaign.storage import write_atomically
+from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.executing import profile_to_execute, why_not_runnable
+from dagfuzz.checking.settings import ALL, pinned_settings, triple_of
 from dagfuzz.errors import DagfuzzError, InputError, unknown_name
 from dagfuzz.formats.profile import read_profile, write_profile
-from dagfuzz.formats.run_line import normalize_triple, read_options
 from dagfuzz.formats.text import read_file
 from dagfuzz.llvm import Compiler, Detail, OutOfTime
 from dagfuzz.llvm.targets import DEFAULT_TARGETS, TRIPLES, builtin_profile
 from dagfuzz.model.finding import REFERENCE
 from dagfuzz.model.profile import Profile
 from dagfuzz.model.settings import Settings
+from dagfuzz.options import Options
 from dagfuzz.reference import FAULTS
+from dagfuzz.store.corpus import Corpus
+from dagfuzz.store.files import write_atomically
+from dagfuzz.store.state import State
 from dagfuzz.strategies import FEATURES
+from dagfuzz.triage.probing import probe
 
-ALL = "all"
 FIRST_COMPILE_SECONDS = 6.0
 PROBE_SECONDS = 300.0
 _EMPTY_FUNCTION = "define void @f() {\n  ret void\n}\n"
@@ -66,33 +64,6 @@ def make_plan(options: Options, corpus: Corpus, notify: Notify) -> Plan:
         known={} if from_scratch else corpus.known_cases(),
         keepers=keepers,
     )
-
-
-def triple_of(name: str) -> str:
-    """The triple for a short name, or the triple itself in its normal form."""
-    if name in TRIPLES:
-        return TRIPLES[name]
-    if not re.fullmatch(r"\w[\w.]*(-[\w.]*)+", name) or name == "x86-64":
-        raise unknown_name("target", name, [REFERENCE, ALL, *TRIPLES])
-    return normalize_triple(name)
-
-
-def pinned_settings(options: Options) -> dict[str, Any]:
-    """The fields of Settings that the user has decided, and the search may not vary."""
-    flags = {"mcpu": options.mcpu, "mattr": options.mattr}
-    named = [f"-{flag}={value}" for flag, value in flags.items() if value is not None]
-    pinned = read_options([*named, *options.llvm_arg])
-    if "cpu" in pinned or "features" in pinned:  # the three only make sense together
-        pinned = {"cpu": "", "features": "", "abi": ""} | pinned
-    if options.pipeline != "mixed":
-        pinned["whole_pipeline"] = options.pipeline == "whole"
-    return pinned
-
-
-def overridden(settings: Settings, options: Options) -> Settings:
-    pinned = pinned_settings(options)
-    arguments = dict.fromkeys([*settings.arguments, *pinned.pop("arguments", ())])
-    return replace(settings, **pinned, arguments=tuple(arguments))
 
 
 def resolve_targets(options: Options, notify: Notify) -> list[Target]:

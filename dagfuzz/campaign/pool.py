@@ -14,8 +14,8 @@ from dagfuzz.campaign.job import Job
 from dagfuzz.campaign.plan import Event, Plan
 from dagfuzz.campaign.tally import Tally
 from dagfuzz.errors import DagfuzzError
+from dagfuzz.llvm.worker.limits import die_with_parent
 from dagfuzz.model.finding import Finding
-from dagfuzz.worker.limits import die_with_parent
 
 
 def run_campaign(

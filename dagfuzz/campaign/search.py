@@ -4,7 +4,6 @@ import random
 from collections import deque
 from typing import NamedTuple
 
-from dagfuzz.campaign.checker import AnySettings, Outcome
 from dagfuzz.campaign.coverage import coverage, is_opcode
 from dagfuzz.campaign.plan import Keeper, Plan
 from dagfuzz.campaign.sources import Source
@@ -17,6 +16,7 @@ from dagfuzz.campaign.steering import (
     processor_of,
     traits,
 )
+from dagfuzz.checking.checker import AnySettings, Outcome
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings

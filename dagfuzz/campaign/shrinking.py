@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from dagfuzz.campaign.checker import (
+from dagfuzz.campaign.hypothesis_driver import shrink_example
+from dagfuzz.campaign.sources import PLAIN_TIE_BREAKS, Source
+from dagfuzz.checking.checker import (
     DIAGNOSTIC_ORACLES,
     AnySettings,
     Checker,
@@ -11,18 +13,16 @@ from dagfuzz.campaign.checker import (
     Subject,
     print_subject,
 )
-from dagfuzz.campaign.drawing import shrink_example
-from dagfuzz.campaign.executing import EXECUTION, confirmation, wrong_result
-from dagfuzz.campaign.findings import make_finding
-from dagfuzz.campaign.reduce import reduce_program
-from dagfuzz.campaign.reduce_dag import dag_size, reduce_dag
-from dagfuzz.campaign.sources import PLAIN_TIE_BREAKS, Source
+from dagfuzz.checking.executing import EXECUTION, confirmation, wrong_result
+from dagfuzz.checking.findings import make_finding
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.llvm import OutOfTime
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import ReferenceSettings, Settings
+from dagfuzz.reduce.dag import dag_size, reduce_dag
+from dagfuzz.reduce.program import reduce_program
 from dagfuzz.strategies import Recipe
 
 # Hypothesis makes the big early cuts. The reducer finishes in far fewer runs than it would.

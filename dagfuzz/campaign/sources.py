@@ -8,8 +8,8 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from dagfuzz.campaign.checker import AnySettings
-from dagfuzz.campaign.drawing import Drawer
+from dagfuzz.campaign.hypothesis_driver import Drawer
+from dagfuzz.checking.checker import AnySettings
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line
 from dagfuzz.model.dag import Dag

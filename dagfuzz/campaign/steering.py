@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable
 from zlib import crc32
 
-from dagfuzz.campaign.checker import AnySettings, Outcome
+from dagfuzz.checking.checker import AnySettings, Outcome
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.profile import conditions
 from dagfuzz.model.program import Program

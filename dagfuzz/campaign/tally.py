@@ -5,14 +5,14 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from dagfuzz.campaign.corpus import Corpus, smallness
 from dagfuzz.campaign.coverage import is_opcode
 from dagfuzz.campaign.plan import Event, Found, Keeper, Progress
 from dagfuzz.campaign.search import POOL_SIZE
-from dagfuzz.campaign.storage import StorageError
-from dagfuzz.campaign.twins import grouped
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.summary import Sample, Summary, TargetSummary
+from dagfuzz.store.corpus import Corpus, smallness
+from dagfuzz.store.files import StorageError
+from dagfuzz.triage.duplicates import grouped
 
 MAX_SAMPLES = 400
 MAX_UNSUPPORTED = 200

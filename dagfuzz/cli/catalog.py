@@ -46,7 +46,7 @@ def generate(count: int, out: Path, **flags: Any) -> None:
 
     from dagfuzz.campaign.planning import resolve_targets
     from dagfuzz.campaign.sources import sources_of
-    from dagfuzz.campaign.storage import write_atomically
+    from dagfuzz.store.files import write_atomically
 
     options = replace(common.campaign_options(flags), pipeline="whole")
     if not options.target and not options.profile:

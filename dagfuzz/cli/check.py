@@ -40,8 +40,8 @@ def check(file: str, as_json: bool, **flags: Any) -> None:
 
     FILE is a .ll or .bc file, any part of what `llc -debug` prints, or - for standard input.
     """
-    from dagfuzz.campaign.checker import Checker
-    from dagfuzz.campaign.inspection import Inspection, outcomes_of
+    from dagfuzz.checking.checker import Checker
+    from dagfuzz.inspection import Inspection, outcomes_of
     from dagfuzz.report.json_output import inspection_json
     from dagfuzz.report.progress import ReadingProgress
     from dagfuzz.report.terminal import print_inspection
@@ -77,10 +77,10 @@ def show(file: str, output: Path, function: str | None, **flags: Any) -> None:
 
     The output's suffix picks the format: .svg, .dot or .html.
     """
-    from dagfuzz.campaign.checker import Checker
-    from dagfuzz.campaign.inspection import Inspection, most_telling, outcomes_of
-    from dagfuzz.campaign.storage import write_atomically
+    from dagfuzz.checking.checker import Checker
+    from dagfuzz.inspection import Inspection, most_telling, outcomes_of
     from dagfuzz.report.picture import draw
+    from dagfuzz.store.files import write_atomically
 
     if output.suffix.lower() not in PICTURES:
         raise DagfuzzError(f"{output}: the name must end in {', '.join(PICTURES)}")

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 from rich.console import Console
 
-from dagfuzz.campaign.options import Options, read_options
+from dagfuzz.options import Options, read_options
 from dagfuzz.report.text import plain, text_console
 
 CLEAN, FOUND, BAD_INPUT, INTERNAL_FAULT = range(4)

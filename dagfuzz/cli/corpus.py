@@ -33,10 +33,10 @@ def _finish(damaged: list[InputError]) -> None:
 @common.json_flag
 def list_(as_json: bool, **flags: Any) -> None:
     """Show each case, and whether it is accepted."""
-    from dagfuzz.campaign.corpus import Corpus
-    from dagfuzz.campaign.findings import twin_paths
+    from dagfuzz.checking.findings import twin_paths
     from dagfuzz.report.json_output import cases_json
     from dagfuzz.report.text import count, plain
+    from dagfuzz.store.corpus import Corpus
 
     root = _root(flags)
     if not root.is_dir():
@@ -67,7 +67,7 @@ def accept(cases: tuple[str, ...], note: str | None, **flags: Any) -> None:
     Each of CASES is a file, a folder, or the name or signature of a case in the corpus. A case's
     twins count as accepted with it.
     """
-    from dagfuzz.campaign.corpus import Corpus, Entry, accept_case, case_files, load_case
+    from dagfuzz.store.corpus import Corpus, Entry, accept_case, case_files, load_case
 
     root = _root(flags)
     entries: list[Entry] = []
@@ -94,9 +94,9 @@ def merge(folders: tuple[Path, ...], **flags: Any) -> None:
 
     The smallest case of each signature wins, and is accepted if any of them was.
     """
-    from dagfuzz.campaign.corpus import Corpus
-    from dagfuzz.campaign.state import State
     from dagfuzz.report.text import count
+    from dagfuzz.store.corpus import Corpus
+    from dagfuzz.store.state import State
 
     into = Corpus(_root(flags))
     others = [Corpus(folder) for folder in folders]

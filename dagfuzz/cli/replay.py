@@ -28,12 +28,12 @@ def replay(
     paths: tuple[Path, ...], no_fault: bool, bisect: bool, as_json: bool, **flags: Any
 ) -> None:
     """Run cases, or folders of them, again, and say which still fail."""
-    from dagfuzz.campaign.checker import Checker
-    from dagfuzz.campaign.corpus import case_files, load_case
-    from dagfuzz.campaign.replaying import CHANGED, KEPT, UNCHECKED, replay_entry
+    from dagfuzz.checking.checker import Checker
     from dagfuzz.report.json_output import result_json
     from dagfuzz.report.terminal import print_finding
     from dagfuzz.report.text import count, plain
+    from dagfuzz.store.corpus import case_files, load_case
+    from dagfuzz.triage.replaying import CHANGED, KEPT, UNCHECKED, replay_entry
 
     started = time.monotonic()
     options = common.file_options(flags)

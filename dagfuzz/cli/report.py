@@ -36,14 +36,14 @@ _REPORT_FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".xml": "
 )
 def report(outputs: tuple[Path, ...], explain: int, **flags: Any) -> None:
     """Write up the corpus and the last campaign."""
-    from dagfuzz.campaign.checker import Checker
-    from dagfuzz.campaign.storage import write_atomically
+    from dagfuzz.checking.checker import Checker
     from dagfuzz.model.summary import Summary
     from dagfuzz.report.digest import PASSING, read_digest
     from dagfuzz.report.job_summary import job_summary
     from dagfuzz.report.junit import junit_xml
     from dagfuzz.report.page import html_page
     from dagfuzz.report.text import count
+    from dagfuzz.store.files import write_atomically
 
     for output in outputs:
         if output.suffix.lower() not in _REPORT_FORMATS:
@@ -90,12 +90,12 @@ def export(case: str, output: Path | None, kind: str | None, **flags: Any) -> No
 
     CASE is a file, or the name or signature of a case in the corpus.
     """
-    from dagfuzz.campaign.checker import Checker
-    from dagfuzz.campaign.corpus import Corpus, load_case
-    from dagfuzz.campaign.replaying import replay_entry
-    from dagfuzz.campaign.storage import write_atomically
+    from dagfuzz.checking.checker import Checker
     from dagfuzz.report.bug_report import bug_report
     from dagfuzz.report.lit import lit_test
+    from dagfuzz.store.corpus import Corpus, load_case
+    from dagfuzz.store.files import write_atomically
+    from dagfuzz.triage.replaying import replay_entry
 
     options = common.campaign_options(flags)
     if Path(case).exists():

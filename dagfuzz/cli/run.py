@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from dagfuzz.campaign.options import PIPELINES
 from dagfuzz.cli import common
+from dagfuzz.options import PIPELINES
 
 
 @click.command()
@@ -44,13 +44,13 @@ def run(as_json: bool, **flags: Any) -> None:
     """
     from dagfuzz.campaign.campaign import Campaign
     from dagfuzz.campaign.pool import run_campaign
-    from dagfuzz.campaign.storage import write_atomically
     from dagfuzz.model.finding import Finding
     from dagfuzz.report.json_output import campaign_json
     from dagfuzz.report.junit import junit_xml
     from dagfuzz.report.progress import ProgressDisplay
     from dagfuzz.report.terminal import print_campaign, print_found
     from dagfuzz.report.text import count
+    from dagfuzz.store.files import write_atomically
 
     options = common.campaign_options(flags)
     campaign = Campaign(options, common.notify)

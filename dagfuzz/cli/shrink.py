@@ -47,13 +47,13 @@ def shrink(
     """
     from dataclasses import replace
 
-    from dagfuzz.campaign.checker import Checker
-    from dagfuzz.campaign.shrink_file import read_ir, shrink_ir
-    from dagfuzz.campaign.storage import write_atomically
+    from dagfuzz.checking.checker import Checker
     from dagfuzz.formats.case import print_case
+    from dagfuzz.inspection.shrink_file import read_ir, shrink_ir
     from dagfuzz.report.json_output import result_json
     from dagfuzz.report.terminal import print_finding
     from dagfuzz.report.text import count, plain
+    from dagfuzz.store.files import write_atomically
 
     started = time.monotonic()
     options = common.file_options(flags)

@@ -12,17 +12,17 @@ from dagfuzz.execution.emulator import Emulator, Stop
 from dagfuzz.execution.harness import MAILBOX_ADDRESS
 from dagfuzz.execution.linker import Linker
 from dagfuzz.execution.machines import Machine, machine_for
-from dagfuzz.execution.memory import DISTURBANCE, callee_writes
-from dagfuzz.execution.scenario import SHARED_ADDRESS, Scenario, Start
-from dagfuzz.execution.signatures import Signature, Slot
 from dagfuzz.execution.standalone import renamed
-from dagfuzz.execution.values import CannotRun, Concrete, Pointer
 from dagfuzz.formats.ir import print_module
 from dagfuzz.llvm import Compiler, Detail
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trial import Called, Datum, Fault, Image, Run, Touch
 from dagfuzz.model.types import I32, PTR, VOID
+from dagfuzz.semantics.memory import DISTURBANCE, callee_writes
+from dagfuzz.semantics.scenario import SHARED_ADDRESS, Scenario, Start
+from dagfuzz.semantics.signatures import Signature, Slot
+from dagfuzz.semantics.values import CannotRun, Concrete, Pointer
 
 _MOST_EVENTS = 20_000
 

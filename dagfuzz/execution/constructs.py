@@ -6,12 +6,12 @@ Wrong code has no message to name its bug. What is left of a program after shrin
 
 from collections.abc import Iterator
 
-from dagfuzz.execution.intrinsics import APPROXIMATE, base_name
-from dagfuzz.execution.signatures import Signature, call_signature, calls_a_function, own_signature
-from dagfuzz.execution.values import is_compound, members
 from dagfuzz.model.program import Op, Program
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.types import Type
+from dagfuzz.semantics.intrinsics import APPROXIMATE, base_name
+from dagfuzz.semantics.signatures import Signature, call_signature, calls_a_function, own_signature
+from dagfuzz.semantics.values import is_compound, members
 
 # These only carry values to the place where it goes wrong.
 _ORDINARY = frozenset({"load", "store", "ret", "br", "phi", "call", "extractvalue", "insertvalue"})

@@ -9,12 +9,12 @@ from unicorn import ppc_const, x86_const  # noqa: F401  (the package leaves Powe
 
 from dagfuzz.execution import harness
 from dagfuzz.execution.harness import MAILBOX_ADDRESS, MAILBOX_SIZE
-from dagfuzz.execution.layout import align_up
 from dagfuzz.execution.linker import IMAGE_ADDRESS, PAGE, Linked
 from dagfuzz.execution.machines import Machine, register_names
-from dagfuzz.execution.scenario import MAX_SHARED, SHARED_ADDRESS
-from dagfuzz.execution.values import CannotRun
 from dagfuzz.model.trial import Fault, Touch
+from dagfuzz.semantics.layout import align_up
+from dagfuzz.semantics.scenario import MAX_SHARED, SHARED_ADDRESS
+from dagfuzz.semantics.values import CannotRun
 
 MAX_INSTRUCTIONS = 5_000_000
 STACK_ADDRESS = 0x600000

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from dagfuzz.execution.batch import Batch, Member, member
 from dagfuzz.execution.constructs import constructs_of
-from dagfuzz.execution.interpreter import STEPS, expectations
 from dagfuzz.execution.isolation import Isolation
 from dagfuzz.execution.machines import Machine, machine_for
-from dagfuzz.execution.scenario import Scenario, Start
 from dagfuzz.execution.standalone import processor_of, standalone
-from dagfuzz.execution.values import CannotRun
 from dagfuzz.formats.ir import print_program
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trial import Run, Trial
-from dagfuzz.oracles.execution import difference
+from dagfuzz.oracles.values.execution import difference
+from dagfuzz.semantics.interpreter import STEPS, expectations
+from dagfuzz.semantics.scenario import Scenario, Start
+from dagfuzz.semantics.values import CannotRun
 
 
 class Execution(NamedTuple):

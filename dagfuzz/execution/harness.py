@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from dagfuzz.execution.layout import Layout, align_up
 from dagfuzz.execution.machines import Machine
-from dagfuzz.execution.signatures import Signature, Slot
-from dagfuzz.execution.values import CannotRun, ones, signed
 from dagfuzz.model.trial import Datum
 from dagfuzz.model.types import I32, I64, VOID, Type
+from dagfuzz.semantics.layout import Layout, align_up
+from dagfuzz.semantics.signatures import Signature, Slot
+from dagfuzz.semantics.values import CannotRun, ones, signed
 
 # The mailbox starts with the number of the callee that is running. The slots of a signature follow:
 # its result, then its arguments.

@@ -13,8 +13,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple, NoReturn, TypeVar
 
-from dagfuzz.execution.values import CannotRun
-from dagfuzz.worker.limits import die_with_parent, limit_cpu_time
+from dagfuzz.llvm.worker.limits import die_with_parent, limit_cpu_time
+from dagfuzz.semantics.values import CannotRun
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dagfuzz.execution.machines import Machine
-from dagfuzz.execution.scenario import SHARED_ADDRESS
-from dagfuzz.execution.values import CannotRun
+from dagfuzz.semantics.scenario import SHARED_ADDRESS
+from dagfuzz.semantics.values import CannotRun
 
 IMAGE_ADDRESS = 0x100000
 PAGE = 0x1000

@@ -8,11 +8,11 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from dagfuzz.execution.arithmetic import Platform
-from dagfuzz.execution.floats import Floats
-from dagfuzz.execution.layout import Layout
-from dagfuzz.execution.values import CannotRun
 from dagfuzz.model.settings import Settings
+from dagfuzz.semantics.arithmetic import Platform
+from dagfuzz.semantics.floats import Floats
+from dagfuzz.semantics.layout import Layout
+from dagfuzz.semantics.values import CannotRun
 
 
 @dataclass(frozen=True, eq=False)

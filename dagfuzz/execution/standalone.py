@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from dagfuzz.execution.scenario import read_variable
-from dagfuzz.execution.signatures import Signature, call_signature, calls_a_function
-from dagfuzz.execution.values import CannotRun
 from dagfuzz.model.program import Block, Global, Op, Parameter, Program, Value
+from dagfuzz.semantics.scenario import read_variable
+from dagfuzz.semantics.signatures import Signature, call_signature, calls_a_function
+from dagfuzz.semantics.values import CannotRun
 
 _PASSING = re.compile(r"\b(?:(?:byval|sret)\([^()]*\)|signext|zeroext|inreg|nest|swiftself)(?!\w)")
 _ALIGNMENT = re.compile(r"\balign \d+")

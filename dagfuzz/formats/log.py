@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from dagfuzz.formats.dag import DAG_HEADER
+from dagfuzz.formats.dag.matcher import SELECTION_HEADER, read_matches
+from dagfuzz.formats.dag.node import NODES, escape_asm, without_annotations
+from dagfuzz.formats.dag.schedule import SCHEDULE_HEADER, read_units
 from dagfuzz.formats.machine import FUNCTION_HEADER, follows_selection, read_machine_function
-from dagfuzz.formats.matcher import SELECTION_HEADER, read_matches
-from dagfuzz.formats.node import NODES, escape_asm, without_annotations
-from dagfuzz.formats.schedule import SCHEDULE_HEADER, read_units
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.trace import BlockTrace, Schedule, Trace
 

@@ -10,14 +10,14 @@ from dataclasses import replace
 from multiprocessing import Pipe
 
 from dagfuzz.errors import DagfuzzError, InputError
-from dagfuzz.formats.diagnostic_parts import stack_frames
-from dagfuzz.formats.run_line import VERIFY, llvm_options
+from dagfuzz.formats.diagnostics.parts import stack_frames
+from dagfuzz.formats.llc_options import VERIFY, llvm_options
 from dagfuzz.llvm.compiler import Compiler, Detail, Output, failure
 from dagfuzz.llvm.rejection import rejection
 from dagfuzz.llvm.targets import TRIPLES
+from dagfuzz.llvm.worker import limits
+from dagfuzz.llvm.worker.protocol import Compiled, Ended, Job, Ready, Rejected, Start
 from dagfuzz.model.settings import Settings
-from dagfuzz.worker import limits
-from dagfuzz.worker.protocol import Compiled, Ended, Job, Ready, Rejected, Start
 
 # LLVM's caches and the allocator's fragments only grow, so a process is retired in good time.
 COMPILES_PER_PROCESS = 300
@@ -25,7 +25,7 @@ _LOG_BYTES_KEPT = 4 << 20
 
 
 class _Worker:
-    """One run of `dagfuzz.worker`, and the file that takes its standard error."""
+    """One run of `dagfuzz.llvm.worker`, and the file that takes its standard error."""
 
     def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="dagfuzz-")
@@ -33,7 +33,7 @@ class _Worker:
         self.connection, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", "dagfuzz.worker", str(theirs.fileno())],
+                [sys.executable, "-m", "dagfuzz.llvm.worker", str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,

@@ -10,12 +10,12 @@ from enum import Enum
 from typing import Self
 
 from dagfuzz.formats.diagnostics import read_diagnostics
+from dagfuzz.formats.ir_reader.effects import attach_sources
 from dagfuzz.formats.log import read_log
-from dagfuzz.formats.source import attach_sources
+from dagfuzz.llvm.worker import limits
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic, Trace
-from dagfuzz.oracles.targets import facts_for
-from dagfuzz.worker import limits
+from dagfuzz.oracles.analysis.targets import facts_for
 
 _ENDLESS_LOG_KEPT = 4 << 20
 _OUT_OF_MEMORY = re.compile(r"^LLVM ERROR: out of memory|^terminate called .*bad_alloc", re.M)

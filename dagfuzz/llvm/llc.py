@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dagfuzz.errors import DagfuzzError, InputError
-from dagfuzz.formats.run_line import VERIFY, llc_arguments
+from dagfuzz.formats.llc_options import VERIFY, llc_arguments
 from dagfuzz.llvm.batching import join_modules, renamed, split_log
 from dagfuzz.llvm.compiler import Compiler, Detail, Output, failure
 from dagfuzz.llvm.rejection import parse_error, rejection
+from dagfuzz.llvm.worker import limits
 from dagfuzz.model.settings import Settings
-from dagfuzz.worker import limits
 
 VERSION_SECONDS = 5.0
 BATCH_SECONDS = 1.5  # a batch that is merely slow goes on from where it was stopped

@@ -6,7 +6,7 @@ The work is done on the text, which thus stays readable by whichever LLVM wrote 
 import re
 from collections.abc import Iterator
 
-from dagfuzz.formats.source import FUNCTION, NAME
+from dagfuzz.formats.ir_reader.effects import FUNCTION, NAME
 
 _REFERENCE = re.compile(rf'c"[^"]*+"|[@%$]{NAME}|[!#]\d++|\bcomdat\b(?!\()')
 _DEFINITION = re.compile(

@@ -12,11 +12,11 @@ import sys
 from collections.abc import Iterator
 
 from dagfuzz.errors import InputError
-from dagfuzz.formats.source import ACCESSES, INSTRUCTION, LABEL, NAME
+from dagfuzz.formats.ir_reader.effects import ACCESSES, INSTRUCTION, LABEL, NAME
 from dagfuzz.llvm.compiler import Compiler, Detail, Output
 from dagfuzz.llvm.splitting import Module
+from dagfuzz.llvm.worker import limits
 from dagfuzz.model.settings import Settings
-from dagfuzz.worker import limits
 
 DISASSEMBLY_SECONDS = 60
 

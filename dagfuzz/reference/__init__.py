@@ -11,8 +11,8 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.reference.engine import Engine, Parts
 from dagfuzz.reference.faults import FAULTS, Fault
 from dagfuzz.reference.printing import print_trace
-from dagfuzz.reference.profile import PROFILE
-from dagfuzz.reference.target import register_instruction
+from dagfuzz.reference.toy.profile import PROFILE
+from dagfuzz.reference.toy.target import register_instruction
 
 __all__ = [
     "FAULTS",

@@ -1,9 +1,9 @@
 """A few of the rewrites of LLVM's `DAGCombiner`, chosen because they touch chains."""
 
 from dagfuzz.model.dag import Leaf
-from dagfuzz.reference import opcodes as isd
-from dagfuzz.reference.graph import Graph
-from dagfuzz.reference.node import Input, SDNode, SDValue
+from dagfuzz.reference.dag import opcodes as isd
+from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.node import Input, SDNode, SDValue
 from dagfuzz.reference.stop import assertion
 
 

@@ -4,13 +4,13 @@ from functools import lru_cache
 
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf
 from dagfuzz.model.machine import MachineInstruction, MachineOperand
-from dagfuzz.reference import leaves
+from dagfuzz.reference.dag import leaves
+from dagfuzz.reference.dag.node import Input, SDNode, SDValue
+from dagfuzz.reference.dag.traversal import glued_run
 from dagfuzz.reference.function import FunctionState
-from dagfuzz.reference.node import Input, SDNode, SDValue
-from dagfuzz.reference.registers import PRESERVED, RESERVED
-from dagfuzz.reference.search import glued_run
-from dagfuzz.reference.target import Target
-from dagfuzz.reference.units import SUnit, born_in
+from dagfuzz.reference.scheduling.units import SUnit, born_in
+from dagfuzz.reference.toy.registers import PRESERVED, RESERVED
+from dagfuzz.reference.toy.target import Target
 
 RETURN_LABEL = "<mcsymbol .Lreturn{}>"  # numbered by the call's ORD
 

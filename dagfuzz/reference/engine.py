@@ -5,32 +5,32 @@ from dataclasses import dataclass
 from itertools import cycle
 
 from dagfuzz.formats.ir import print_program
-from dagfuzz.formats.source import attach_sources
+from dagfuzz.formats.ir_reader.effects import attach_sources
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.machine import MachineBlock
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.model.trace import BlockTrace, Schedule, Trace, Unit
-from dagfuzz.reference.calls import CallLowering
 from dagfuzz.reference.combiner import Combiner
-from dagfuzz.reference.dag_check import checked_graph
+from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.node import SDNode
 from dagfuzz.reference.emitter import Emitter
 from dagfuzz.reference.finalize import finalize
-from dagfuzz.reference.folding import FoldChecker
 from dagfuzz.reference.function import FunctionState
-from dagfuzz.reference.graph import Graph
 from dagfuzz.reference.lowering import BlockLowering
-from dagfuzz.reference.matcher import Matcher
-from dagfuzz.reference.merging import ChainMerger, LegacyMerger, ModernMerger
-from dagfuzz.reference.node import SDNode
-from dagfuzz.reference.plan import FunctionPlan, Phi
-from dagfuzz.reference.program_check import check_program
-from dagfuzz.reference.registers import ARGUMENTS
-from dagfuzz.reference.scheduler import Scheduler
-from dagfuzz.reference.selector import Selector
+from dagfuzz.reference.lowering.calls import CallLowering
+from dagfuzz.reference.lowering.plan import FunctionPlan, Phi
+from dagfuzz.reference.scheduling.scheduler import Scheduler
+from dagfuzz.reference.scheduling.units import UnitBuilder
+from dagfuzz.reference.selection.folding import FoldChecker
+from dagfuzz.reference.selection.matcher import Matcher
+from dagfuzz.reference.selection.merging import ChainMerger, LegacyMerger, ModernMerger
+from dagfuzz.reference.selection.selector import Selector
 from dagfuzz.reference.stop import Stop
-from dagfuzz.reference.target import Target, toy
-from dagfuzz.reference.units import UnitBuilder
+from dagfuzz.reference.toy.registers import ARGUMENTS
+from dagfuzz.reference.toy.target import Target, toy
+from dagfuzz.reference.validation.dag_check import checked_graph
+from dagfuzz.reference.validation.program_check import check_program
 
 
 @dataclass(frozen=True, slots=True)

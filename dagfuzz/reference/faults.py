@@ -12,22 +12,22 @@ from typing import Any, NamedTuple, TypeVar
 
 from dagfuzz.model.dag import CHAIN, Leaf
 from dagfuzz.model.machine import MachineInstruction, MachineOperand
-from dagfuzz.reference import leaves, nodes
-from dagfuzz.reference import opcodes as isd
-from dagfuzz.reference.calls import ByValue, CallLowering
 from dagfuzz.reference.combiner import Combiner
+from dagfuzz.reference.dag import leaves, nodes
+from dagfuzz.reference.dag import opcodes as isd
+from dagfuzz.reference.dag.leaves import WORD
+from dagfuzz.reference.dag.node import Input, SDNode, SDValue
 from dagfuzz.reference.emitter import Emitter
 from dagfuzz.reference.engine import Parts
-from dagfuzz.reference.folding import FoldChecker
-from dagfuzz.reference.leaves import WORD
 from dagfuzz.reference.lowering import BlockLowering
-from dagfuzz.reference.merging import Merge, ModernMerger
-from dagfuzz.reference.node import Input, SDNode, SDValue
-from dagfuzz.reference.registers import COUNTER
-from dagfuzz.reference.scheduler import Scheduler
-from dagfuzz.reference.selector import Selector
-from dagfuzz.reference.target import Target, toy
-from dagfuzz.reference.units import SUnit, UnitBuilder
+from dagfuzz.reference.lowering.calls import ByValue, CallLowering
+from dagfuzz.reference.scheduling.scheduler import Scheduler
+from dagfuzz.reference.scheduling.units import SUnit, UnitBuilder
+from dagfuzz.reference.selection.folding import FoldChecker
+from dagfuzz.reference.selection.merging import Merge, ModernMerger
+from dagfuzz.reference.selection.selector import Selector
+from dagfuzz.reference.toy.registers import COUNTER
+from dagfuzz.reference.toy.target import Target, toy
 
 
 class Fault(NamedTuple):

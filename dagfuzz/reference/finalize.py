@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from dagfuzz.model.machine import MachineBlock, MachineFunction, MachineInstruction, MachineOperand
-from dagfuzz.reference import opcodes as isd
+from dagfuzz.reference.dag import opcodes as isd
 from dagfuzz.reference.emitter import copy, define, implicit_definition, implicit_use, use
 from dagfuzz.reference.function import FunctionState
-from dagfuzz.reference.plan import Phi
-from dagfuzz.reference.registers import FLAGS
+from dagfuzz.reference.lowering.plan import Phi
+from dagfuzz.reference.toy.registers import FLAGS
 
 
 def finalize(

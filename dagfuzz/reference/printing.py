@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from dagfuzz.formats.dag import print_dag, print_node
+from dagfuzz.formats.dag.matcher import SELECTION_HEADER
+from dagfuzz.formats.dag.schedule import print_schedule
 from dagfuzz.formats.machine import print_machine_function
-from dagfuzz.formats.matcher import SELECTION_HEADER
-from dagfuzz.formats.schedule import print_schedule
 from dagfuzz.model.trace import BlockTrace, Match, Trace
 
 

@@ -8,13 +8,20 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from dagfuzz.model.machine import MachineBlock, MachineFunction, MachineInstruction
-from dagfuzz.reference.instructions import Instruction
-from dagfuzz.reference.leaves import BITS, signed
-from dagfuzz.reference.opcodes import COMPARE
-from dagfuzz.reference.processor import WORDS, SimulationError, ToyProcessor, World
-from dagfuzz.reference.registers import ARGUMENTS, FLAGS, PARTS, RESULT, STACK_POINTER, STACK_SLOT
-from dagfuzz.reference.semantics import CARRY, holds, meaning_of
-from dagfuzz.reference.target import toy
+from dagfuzz.reference.dag.leaves import BITS, signed
+from dagfuzz.reference.dag.opcodes import COMPARE
+from dagfuzz.reference.toy.instructions import Instruction
+from dagfuzz.reference.toy.processor import WORDS, SimulationError, ToyProcessor, World
+from dagfuzz.reference.toy.registers import (
+    ARGUMENTS,
+    FLAGS,
+    PARTS,
+    RESULT,
+    STACK_POINTER,
+    STACK_SLOT,
+)
+from dagfuzz.reference.toy.semantics import CARRY, holds, meaning_of
+from dagfuzz.reference.toy.target import toy
 
 __all__ = ["SimulationError", "World", "simulate"]
 

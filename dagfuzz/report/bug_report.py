@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib.metadata import version
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.campaign.replaying import CHANGED, FIXED, Replay
-from dagfuzz.campaign.signature import back_end
+from dagfuzz.checking.checker import Checker
 from dagfuzz.errors import InputError
 from dagfuzz.formats.case import print_case
-from dagfuzz.formats.diagnostic_parts import read_assertion, read_unselected
-from dagfuzz.formats.run_line import llc_command
+from dagfuzz.formats.diagnostics.parts import read_assertion, read_unselected
+from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic
-from dagfuzz.oracles.said import sentence
+from dagfuzz.oracles.explain.diagnostics import sentence
 from dagfuzz.report.evidence import instructions, nearest_working
 from dagfuzz.report.markdown import block, paragraphs, prose, span
+from dagfuzz.triage.identity import back_end
+from dagfuzz.triage.replaying import CHANGED, FIXED, Replay
 
 MAX_TITLE = 110  # characters
 MAX_LINES = 40  # of the compiler's output

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.campaign.corpus import Corpus, Entry
-from dagfuzz.campaign.findings import stated_finding
-from dagfuzz.campaign.replaying import CHANGED, FIXED, KEPT, replay_entry
-from dagfuzz.campaign.state import State
-from dagfuzz.campaign.twins import grouped
+from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.findings import stated_finding
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
 from dagfuzz.report.picture.panels import panels_of
 from dagfuzz.report.picture.scene import Panel
+from dagfuzz.store.corpus import Corpus, Entry
+from dagfuzz.store.state import State
+from dagfuzz.triage.duplicates import grouped
+from dagfuzz.triage.replaying import CHANGED, FIXED, KEPT, replay_entry
 
 NEW, ACCEPTED, PASSING = "new", "accepted", "passing"
 

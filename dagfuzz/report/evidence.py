@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from dagfuzz.campaign.checker import AnySettings, Checker
-from dagfuzz.campaign.corpus import Entry
-from dagfuzz.campaign.replaying import FIXED, replay_entry
+from dagfuzz.checking.checker import AnySettings, Checker
 from dagfuzz.errors import InputError
 from dagfuzz.llvm import Detail
 from dagfuzz.llvm.targets import builtin_profile
 from dagfuzz.model.settings import ReferenceSettings, Settings
+from dagfuzz.store.corpus import Entry
+from dagfuzz.triage.replaying import FIXED, replay_entry
 
 MAX_PROCESSORS = 8
 

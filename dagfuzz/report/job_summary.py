@@ -2,7 +2,7 @@
 
 import shlex
 
-from dagfuzz.formats.run_line import llc_command
+from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
 from dagfuzz.report.digest import ACCEPTED, PASSING, Digest, Item

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from dagfuzz.campaign.corpus import Entry
-from dagfuzz.campaign.findings import twin_paths
-from dagfuzz.campaign.inspection import Inspection
+from dagfuzz.checking.findings import twin_paths
+from dagfuzz.inspection import Inspection
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
+from dagfuzz.store.corpus import Entry
 
 
 def message_of(finding: Finding) -> str:

@@ -5,14 +5,14 @@ import textwrap
 from dataclasses import replace
 from itertools import count
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.campaign.replaying import FIXED, Replay
+from dagfuzz.checking.checker import Checker
 from dagfuzz.errors import InputError
 from dagfuzz.formats.case import print_case
-from dagfuzz.formats.run_line import llc_command
+from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.model.settings import Settings
 from dagfuzz.report.escaping import visible_line
 from dagfuzz.report.evidence import instructions
+from dagfuzz.triage.replaying import FIXED, Replay
 
 _DIRECTIVE = re.compile(r"(?:RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE):|END\.")
 _NO_OTHER_INSTRUCTION = "--implicit-check-not='{{^ [A-Za-z]}}'"  # a fix may only add one

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
-from dagfuzz.formats.run_line import llc_command
+from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
 from dagfuzz.oracles import ORACLES

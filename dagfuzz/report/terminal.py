@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from dagfuzz.campaign.inspection import Inspection
 from dagfuzz.formats.case import print_case
+from dagfuzz.inspection import Inspection
 from dagfuzz.model.finding import UNKNOWN, Finding
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary

@@ -9,8 +9,8 @@ from typing import Any
 
 import pytest
 
-from dagfuzz.campaign.options import read_options
 from dagfuzz.errors import DagfuzzError
+from dagfuzz.options import read_options
 from dagfuzz.testing.controller import Controller
 from dagfuzz.testing.items import WORK_KEY, Collector
 

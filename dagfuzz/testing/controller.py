@@ -11,11 +11,11 @@ import execnet
 import pytest
 
 from dagfuzz.campaign.campaign import Campaign
-from dagfuzz.campaign.corpus import Corpus
-from dagfuzz.campaign.options import DEFAULT_SECONDS, Options
 from dagfuzz.errors import DagfuzzError
+from dagfuzz.options import DEFAULT_SECONDS, Options
 from dagfuzz.report.terminal import print_campaign, print_found
 from dagfuzz.report.text import text_console
+from dagfuzz.store.corpus import Corpus
 from dagfuzz.testing.items import EVENTS_KEY, WORK_KEY, Work
 
 # A slice is what a killed worker can lose. With many, xdist also evens out the corpus's tests.

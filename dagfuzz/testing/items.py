@@ -10,16 +10,16 @@ from typing import Any
 
 import pytest
 
-from dagfuzz.campaign.checker import Checker
 from dagfuzz.campaign.clock import Clock
-from dagfuzz.campaign.corpus import Entry
 from dagfuzz.campaign.job import Job
-from dagfuzz.campaign.options import Options
 from dagfuzz.campaign.plan import Event, Found, Plan
-from dagfuzz.campaign.replaying import CHANGED, KEPT, UNCHECKED, replay_entry
-from dagfuzz.campaign.twins import Acceptance, grouped
+from dagfuzz.checking.checker import Checker
 from dagfuzz.errors import DagfuzzError, InputError
+from dagfuzz.options import Options
 from dagfuzz.report.terminal import finding_text
+from dagfuzz.store.corpus import Entry
+from dagfuzz.triage.duplicates import Acceptance, grouped
+from dagfuzz.triage.replaying import CHANGED, KEPT, UNCHECKED, replay_entry
 
 WORK_KEY = "dagfuzz_work"
 EVENTS_KEY = "dagfuzz_events"

@@ -1,22 +1,28 @@
 """One file for each family of constructs. Importing a file registers what it holds."""
 
-from dagfuzz.strategies.features import (  # noqa: F401
-    arithmetic,
-    assembly,
-    atomics,
-    bits,
-    blocks,
-    boundary,
-    calls,
-    control,
-    floats,
-    idioms,
-    intrinsic,
-    memory,
-    places,
-    runtime,
-    strict,
-    tail_calls,
-    values,
-    vectors,
+from importlib import import_module
+
+# A stored recipe picks constructs by position, so new families go at the end.
+_FAMILIES = (
+    "values.arithmetic",
+    "calls.assembly",
+    "memory.atomics",
+    "values.bits",
+    "memory.blocks",
+    "calls.boundary",
+    "calls.plain_calls",
+    "control",
+    "values.floats",
+    "values.idioms",
+    "calls.intrinsic",
+    "memory.accesses",
+    "memory.places",
+    "calls.runtime",
+    "values.strict",
+    "calls.tail_calls",
+    "values.undefined",
+    "values.vectors",
 )
+
+for _family in _FAMILIES:
+    import_module(f"{__name__}.{_family}")

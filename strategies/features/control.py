@@ -6,7 +6,7 @@ from dagfuzz.strategies.addresses import Place
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import interesting_integer, number
 from dagfuzz.strategies.construct import anything, construct, scalar_numbers
-from dagfuzz.strategies.features.arithmetic import small_index
+from dagfuzz.strategies.features.values.arithmetic import small_index
 
 _MAX_TRIPS = 8
 

@@ -3,7 +3,6 @@ from statistics import median
 
 from commands import X86
 
-from dagfuzz.campaign.checker import Checker, Outcome
 from dagfuzz.campaign.coverage import coverage, is_opcode
 from dagfuzz.campaign.plan import Plan
 from dagfuzz.campaign.search import Search
@@ -17,6 +16,7 @@ from dagfuzz.campaign.steering import (
     Payoffs,
     processor_of,
 )
+from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.llvm.targets import builtin_profile
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Verdict

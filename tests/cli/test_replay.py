@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from commands import ROOT, dagfuzz, dagfuzz_json, fake_llc, make_case, needs
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.campaign.corpus import Corpus
-from dagfuzz.campaign.replaying import FIXED, KEPT, replay_entry
+from dagfuzz.checking.checker import Checker
 from dagfuzz.formats.case import print_case
 from dagfuzz.reference import FAULTS
+from dagfuzz.store.corpus import Corpus
+from dagfuzz.triage.replaying import FIXED, KEPT, replay_entry
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 

@@ -12,8 +12,8 @@ import pytest
 from click.testing import CliRunner
 from commands import dagfuzz, dagfuzz_json, fake_llc, files_of, needs, start_dagfuzz
 
-from dagfuzz.campaign.corpus import Corpus
 from dagfuzz.cli import main
+from dagfuzz.store.corpus import Corpus
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -130,7 +130,7 @@ def test_an_llc_that_lacks_the_target_says_so(tmp_path):
 
 
 def test_a_fault_in_dagfuzz_is_status_3_and_no_finding(monkeypatch):
-    monkeypatch.setattr("dagfuzz.campaign.checker.run_reference", lambda *_: 1 / 0)
+    monkeypatch.setattr("dagfuzz.checking.checker.run_reference", lambda *_: 1 / 0)
     result = CliRunner().invoke(main, [str(flag) for flag in FAULTY])
     assert result.exit_code == 3
     assert "a fault in dagfuzz" in result.stderr

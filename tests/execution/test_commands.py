@@ -4,7 +4,7 @@ from commands import BUGS, dagfuzz, dagfuzz_json
 from executing import function, needs_extra
 
 from dagfuzz import execution
-from dagfuzz.campaign.executing import explanation
+from dagfuzz.checking.executing import explanation
 
 RUN = "; RUN: llc -mtriple=x86_64-unknown-linux-gnu -O2 {} < %s\n"
 IS_LLVM_20 = llvmlite.binding.llvm_version_info[0] == 20

@@ -7,7 +7,7 @@ import pytest
 
 from dagfuzz.execution import isolation
 from dagfuzz.execution.isolation import Isolation
-from dagfuzz.execution.values import CannotRun
+from dagfuzz.semantics.values import CannotRun
 
 
 def work(item):

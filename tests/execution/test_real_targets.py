@@ -5,9 +5,8 @@ import pytest
 from commands import AARCH64, X86
 from executing import function, needs_extra
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.campaign.executing import wrong_result
-from dagfuzz.campaign.reduce import reduce_program
+from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.executing import wrong_result
 from dagfuzz.execution.machines import machines
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir_reader import read_program
@@ -15,6 +14,7 @@ from dagfuzz.llvm import Detail
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.types import Type
+from dagfuzz.reduce.program import reduce_program
 from dagfuzz.strategies import build_program, random_recipe
 
 pytestmark = needs_extra

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 from toy import program_of
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.campaign.findings import make_finding
+from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.findings import make_finding
 from dagfuzz.formats.case import print_case, read_case
 from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.reference import PROFILE

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats.dag import print_dag, read_dag
-from dagfuzz.formats.instruction import read_instruction
+from dagfuzz.formats.dag.node import print_node, read_node
+from dagfuzz.formats.dag.schedule import print_schedule
 from dagfuzz.formats.log import read_log
 from dagfuzz.formats.machine import print_machine_function, read_machine_function
-from dagfuzz.formats.memory import print_memory_operand, read_memory_operands
-from dagfuzz.formats.node import print_node, read_node
+from dagfuzz.formats.machine.instruction import read_instruction
 from dagfuzz.formats.paste import Paste
-from dagfuzz.formats.schedule import print_schedule
+from dagfuzz.formats.syntax.memory_operand import print_memory_operand, read_memory_operands
 from dagfuzz.model.dag import Dag, Leaf, MemoryOperand, Node, Use
 from dagfuzz.model.trace import Schedule, Unit
 from dagfuzz.strategies.dags import dags

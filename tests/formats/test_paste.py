@@ -3,8 +3,8 @@ from itertools import chain, count, islice, repeat
 import pytest
 
 from dagfuzz.errors import InputError
-from dagfuzz.formats import pasted_function
 from dagfuzz.formats.paste import Paste
+from dagfuzz.formats.paste import function as pasted_function
 from dagfuzz.oracles import check_trace
 
 DAG = """\

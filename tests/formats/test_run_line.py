@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dagfuzz.errors import InputError
-from dagfuzz.formats.run_line import normalize_triple, print_run_line, read_run_line
+from dagfuzz.formats.llc_options import normalize_triple
+from dagfuzz.formats.run_line import print_run_line, read_run_line
 from dagfuzz.model.settings import Settings
 
 all_settings = st.builds(

@@ -1,6 +1,6 @@
 import pytest
 
-from dagfuzz.formats.source import attach_sources
+from dagfuzz.formats.ir_reader.effects import attach_sources
 from dagfuzz.model.dag import MemoryOperand
 from dagfuzz.model.source import Place
 from dagfuzz.model.trace import Trace

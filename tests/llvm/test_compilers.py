@@ -6,11 +6,11 @@ import pytest
 from commands import AARCH64, BUGS, EMPTY_FUNCTION, X86, fake_llc, has_ended, needs
 
 from dagfuzz.errors import DagfuzzError, InputError
-from dagfuzz.formats.diagnostic_parts import stack_frames
+from dagfuzz.formats.diagnostics.parts import stack_frames
 from dagfuzz.llvm import Detail, open_compiler
 from dagfuzz.llvm.batching import join_modules
+from dagfuzz.llvm.worker import limits
 from dagfuzz.model.settings import Settings
-from dagfuzz.worker import limits
 
 NESTED_CALL = (BUGS / "aarch64-byval-memcpy.ll").read_text()
 ADDS = "define i32 @f(i32 %a, i32 %b) {\n  %c = add i32 %a, %b\n  ret i32 %c\n}\n"

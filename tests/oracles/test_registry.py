@@ -6,7 +6,7 @@ from dagfuzz.model.dag import Dag
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import ORACLES, Oracle, check_trace, register_oracle
-from dagfuzz.oracles.graph import graph_of
+from dagfuzz.oracles.analysis.graph import graph_of
 
 
 def test_an_empty_trace_is_checked_by_nothing():

@@ -4,7 +4,6 @@ from collections import Counter
 import pytest
 from hypothesis import given
 
-from dagfuzz.campaign.reduce_dag import dag_size, reduce_dag
 from dagfuzz.errors import InputError
 from dagfuzz.formats.dag import print_dag, read_dag
 from dagfuzz.formats.diagnostics import read_diagnostics
@@ -12,6 +11,7 @@ from dagfuzz.formats.log import read_log
 from dagfuzz.formats.machine import print_machine_function
 from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.oracles import check_trace
+from dagfuzz.reduce.dag import dag_size, reduce_dag
 from dagfuzz.reference import print_trace, run_reference
 from dagfuzz.strategies.dags import dags, random_dag, reference_settings
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from toy import compile_body, program_of
 
-from dagfuzz.campaign.reduce import reduce_program
-from dagfuzz.campaign.reduce_dag import dag_size, reduce_dag
 from dagfuzz.errors import InputError
-from dagfuzz.execution.toy import reference_trials
+from dagfuzz.execution.reference_runner import reference_trials
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.oracles import check_trace
+from dagfuzz.reduce.dag import dag_size, reduce_dag
+from dagfuzz.reduce.program import reduce_program
 from dagfuzz.reference import FAULTS, MERGES, PROFILE, run_reference
 from dagfuzz.strategies import build_program, random_recipe
 from dagfuzz.strategies.dags import build_dag

@@ -4,8 +4,9 @@ from toy import RecordingWorld, compile_body, opcodes
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.dag import read_dag
 from dagfuzz.model.settings import ReferenceSettings
-from dagfuzz.reference import register_instruction, run_reference, target
+from dagfuzz.reference import register_instruction, run_reference
 from dagfuzz.reference.simulator import SimulationError, simulate
+from dagfuzz.reference.toy import target
 
 WORD = 1 << 32
 

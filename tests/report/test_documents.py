@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from report_samples import ARM, HOSTILE, X86, campaign, dagfuzz, made_up_case, write_corpus
 
-from dagfuzz.campaign.corpus import Entry
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.violation import Violation
 from dagfuzz.report import markdown
@@ -20,6 +19,7 @@ from dagfuzz.report.escaping import visible, visible_line
 from dagfuzz.report.job_summary import job_summary
 from dagfuzz.report.junit import junit_xml
 from dagfuzz.report.plots import plot
+from dagfuzz.store.corpus import Entry
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 awkward_text = st.text("`*_~[]()<>&|\\#!@:/.-=$ \n\t\x1baZ1") | st.text()

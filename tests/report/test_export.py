@@ -10,8 +10,8 @@ import pytest
 from markdown_it import MarkdownIt
 from report_samples import dagfuzz, made_up_case, real_case, tool, write_corpus
 
-from dagfuzz.campaign.checker import Checker
-from dagfuzz.campaign.findings import make_finding
+from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.findings import make_finding
 from dagfuzz.formats.dag import print_dag
 from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.strategies.dags import random_dag

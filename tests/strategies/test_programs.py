@@ -9,7 +9,7 @@ import pytest
 from hypothesis import find, given
 from hypothesis import strategies as st
 
-from dagfuzz.campaign.drawing import shrink_example
+from dagfuzz.campaign.hypothesis_driver import shrink_example
 from dagfuzz.formats.ir import BINARY, print_program
 from dagfuzz.llvm import Detail, open_compiler
 from dagfuzz.llvm.batching import join_modules
@@ -18,7 +18,7 @@ from dagfuzz.model.profile import Immediate, Intrinsic, Profile, Unsupported
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.types import I32, PTR, VOID
 from dagfuzz.reference import PROFILE as REFERENCE
-from dagfuzz.reference.program_check import check_program
+from dagfuzz.reference.validation.program_check import check_program
 from dagfuzz.strategies import (
     CONSTRUCTS,
     FEATURES,

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from dagfuzz.model.facts import TargetFacts
-from dagfuzz.oracles.graph import Graph
-from dagfuzz.oracles.sequences import pairing_of
+from dagfuzz.oracles.analysis.graph import Graph
+from dagfuzz.oracles.analysis.sequences import pairing_of
 from dagfuzz.report.picture.scene import Box
 
 

@@ -4,9 +4,9 @@ import re
 import textwrap
 from collections.abc import Mapping
 
-from dagfuzz.formats.node import print_node, print_operand
+from dagfuzz.formats.dag.node import print_node, print_operand
 from dagfuzz.model.dag import Leaf, Node, Operand, Use
-from dagfuzz.oracles.graph import is_passive
+from dagfuzz.oracles.analysis.graph import is_passive
 from dagfuzz.report.escaping import visible_line
 from dagfuzz.report.picture.scene import Card, Line
 

@@ -9,7 +9,7 @@ import networkx as nx
 
 from dagfuzz.model.dag import CHAIN, GLUE, Dag, Use
 from dagfuzz.model.facts import TargetFacts
-from dagfuzz.oracles.graph import DATA, Graph, graph_of
+from dagfuzz.oracles.analysis.graph import DATA, Graph, graph_of
 from dagfuzz.report.picture.boxes import dag_boxes
 from dagfuzz.report.picture.cards import is_inline, node_card
 from dagfuzz.report.picture.scene import LOST, Edge, Panel

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from dagfuzz.model.machine import MachineBlock, MachineFunction
+from dagfuzz.oracles.analysis.sequences import text_of
 from dagfuzz.oracles.oracle import MACHINE_CODE
-from dagfuzz.oracles.sequences import text_of
 from dagfuzz.report.escaping import visible_line
 from dagfuzz.report.picture.scene import FLOW, Card, Edge, Line, Panel, window
 from dagfuzz.report.text import count

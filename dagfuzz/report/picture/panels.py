@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from dagfuzz.formats.node import read_node
+from dagfuzz.formats.dag.node import read_node
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.cannot_select import nodes_at
+from dagfuzz.oracles.explain.cannot_select import nodes_at
 from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, SELECTED, SELECTION
 from dagfuzz.report.picture.dag_panel import WHOLE_DAG_NODES, dag_panel, mark_lost_order
 from dagfuzz.report.picture.machine_panel import machine_panel

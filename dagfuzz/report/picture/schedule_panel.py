@@ -8,8 +8,8 @@ from typing import NamedTuple
 from dagfuzz.model.dag import Node, Use
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.trace import Schedule
-from dagfuzz.oracles.graph import DATA, edge_kind
-from dagfuzz.oracles.sequences import bracketing_of
+from dagfuzz.oracles.analysis.graph import DATA, edge_kind
+from dagfuzz.oracles.analysis.sequences import bracketing_of
 from dagfuzz.report.picture.boxes import nested, run_box, sequence_box
 from dagfuzz.report.picture.cards import node_card
 from dagfuzz.report.picture.scene import Box, Card, Edge, Panel, window

@@ -7,7 +7,7 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from dagfuzz.model.dag import CHAIN, GLUE
-from dagfuzz.oracles.graph import DATA
+from dagfuzz.oracles.analysis.graph import DATA
 from dagfuzz.report.escaping import visible
 from dagfuzz.report.picture.layout import (
     LINE_HEIGHT,

@@ -1,0 +1,1 @@
+"""Runs one program through an engine and the oracles."""

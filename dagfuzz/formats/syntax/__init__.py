@@ -1,0 +1,1 @@
+"""Phrases that DAG dumps and machine code share."""

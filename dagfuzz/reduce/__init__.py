@@ -1,0 +1,1 @@
+"""Makes a failing program or DAG smaller, given a test of whether it still fails."""

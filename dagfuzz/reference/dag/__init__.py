@@ -1,0 +1,1 @@
+"""The DAG that the reference engine edits."""

@@ -1,0 +1,1 @@
+"""Puts a selected DAG in order."""

@@ -1,0 +1,1 @@
+"""Instruction selection by a matcher table."""

@@ -1,0 +1,83 @@
+"""Instruction selection: every node in turn, users before their operands."""
+
+from dagfuzz.formats.dag import print_node
+from dagfuzz.model.dag import Leaf, Node
+from dagfuzz.model.trace import Diagnostic, Match
+from dagfuzz.reference.dag import opcodes as isd
+from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.node import Input, SDNode
+from dagfuzz.reference.dag.traversal import sort_topologically
+from dagfuzz.reference.selection.matcher import Matcher
+from dagfuzz.reference.stop import Stop
+
+_EXITS = {"br": "JMP", isd.RETURN: "RET"}
+
+
+class Selector:
+    def __init__(self, graph: Graph, matcher: Matcher, matches: list[Match]) -> None:
+        self.graph = graph
+        self.matcher = matcher
+        self.matches = matches
+
+    def run(self) -> None:
+        graph = self.graph
+        # Going backwards lets a pattern fold operands that are still generic.
+        for node in reversed(sort_topologically(graph)):
+            if node.name in graph.nodes:
+                graph.order = node.order
+                self.matches.append(self.select(node))
+        graph.remove_unused(graph.nodes.values())
+
+    def select(self, node: SDNode) -> Match:
+        before = node.freeze()
+        if node.opcode in isd.UNSELECTED:
+            self.keep(node)
+        elif node.opcode == isd.CALL:
+            self.select_call(node)
+        elif node.opcode in _EXITS:
+            self.select_exit(node)
+        else:
+            return self.select_by_table(node, before)
+        result = node.opcode if node.is_machine else ""
+        return Match(before, True, result, (), None, *self.graph.take_edits())
+
+    def select_by_table(self, node: SDNode, before: Node) -> Match:
+        node.selected = self.matcher.select(node)
+        refused_at = tuple(self.matcher.refused_at)
+        if not node.selected:
+            self.matches.append(Match(before, selected=False, refused_at=refused_at))
+            raise _cannot_select(before)
+        merge = self.matcher.chain_merge
+        return Match(before, True, node.opcode, refused_at, merge, *self.graph.take_edits())
+
+    def keep(self, node: SDNode) -> None:
+        """A copy or a join stays generic."""
+        node.selected = True
+        if node.opcode == "CopyToReg" and isinstance(node.operands[2], Leaf):
+            chain, register, value, *glue = node.operands
+            self.graph.set_operands(node, [chain, register, self.matcher.materialize(value), *glue])
+
+    def select_call(self, node: SDNode) -> None:
+        chain, callee, *rest = node.operands
+        glue = [rest.pop()] if node.glue_in else []
+        if isinstance(callee, Leaf) and callee.opcode.startswith("Target"):
+            self.select_as(node, "CALLi", [callee, *rest, chain, *glue])
+        else:
+            self.select_as(node, "CALLr", [self.matcher.materialize(callee), *rest, chain, *glue])
+
+    def select_exit(self, node: SDNode) -> None:
+        chain, *rest = node.operands
+        glue = [rest.pop()] if node.glue_in else []
+        self.select_as(node, _EXITS[node.opcode], [*rest, chain, *glue])
+
+    def select_as(self, node: SDNode, instruction: str, operands: list[Input]) -> None:
+        """How custom code must end: with no generic node left behind."""
+        self.graph.morph(node, instruction, node.types, operands)
+        node.selected = True
+
+
+def _cannot_select(node: Node) -> Stop:
+    what = f"intrinsic %{node.opcode}" if node.opcode in isd.INTRINSICS else print_node(node)
+    return Stop(
+        Diagnostic("cannot-select", f"Cannot select: {what}", f"LLVM ERROR: Cannot select: {what}")
+    )

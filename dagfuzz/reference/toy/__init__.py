@@ -1,0 +1,1 @@
+"""Toy, the reference target: its registers, instructions and what they compute."""

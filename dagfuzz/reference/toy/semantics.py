@@ -1,0 +1,108 @@
+"""What a pattern computes. An instruction has no meaning but its pattern's."""
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Protocol
+
+from dagfuzz.reference.dag import opcodes as isd
+from dagfuzz.reference.dag.leaves import BITS, signed
+from dagfuzz.reference.toy.instructions import Instruction
+from dagfuzz.reference.toy.patterns import Hole, Tree
+from dagfuzz.reference.toy.registers import FLAGS, PORT
+
+
+class Processor(Protocol):
+    """What an instruction can touch besides its operands."""
+
+    def read(self, register: str) -> int: ...
+    def load(self, address: int, size: int) -> int: ...
+    def store(self, address: int, size: int, value: int) -> None: ...
+    def intrinsic(self, name: str, arguments: list[int]) -> int: ...
+
+
+# From the values of an instruction's explicit operands to its result, which is not yet cut to size.
+Meaning = Callable[[Processor, Sequence[int]], int]
+
+# The flags hold one bit for each condition.
+CARRY = isd.CONDITIONS.index("ult")
+
+_ON_NUMBERS: dict[str, Callable[..., int]] = {
+    "add": operator.add,
+    "addc": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "shl": lambda value, amount: value << amount % 32,
+    "srl": lambda value, amount: value >> amount % 32,
+    "zero_extend": operator.pos,
+    "truncate": operator.pos,
+    isd.SET: lambda condition, flags: holds(condition, flags),
+    isd.CONDITIONAL_MOVE: lambda yes, no, condition, flags: yes if holds(condition, flags) else no,
+}
+
+
+def holds(condition: int, flags: int) -> int:
+    return flags >> condition & 1
+
+
+@cache
+def meaning_of(instruction: Instruction) -> Meaning:
+    assert instruction.pattern
+    places, at = {}, 0
+    for hole in instruction.holes:
+        places[hole.name], at = at, at + hole.width
+    return _node(instruction.pattern, places)
+
+
+def bits_of(part: Tree | Hole | int) -> int:
+    """A node that states no type has that of its first operand. Anything else is a word."""
+    if isinstance(part, Tree):
+        return BITS[part.type] if part.type else bits_of(part.children[0])
+    return BITS.get(part.kind, 32) if isinstance(part, Hole) else 32
+
+
+def _operand(part: Tree | Hole | int, places: dict[str, int]) -> Meaning:
+    if isinstance(part, int):
+        return lambda _, __: part
+    if isinstance(part, Tree):
+        inner, limit = _node(part, places), 1 << bits_of(part)
+        return lambda cpu, operands: inner(cpu, operands) % limit
+    at = places[part.name]
+    if part.kind == "addr":
+        return lambda _, operands: (operands[at] + operands[at + 1]) % (1 << 32)
+    if part.width:
+        return lambda _, operands: operands[at]
+    return lambda cpu, _: cpu.read(part.kind)
+
+
+def _node(tree: Tree, places: dict[str, int]) -> Meaning:
+    children = [_operand(child, places) for child in tree.children]
+    if function := _ON_NUMBERS.get(tree.opcode):
+        return lambda cpu, operands: function(*[child(cpu, operands) for child in children])
+    action = _action(tree)
+    return lambda cpu, operands: action(cpu, *[child(cpu, operands) for child in children]) or 0
+
+
+def _action(tree: Tree) -> Callable[..., int | None]:
+    """For a node that needs the processor, or the width of its first operand."""
+    bits, size = bits_of(tree.children[0]), bits_of(tree) // 8
+    actions: dict[str, Callable[..., int | None]] = {
+        "load": lambda cpu, address: cpu.load(address, size),
+        "store": lambda cpu, value, address: cpu.store(address, size, value),
+        "sra": lambda _, value, amount: signed(value, bits) >> amount % 32,
+        "sign_extend": lambda _, value: signed(value, bits),
+        "bswap": lambda _, value: int.from_bytes(value.to_bytes(size, "little"), "big"),
+        "adde": lambda cpu, left, right: left + right + holds(CARRY, cpu.read(FLAGS)),
+        isd.COMPARE: lambda _, left, right: _compare(left, right, bits),
+        isd.SEND: lambda cpu, value: cpu.intrinsic("llvm.toy.send", [cpu.read(PORT), value]),
+    }
+    return actions.get(tree.opcode, lambda cpu, _, *values: cpu.intrinsic(tree.opcode, [*values]))
+
+
+def _compare(left: int, right: int, bits: int) -> int:
+    a, b, c, d = left % (1 << bits), right % (1 << bits), signed(left, bits), signed(right, bits)
+    truths = a == b, a != b, a < b, a <= b, a > b, a >= b, c < d, c <= d, c > d, c >= d
+    return sum(truth << index for index, truth in enumerate(truths))

@@ -1,0 +1,1 @@
+"""What each operation computes, and the IR interpreter that runs a program by it."""

@@ -1,0 +1,146 @@
+"""What `va_arg` and the intrinsics with effects do."""
+
+from collections.abc import Iterator
+
+from dagfuzz.model.program import Op
+from dagfuzz.model.types import PTR, Type
+from dagfuzz.semantics.intrinsics import base_name
+from dagfuzz.semantics.memory import check_alignment
+from dagfuzz.semantics.signatures import Slot
+from dagfuzz.semantics.state import Meaning, State, Values, known, result_type
+from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined
+
+_VA_LIST = "va_list"
+
+
+def _stated_alignment(op: Op, slot: int) -> int:
+    assert op.call
+    attributes = op.call.argument_attributes[slot:] or ("",)
+    return Slot(PTR, attributes[0]).align or 1
+
+
+def _aligned(state: State, op: Op, values: Values, slot: int) -> int:
+    """Checks one pointer of a memory intrinsic, and gives the length."""
+    size = known(values[2], "a length")
+    if size:
+        state.memory.locate(values[slot], size, _stated_alignment(op, slot))
+    return size
+
+
+def _copy(state: State, op: Op, values: Values) -> None:
+    if _aligned(state, op, values, 0) and (size := _aligned(state, op, values, 1)):
+        target, source = map(state.memory.resolve, values[:2])
+        apart = abs(target.offset - source.offset) if target.allocation is source.allocation else 0
+        if 0 < apart < size and "memcpy" in op.operands[-1].text:
+            raise Undefined("the two sides of a `memcpy` overlap")
+        state.memory.copy(target, source, size)
+
+
+def _set(state: State, op: Op, values: Values) -> None:
+    if size := _aligned(state, op, values, 0):
+        state.memory.fill(values[0], values[1], size)
+
+
+def _masked_lanes(
+    state: State, op: Op, values: Values, type_: Type, slot: int
+) -> Iterator[tuple[int, Pointer]]:
+    """The lanes that are on, each with its address. Some intrinsics leave no gaps between them.
+
+    The mask follows the pointer in `slot`. Before LLVM 22 the alignment may come between them.
+    """
+    name, mask, align = base_name(op.operands[-1].text), values[slot + 1], 0
+    if op.operands[slot + 1].type.is_integer:
+        align, mask = values[slot + 1 : slot + 3]
+    if None in mask or state.layout.bits(type_.element) % 8:
+        raise Undefined("a masked access has a mask that may be anything, or lanes of a few bits")
+    size = state.layout.stored_size(type_.element)
+    for packed, lane in enumerate(index for index, is_on in enumerate(mask) if is_on):
+        allocation, offset = base = state.memory.resolve(values[slot])
+        check_alignment(base, align or _stated_alignment(op, slot))
+        place = lane if name in ("masked.load", "masked.store") else packed
+        yield lane, Pointer(allocation, offset + size * place)
+
+
+def _masked_load(state: State, op: Op, values: Values) -> Concrete:
+    type_, lanes = result_type(op), list(values[-2])
+    for lane, pointer in _masked_lanes(state, op, values, type_, 0):
+        lanes[lane] = state.memory.load(type_.element, pointer, 1)
+    return tuple(lanes)
+
+
+def _masked_store(state: State, op: Op, values: Values) -> None:
+    type_ = op.operands[0].type
+    for lane, pointer in _masked_lanes(state, op, values, type_, 1):
+        state.memory.store(type_.element, values[0][lane], pointer, 1)
+
+
+def _lifetime(state: State, op: Op, values: Values) -> None:
+    """At either end of its life, a variable's contents are lost."""
+    allocation = state.memory.resolve(values[-2]).allocation
+    state.memory.fill(Pointer(allocation), None, allocation.size)
+
+
+def _stack_save(state: State, op: Op, values: Values) -> Pointer:
+    state.stack.append(state.memory.allocate("a saved stack pointer", 0, 1))
+    return state.stack[-1]
+
+
+def _stack_restore(state: State, op: Op, values: Values) -> None:
+    if values[0] not in state.stack:
+        raise Undefined("the stack is restored to a point that is gone")
+    while state.stack[-1] != values[0]:
+        state.stack.pop().allocation.storage = None
+
+
+def _point_list(state: State, pointer: Concrete, position: int) -> None:
+    size = state.platform.va_list_size
+    state.memory.fill(pointer, None, size, state.layout.align(PTR))
+    storage, at = state.memory.locate(pointer, size)
+    storage.cells[at] = _VA_LIST, size, position
+
+
+def _list_position(state: State, pointer: Concrete) -> int:
+    storage, at = state.memory.locate(pointer, state.platform.va_list_size)
+    if at not in storage.cells or storage.cells[at][0] != _VA_LIST:
+        raise Undefined("a `va_list` is used that was not started")
+    return int(storage.cells[at][2])
+
+
+def va_arg(state: State, op: Op, values: Values) -> Concrete:
+    position, type_ = _list_position(state, values[0]), result_type(op)
+    if type_ not in state.platform.va_arg_types:
+        raise CannotRun(f"`va_arg` of {type_}, which front ends expand themselves on this target")
+    passed = state.scenario.signature.arguments[len(state.scenario.program.parameters) :]
+    if passed[position : position + 1] != (Slot(type_),):
+        raise Undefined("`va_arg` reads another type than was passed")
+    _point_list(state, values[0], position + 1)
+    return state.variadics[position]
+
+
+def _assume(state: State, op: Op, values: Values) -> None:
+    if not values[0]:
+        raise Undefined("an assumption is false")
+
+
+def _trap(state: State, op: Op, values: Values) -> None:
+    raise Undefined("it traps")
+
+
+def nothing(state: State, op: Op, values: Values) -> None:
+    return None
+
+
+INTRINSICS: dict[str, Meaning] = {
+    **dict.fromkeys(("memcpy", "memcpy.inline", "memmove"), _copy),
+    **dict.fromkeys(("memset", "memset.inline"), _set),
+    **dict.fromkeys(("lifetime.start", "lifetime.end"), _lifetime),
+    **dict.fromkeys(("va_end", "prefetch", "donothing", "sideeffect"), nothing),
+    **dict.fromkeys(("masked.load", "masked.expandload"), _masked_load),
+    **dict.fromkeys(("masked.store", "masked.compressstore"), _masked_store),
+    "stacksave": _stack_save,
+    "stackrestore": _stack_restore,
+    "va_start": lambda state, op, values: _point_list(state, values[0], 0),
+    "va_copy": lambda state, op, v: _point_list(state, v[0], _list_position(state, v[1])),
+    "assume": _assume,
+    "trap": _trap,
+}

@@ -1,0 +1,131 @@
+"""What loads, stores, atomics, calls and empty inline assembly do."""
+
+import re
+from functools import partial
+
+from dagfuzz.model.program import Op
+from dagfuzz.model.types import Type
+from dagfuzz.semantics.arithmetic import integer, lanewise
+from dagfuzz.semantics.effect_intrinsics import INTRINSICS, nothing, va_arg
+from dagfuzz.semantics.floats import Floats
+from dagfuzz.semantics.intrinsics import base_name
+from dagfuzz.semantics.layout import address_of
+from dagfuzz.semantics.signatures import call_signature, calls_a_function
+from dagfuzz.semantics.state import Meaning, State, Values, known, result_type
+from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined, ones, signed
+
+_EMPTY_ASM = re.compile(r'asm (?:\w+ )*"", "(.*)"')
+
+
+def meaning(op: Op) -> Meaning | None:
+    if op.call is None:
+        return _INSTRUCTIONS.get(op.opcode)
+    callee = op.operands[-1].text
+    if calls_a_function(op):
+        return _call
+    if callee.startswith("asm "):
+        return _empty_asm if op.opcode == "call" and _tied_inputs(callee) is not None else None
+    return INTRINSICS.get(base_name(callee))
+
+
+def _load(state: State, op: Op, values: Values) -> Concrete:
+    type_ = result_type(op)
+    return state.memory.load(type_, *state.address(op, values[0], type_, "load"))
+
+
+def _store(state: State, op: Op, values: Values) -> None:
+    type_ = op.operands[0].type
+    state.memory.store(type_, values[0], *state.address(op, values[1], type_, "store"))
+
+
+def _updated(floats: Floats, name: str, type_: Type, old: int, new: int) -> int | None:
+    bits = type_.bits
+    match name:
+        case "nand":
+            return ~(old & new) & ones(bits)
+        case "min" | "max":
+            return (min if name == "min" else max)(old, new, key=lambda n: signed(n, bits))
+        case "umin" | "umax":
+            return (min if name == "umin" else max)(old, new)
+        case "uinc_wrap":
+            return 0 if old >= new else old + 1
+        case "udec_wrap":
+            return new if old == 0 or old > new else old - 1
+        case "usub_cond" | "usub_sat":
+            return old - new if old >= new else old if name == "usub_cond" else 0
+        case "fadd" | "fsub":
+            return (floats.add if name == "fadd" else floats.subtract)(type_, old, new)
+        case "fmin" | "fmax" | "fminimum" | "fmaximum":
+            return floats.extreme(type_, old, new, "max" in name, name.endswith("imum"))
+    return integer(name, "", bits, old, new)
+
+
+def _atomicrmw(state: State, op: Op, values: Values) -> Concrete:
+    type_, new = result_type(op), values[1]
+    place = state.address(op, values[0], type_, "atomic")
+    old = state.memory.load(type_, *place)
+    if op.modifier != "xchg":
+        update = partial(_updated, state.platform.floats, op.modifier, type_.element)
+        new = lanewise(update, type_, (old, new))
+    state.memory.store(type_, new, *place)
+    return old
+
+
+def _cmpxchg(state: State, op: Op, values: Values) -> Concrete:
+    """A weak one may fail for no reason, but never does on one emulated processor."""
+    type_, (base, expected, new) = op.operands[1].type, values
+    place = state.address(op, base, type_, "atomic")
+    old = state.memory.load(type_, *place)
+    bits = address_of(old), address_of(expected)
+    equal = None if None in bits else int(bits[0] == bits[1])
+    state.memory.store(type_, None if equal is None else new if equal else old, *place)
+    return old, equal
+
+
+def _alloca(state: State, op: Op, values: Values) -> Pointer:
+    assert op.result
+    count = known(values[0], "the size of an `alloca`") if values else 1
+    align = op.access.align if op.access else state.layout.align(op.element)
+    size = count * state.layout.size(op.element)
+    state.stack.append(state.memory.allocate(op.result.text, size, align))
+    return state.stack[-1]
+
+
+def _call(state: State, op: Op, values: Values) -> Concrete:
+    callee, scenario = values[-1], state.scenario
+    name = callee.allocation.name if isinstance(callee, Pointer) and not callee.offset else ""
+    signature = scenario.callees.signatures.get(name)
+    is_direct = op.operands[-1].is_symbol
+    if not signature or not (is_direct or signature == call_signature(op, scenario.program)):
+        raise Undefined("what is called is no function of that type")
+    return state.call(name, op, values[:-1])
+
+
+def _tied_inputs(asm: str) -> list[int] | None:
+    """For an empty template, the input that each output is, if every output is tied to one."""
+    found = _EMPTY_ASM.fullmatch(asm)
+    if not found or "*" in found[1]:
+        return None
+    codes = [code for code in found[1].split(",") if code and code[0] != "~"]
+    inputs = [code for code in codes if code[0] != "="]
+    outputs = [str(number) for number in range(len(codes) - len(inputs))]
+    return list(map(inputs.index, outputs)) if set(outputs) <= set(inputs) else None
+
+
+def _empty_asm(state: State, op: Op, values: Values) -> Concrete:
+    tied = _tied_inputs(op.operands[-1].text) or []
+    types = op.result and (op.result.type.fields or (op.result.type,))
+    if tied and types != tuple(op.operands[index].type for index in tied):
+        raise CannotRun("inline assembly that ties operands of different types")
+    return values[tied[0]] if len(tied) == 1 else tuple(values[index] for index in tied)
+
+
+_INSTRUCTIONS: dict[str, Meaning] = {
+    "load": _load,
+    "store": _store,
+    "atomicrmw": _atomicrmw,
+    "cmpxchg": _cmpxchg,
+    "fence": nothing,
+    "alloca": _alloca,
+    "va_arg": va_arg,
+}

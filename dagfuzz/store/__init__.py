@@ -1,0 +1,1 @@
+"""What is kept on disk: the cases of a corpus, and the state of the search."""

@@ -1,0 +1,142 @@
+"""What a corpus holds beside its cases: the programs worth keeping, and the last campaign's record.
+
+Both live in `.state/`, which version control ignores. Losing them costs only a head start.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from dagfuzz.campaign.plan import Keeper
+from dagfuzz.campaign.search import POOL_SIZE
+from dagfuzz.errors import InputError
+from dagfuzz.formats.run_line import print_run_line, read_run_line
+from dagfuzz.model.settings import ReferenceSettings, Settings
+from dagfuzz.model.summary import Sample, Summary, TargetSummary
+from dagfuzz.store.files import locked, write_atomically
+from dagfuzz.strategies import Recipe
+
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, InputError)
+_RECORD_NAME = re.compile(r"\d+-of-(\d+)")
+
+
+class State:
+    def __init__(self, corpus: Path) -> None:
+        self._root = corpus / ".state"
+
+    def keepers(self, target: str) -> list[Keeper]:
+        """A line that no longer makes sense is passed over."""
+        keepers = []
+        for line in _lines(self._keepers_path(target)):
+            try:
+                keepers.append(_read_keeper(json.loads(line)))
+            except _DAMAGE:
+                continue
+        return keepers
+
+    def save(
+        self, summary: Summary, shard: tuple[int, int], keepers: Mapping[str, Iterable[Keeper]]
+    ) -> None:
+        with locked(self._root):
+            write_atomically(self._root / ".gitignore", "*\n")
+            for target, kept in keepers.items():
+                path = self._keepers_path(target)
+                lines = dict.fromkeys([*_lines(path), *map(_print_keeper, kept)])
+                _write_lines(path, list(lines)[-POOL_SIZE:])
+            record = self._root / "runs" / f"{shard[0]}-of-{shard[1]}.json"
+            write_atomically(record, json.dumps(_plain(summary)) + "\n")
+
+    def merge(self, other: "State") -> None:
+        """The order of merging does not matter, and a second merge changes nothing."""
+        if not other._root.is_dir():
+            return
+        with locked(self._root):
+            write_atomically(self._root / ".gitignore", "*\n")
+            for theirs in sorted(other._root.glob("programs/*.jsonl")):
+                ours = self._root / "programs" / theirs.name
+                # Lines open with random bytes, so the first in order are a fair sample.
+                _write_lines(ours, sorted({*_lines(ours), *_lines(theirs)})[:POOL_SIZE])
+            mine = dict(self._records())
+            for name, summary in other._records():
+                if name not in mine or summary.ended > mine[name].ended:
+                    record = self._root / "runs" / f"{name}.json"
+                    write_atomically(record, json.dumps(_plain(summary)) + "\n")
+
+    def last_campaign(self) -> Summary | None:
+        """The latest record, joined with those of the other shards of its matrix."""
+        records = sorted(self._records(), key=lambda record: record[1].ended, reverse=True)
+        if not records:
+            return None
+        matrix = records[0][0].partition("-")[2]
+        return _join([summary for name, summary in records if name.partition("-")[2] == matrix])
+
+    def _keepers_path(self, target: str) -> Path:
+        name = re.sub(r"[^\w-]", "_", target)
+        return self._root / "programs" / f"{name}.jsonl"
+
+    def _records(self) -> Iterator[tuple[str, Summary]]:
+        for path in sorted(self._root.glob("runs/*.json")):
+            try:
+                if _RECORD_NAME.fullmatch(path.stem):
+                    yield path.stem, _read_summary(json.loads(path.read_bytes()))
+            except _DAMAGE:
+                continue
+
+
+def _lines(path: Path) -> list[str]:
+    return path.read_text("utf-8", "replace").splitlines() if path.is_file() else []
+
+
+def _write_lines(path: Path, lines: Iterable[str]) -> None:
+    write_atomically(path, "".join(f"{line}\n" for line in lines))
+
+
+def _print_keeper(keeper: Keeper) -> str:
+    recipe, settings = keeper
+    return json.dumps(
+        {
+            "theme": recipe.theme.hex(),
+            "features": recipe.features,
+            "steps": [step.hex() for step in recipe.steps],
+            "run": print_run_line(settings) if isinstance(settings, Settings) else None,
+        }
+    )
+
+
+def _read_keeper(data: dict[str, Any]) -> Keeper:
+    steps = tuple(map(bytes.fromhex, data["steps"]))
+    recipe = Recipe(tuple(map(str, data["features"])), bytes.fromhex(data["theme"]), steps)
+    return Keeper(recipe, read_run_line(data["run"] or "") or ReferenceSettings())
+
+
+def _plain(summary: Summary) -> dict[str, Any]:
+    targets = {name: vars(target) for name, target in summary.targets.items()}
+    return vars(summary) | {"targets": targets}
+
+
+def _read_summary(data: dict[str, Any]) -> Summary:
+    targets = {}
+    for name, target in data["targets"].items():
+        counters = {key: Counter(target[key]) for key in ("oracles", "features", "events")}
+        targets[name] = TargetSummary(**target | counters)
+    samples = [Sample(*sample) for sample in data["samples"]]
+    return replace(Summary(**data), targets=targets, samples=samples)
+
+
+def _join(shards: list[Summary]) -> Summary:
+    whole = Summary(shards[0].seed, shards[0].compiler, ended=shards[0].ended)
+    latest = [Sample(0, 0, 0, 0)] * len(shards)
+    for sample, number in sorted((s, n) for n, shard in enumerate(shards) for s in shard.samples):
+        latest[number] = sample
+        _, checked, coverage, findings = zip(*latest, strict=True)
+        whole.samples.append(Sample(sample.seconds, sum(checked), max(coverage), max(findings)))
+    for shard in shards:
+        whole.seconds = max(whole.seconds, shard.seconds)
+        whole.signatures = sorted({*whole.signatures, *shard.signatures})
+        for name, target in shard.targets.items():
+            whole.targets.setdefault(name, TargetSummary()).add(target)
+    return whole

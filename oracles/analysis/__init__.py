@@ -1,0 +1,1 @@
+"""Facts about a trace that several oracles share. Nothing here judges."""

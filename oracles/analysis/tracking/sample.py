@@ -1,0 +1,175 @@
+"""Runs a block's first DAG on one made-up input, to learn which of its stores matter.
+
+No combine may change what the block does on any input. So if something sees a byte that would be
+different without certain stores, one of them has to stay.
+"""
+
+from typing import Literal, NamedTuple
+
+from dagfuzz.model.dag import CHAIN, Node, Use
+from dagfuzz.oracles.analysis.tracking.model import Stage
+from dagfuzz.oracles.analysis.tracking.nodes import STACK_SLOT, address_operand, is_call, place_of
+from dagfuzz.oracles.analysis.tracking.sample_values import Values, bits_of, made_up
+
+ByteOrder = Literal["little", "big"]
+
+MAX_BYTES = 1024  # of an access whose bytes are followed
+_ARGUMENT = "%fixed-stack"
+OPAQUE = -1  # a defined byte that cannot be worked out, as of a float or of a target's own node
+
+
+class Write(NamedTuple):
+    site: str  # empty for what a byte held before the block or the last call
+    value: int | None
+    earlier: "Write | None" = None
+
+
+class Sighting(NamedTuple):
+    """A byte that is looked at after it was written."""
+
+    address: int
+    last: Write
+    reader: str  # the load that sees it; empty for a callee, or for whatever follows the block
+
+
+class _Races:
+    """A DAG may leave two conflicting nodes unordered. Then no one run says what it must do."""
+
+    def __init__(self) -> None:
+        self.found = False
+        self._bit = 1  # of the current node
+        self._upstream: dict[str, int] = {}
+        self._seen = 0  # the current node and all that it depends on
+        self._readers: dict[int | None, int] = {}
+        self._writers: dict[int | None, int] = {}
+
+    def reach(self, node: Node) -> None:
+        self._seen = self._bit = self._bit << 1
+        for operand in node.operands:
+            if isinstance(operand, Use):
+                self._seen |= self._upstream.get(operand.node, 0)
+        self._upstream[node.name] = self._seen
+
+    def touch(self, address: int | None, writes: bool) -> None:
+        """None stands for all memory, which a call writes and every access reads."""
+        rivals = self._writers.get(address, 0) | (self._readers.get(address, 0) if writes else 0)
+        self.found |= bool(rivals & ~self._seen)
+        mine = self._writers if writes else self._readers
+        mine[address] = mine.get(address, 0) | self._bit
+
+
+class Sample:
+    """On this input a callee rewrites all memory but the stack slots."""
+
+    def __init__(self, stage: Stage, byte_order: ByteOrder) -> None:
+        self.sightings: dict[str, list[Sighting]] = {}  # by the last writer
+        self.addresses: dict[str, int] = {}  # of the nodes that access memory
+        self._nodes, self._byte_order, self._values = stage.nodes, byte_order, Values()
+        self._written: dict[int, Write] = {}
+        self._visible: set[int | None] = {None}  # what is in no slot, and the slots that escaped
+        self._calls = 0
+        self._blurred: int | None = None  # `_calls` at the last store to an unknown address
+        self._races = _Races()
+        for node in stage.nodes.values():
+            self._races.reach(node)
+            self._run(node)
+        self._show({None})
+        if self._races.found:
+            self.sightings.clear()
+
+    def _run(self, node: Node) -> None:
+        if node.memory:
+            self._access(node)
+        elif node.opcode == "CopyFromReg" or CHAIN not in node.types:
+            self._values.compute(node)
+        elif node.opcode == "CopyToReg":
+            self._escape(self._values.of(node.operands[2]) if len(node.operands) > 2 else None)
+        elif node.opcode.startswith("lifetime"):
+            self._written |= dict.fromkeys(self._in_slots(), Write("", None))
+        elif is_call(node, self._nodes):
+            self._races.touch(None, writes=True)
+            self._show(self._visible)
+            self._written = {address: self._written[address] for address in self._in_slots()}
+            self._calls += 1
+
+    def _in_slots(self) -> list[int]:
+        return [address for address in self._written if self._values.slot_at(address)]
+
+    def _escape(self, value: tuple[int, int] | None) -> None:
+        if value:
+            self._visible.add(self._values.slot_at(value[0]))
+
+    def _address(self, node: Node) -> int | None:
+        operand = address_operand(node)
+        if operand is None or "-inc>" in node.detail or "-dec>" in node.detail:
+            return None
+        if value := self._values.of(operand):
+            return value[0]
+        place = place_of(node, self._nodes)  # narrow pointers have no room for objects
+        is_object = place and place.root.startswith(("@", STACK_SLOT))
+        return self._values.address_of(place) if place and is_object else None
+
+    def _access(self, node: Node) -> None:
+        memory, address = node.memory[0], self._address(node)
+        if node.opcode == "store" and len(node.operands) > 1:
+            self._escape(self._values.of(node.operands[1]))
+        if memory.base.startswith("stack"):
+            return  # an outgoing argument
+        if address is None or not memory.size or memory.size > MAX_BYTES:
+            if any(each.stores for each in node.memory):
+                self._written, self._blurred = {}, self._calls
+            return
+        self.addresses[node.name] = address
+        span = range(address, address + memory.size)
+        if not memory.invariant and not memory.base.startswith(_ARGUMENT):
+            self._races.touch(None, writes=False)
+            for at in span:
+                self._races.touch(at, memory.stores)
+        if memory.stores:
+            for at, byte in zip(span, self._stored(node, len(span)), strict=True):
+                self._written[at] = Write(node.name, byte, self._last(at))
+        elif node.opcode == "load":
+            self._load(node, span)
+
+    def _stored(self, node: Node, size: int) -> list[int] | list[None]:
+        if node.opcode == "store":
+            operand = node.operands[1]
+            value = self._values.of(operand)
+            if value and value[1] == 8 * size:
+                return list(value[0].to_bytes(size, self._byte_order))
+            if not value and self._values.is_apart_from_memory(operand):
+                return [OPAQUE] * size
+        return [None] * size
+
+    def _load(self, node: Node, span: range) -> None:
+        for address in span:
+            self._note(address, node.name)
+        memory = node.memory[0]
+        if memory.base.startswith(_ARGUMENT):
+            self._values.set_apart(node)  # as one in a register is
+        # The compiler may know more of what such a load gives than that it is some number.
+        is_constant = memory.invariant and not memory.base.startswith(_ARGUMENT)
+        if is_constant or "!range" in node.detail or bits_of(node.types[0]) != 8 * len(span):
+            return
+        data = [self._last(address).value for address in span]
+        known = [byte for byte in data if byte is not None and byte != OPAQUE]
+        if len(known) == len(span):
+            self._values.define(node, int.from_bytes(known, self._byte_order))
+
+    def _last(self, address: int) -> Write:
+        return self._written.get(address) or Write("", self._initial(address))
+
+    def _initial(self, address: int) -> int | None:
+        calls = 0 if self._values.slot_at(address) else self._calls
+        if self._blurred is not None and calls <= self._blurred:
+            return None
+        return made_up(calls, address) & 0xFF
+
+    def _show(self, slots: set[int | None]) -> None:
+        for address in self._written:
+            if self._values.slot_at(address) in slots:
+                self._note(address, "")
+
+    def _note(self, address: int, reader: str) -> None:
+        if (last := self._written.get(address)) and last.value is not None:
+            self.sightings.setdefault(last.site, []).append(Sighting(address, last, reader))

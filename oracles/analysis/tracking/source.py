@@ -1,0 +1,169 @@
+"""Holds machine code to the IR, which is all that can be done when the compiler prints no DAG.
+
+The passes before selection delete dead blocks, and merge or copy the others. They never merge two
+effects of the entry block. So that block's calls are counted, and any other effect need only be
+somewhere in the function, if its own block is.
+"""
+
+import re
+from collections import Counter
+
+from dagfuzz.model.machine import MachineFunction, MachineInstruction
+from dagfuzz.model.source import Source, SourceEffect
+from dagfuzz.oracles.analysis.tracking.emission import code_of, is_call_instruction, symbols_in
+from dagfuzz.oracles.analysis.tracking.model import (
+    ACCESS,
+    ASM,
+    CALL,
+    SOURCE,
+    Effect,
+    History,
+    Mishap,
+    Piece,
+    Stage,
+    Tag,
+    is_ordered,
+    overlap,
+    tag_of,
+)
+from dagfuzz.oracles.oracle import MACHINE_CODE
+
+# A back end may do the work of these in place.
+_LIBRARY = re.compile(
+    r"@(?:__)?(?:(?:mem|str|stp)[a-z]+|bcmp|(?:sqrt|fabs|copysign|f(?:min|max)\w*|a?(?:sin|cos|tan)h?"
+    r"|atan2|floor|ceil|trunc|round|rint|nearbyint|log2?|log10|exp2?|exp10|ldexp|pow)[fl]?)"
+    r"(?:_chk|_finite)?"
+)
+_WORD = re.compile(r"[-\w$]+(?:\.[-\w$]+)*")
+
+
+def follow_source(source: Source, machine: MachineFunction, accesses: bool = True) -> list[History]:
+    """A history of two stages for each block of the IR that has effects."""
+    function = _Function(source, machine)
+    labels = {block.label for block in machine.blocks}
+    return [
+        function.history(
+            [each for each in effects if accesses or not each.memory],
+            entry=number == 0,
+            present=number == 0 or label in labels,
+        )
+        for number, (label, effects) in enumerate(source.blocks.items())
+        if effects
+    ]
+
+
+def _name(effect: SourceEffect) -> Tag | str:
+    """What an effect is looked up by."""
+    return tag_of(effect.memory) if effect.memory else effect.callee or effect.kind
+
+
+def _address(effect: SourceEffect) -> object:
+    return effect.memory and (effect.place, effect.memory.loads, effect.memory.stores)
+
+
+class _Function:
+    def __init__(self, source: Source, machine: MachineFunction) -> None:
+        self.code = code_of(machine.blocks)
+        self.written = Counter(_name(each) for block in source.blocks.values() for each in block)
+        self.found: dict[Tag | str, list[Piece]] = {}
+        self.calls = 0
+        self.words: set[str] = set()
+        self.has_stray_access = self.has_library_call = False
+        for site, (_, _, instruction) in self.code.items():
+            self._note(site, instruction)
+        # A pass may give an access the pointer of another with its address, and so that one's tag.
+        self.hiding = Counter(
+            _address(each)
+            for block in source.blocks.values()
+            for each in block
+            if each.memory and (_name(each) not in self.found or self.written[_name(each)] > 1)
+        )
+        self.addresses = Counter(
+            _address(each) for block in source.blocks.values() for each in block
+        )
+
+    def _note(self, site: str, instruction: MachineInstruction) -> None:
+        for memory in instruction.memory:
+            self.found.setdefault(tag_of(memory), []).append(Piece(site, memory))
+            self.has_stray_access |= is_ordered(memory) and (
+                not memory.base or tag_of(memory) not in self.written
+            )
+        if instruction.opcode.startswith("INLINEASM"):
+            if "[sideeffect]" in instruction.text:
+                self.found.setdefault(ASM, []).append(Piece(site))
+            return
+        symbols = symbols_in(instruction)
+        self.has_library_call |= any(symbol[0] != "@" for symbol in symbols if symbol)
+        for symbol in symbols:
+            self.words.update(_WORD.findall(symbol))
+        if is_call_instruction(instruction):
+            self.calls += 1
+            self.found.setdefault(symbols[0] if symbols else CALL, []).append(Piece(site))
+
+    def history(self, written: list[SourceEffect], entry: bool, present: bool) -> History:
+        ir = Stage(SOURCE, lines={str(index): each.text for index, each in enumerate(written)})
+        code = Stage(MACHINE_CODE, code=self.code)
+        history = History(None, [], [ir, code])
+        here = Counter(map(_name, written))
+        seen: Counter[Tag | str] = Counter()
+        calls = 0
+        for index, each in enumerate(written):
+            effect, name = _effect(index, each), _name(each)
+            history.effects.append(effect)
+            history.before.append((1 << index) - 1)
+            ir.pieces[index] = [Piece(effect.site, each.memory)]
+            seen[name] += 1
+            calls += effect.kind == CALL and effect.required
+            found = self.found.get(name, []) if not each.memory or each.memory.base else []
+            if each.memory and found and self._is_its_own(each, found):
+                code.pieces[index] = found
+            elif effect.ordered and name != CALL and len(found) == here[name] == self.written[name]:
+                code.pieces[index] = [found[seen[name] - 1]]
+            elif present and self._is_lost(each, seen[name] if entry else 1, calls if entry else 1):
+                history.mishaps.append(Mishap("lost", index, code, ir))
+            elif found or effect.required:
+                history.untracked[index] = "cannot be told apart in the machine code"
+        return history
+
+    def _is_its_own(self, effect: SourceEffect, found: list[Piece]) -> bool:
+        memory = effect.memory
+        assert memory
+        if self.hiding[_address(effect)]:
+            return False
+        parts = [part for _, part in found if part]
+        size = sum(part.size or 0 for part in parts)
+        fits = len(parts) == 1 or size <= (memory.size or 0)
+        return fits and all(overlap(part, memory) for part in parts)
+
+    def _is_lost(self, effect: SourceEffect, alike: int, calls: int) -> bool:
+        """Whether the code has too few of an effect that is the `alike`-th of its name."""
+        found = len(self.found.get(_name(effect), ()))
+        if effect.may_go:
+            return False
+        if effect.memory:
+            plain_volatile = effect.memory.volatile and not effect.memory.ordering
+            shared = self.addresses[_address(effect)] > 1
+            hidden = (
+                shared or not effect.memory.base or self.has_stray_access or self.has_library_call
+            )
+            return plain_volatile and not found and not hidden
+        if effect.kind == ASM:
+            return found < alike
+        if _LIBRARY.fullmatch(effect.callee):
+            return False
+        if self.calls < calls:
+            return True
+        words = _WORD.findall(effect.callee)
+        return bool(words) and words[-1] not in self.words
+
+
+def _effect(index: int, written: SourceEffect) -> Effect:
+    memory = written.memory
+    if memory is None:
+        certain = not written.may_go and not _LIBRARY.fullmatch(written.callee)
+        return Effect(written.kind, str(index), index, certain, certain, name=written.callee)
+    ordered = is_ordered(memory)
+    effect = Effect(ACCESS, str(index), index, ordered, ordered, memory, written.place)
+    if written.may_alias and written.place:
+        effect.open_root = written.place.root
+    return effect

@@ -1,0 +1,1 @@
+"""Oracles for what the compiler said, and how it ended."""

@@ -1,0 +1,1 @@
+"""Oracles for the shape of one DAG."""

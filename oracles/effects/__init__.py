@@ -1,0 +1,1 @@
+"""Oracles for what became of a program's loads, stores and calls."""

@@ -1,0 +1,1 @@
+"""Causes and fixes for what an oracle found."""

@@ -1,0 +1,236 @@
+"""Explains one "Cannot select", from as much of the DAG, the trace and the table as there is."""
+
+from dataclasses import dataclass, field
+
+from dagfuzz.formats.dag import print_node
+from dagfuzz.formats.diagnostics.parts import Unselected, read_unselected
+from dagfuzz.model.dag import CHAIN, Dag, Node
+from dagfuzz.model.trace import BlockTrace, Diagnostic, Match, Trace
+from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.analysis.generic import needs_selection
+from dagfuzz.oracles.analysis.graph import Graph
+from dagfuzz.oracles.analysis.keys import unselected_key
+from dagfuzz.oracles.explain.diagnostics import sentence
+from dagfuzz.oracles.explain.matcher_steps import Depth, Step, intended_step
+from dagfuzz.oracles.explain.merge_replay import MergeReplayer
+from dagfuzz.oracles.oracle import SELECTED, SELECTION
+
+MAX_INDICES = 8  # refusals listed when the table is not there to choose among them
+
+_GET_TRACE = (
+    "To see which step refused it, run an assertions build of llc with -debug-only=isel and "
+    "check the whole log."
+)
+_GET_TABLE = (
+    "To learn what a step means, add the lines at those indices from the build's "
+    "<Target>GenDAGISel.inc (-DLLVM_OMIT_DAGISEL_COMMENTS=OFF keeps the index comments)."
+)
+_GET_DAG = (
+    'To find the node that refused it, add this block\'s "Optimized legalized selection DAG": an '
+    "assertions build of llc prints it with -debug-only=isel,isel-dump (-debug in old versions)."
+)
+_USE_A_NODE = (
+    "Use a generic (ISD::) or target (<Target>ISD::) node, with a pattern that selects the "
+    "instruction; or build the instruction itself with getMachineNode."
+)
+_GENERIC_CALL_FRAME = ("callseq_start", "callseq_end")
+
+
+@dataclass
+class _Account:
+    facts: list[str]
+    nodes: list[str]
+    likely: list[str] = field(default_factory=list)
+    fix: str = ""
+
+
+def explain_cannot_select(trace: Trace, diagnostic: Diagnostic) -> Violation:
+    subject = read_unselected(diagnostic.summary)
+    index, match = _failed_match(trace, subject)
+    block = trace.blocks[index] if index is not None else BlockTrace("")
+    nodes = nodes_at(block, match)
+    name = match.root.name if match else subject.name or _only_node(nodes, subject.opcode)
+    opcode = subject.opcode or (match.root.opcode if match else "the node")
+    label = f"{name} ({opcode})" if name else opcode
+    account = _Account([f"No pattern selected {label}."], [name] if name else [])
+
+    step = intended_step(match.refused_at, trace.matcher_table) if match else None
+    if opcode in trace.target.instructions:
+        account.facts.append(
+            f"{opcode} is a machine opcode, but this node was built as a generic one, so the "
+            "matcher took it for something still to select."
+        )
+        account.fix = _USE_A_NODE
+    elif match and step:
+        _explain_step(account, step)
+        if step.family.depth is Depth.MERGE:
+            _replay_merges(account, trace, block, match, step, nodes)
+    else:
+        _guess_from_opcode(account, opcode)
+        _say_what_is_missing(account, match)
+
+    involved = tuple(dict.fromkeys(account.nodes))
+    return Violation(
+        "selected",
+        "cannot-select",
+        " ".join([*account.facts, f"The compiler says: {sentence(diagnostic.summary)}"]),
+        stage=SELECTION,
+        nodes=involved,
+        block=index,
+        excerpt=tuple(print_node(nodes[name]) for name in involved if name in nodes),
+        llvm_says=diagnostic.summary,
+        fix=account.fix,
+        likely=tuple(dict.fromkeys(account.likely)),
+        key=unselected_key(subject.opcode),
+    )
+
+
+def _failed_match(trace: Trace, subject: Unselected) -> tuple[int | None, Match | None]:
+    """The block in which selection stopped, and the match that failed there."""
+    blocks = list(enumerate(trace.blocks))[::-1]
+    for index, block in blocks:
+        for match in reversed(block.matches):
+            if not match.selected and subject.name in ("", match.root.name):
+                return index, match
+    for index, block in blocks:
+        if any(subject.name in dag.nodes for dag in block.dags):
+            return index, None
+    return (blocks[0][0] if blocks else None), None
+
+
+def nodes_at(block: BlockTrace, failed: Match | None) -> dict[str, Node]:
+    """The DAG as the failing match saw it, as far as the trace records the edits before it."""
+    nodes: dict[str, Node] = {}
+    for dag in block.dags:
+        if dag.stage != SELECTED:
+            # A fragment, such as the subtree in the error itself, only updates what it shows.
+            nodes = dict(dag.nodes) if dag.complete else nodes | dag.nodes
+    for match in block.matches:
+        if match is failed:
+            nodes[match.root.name] = match.root
+            break
+        nodes.update((node.name, node) for node in match.changed)
+        for name in match.removed:
+            nodes.pop(name, None)
+    return nodes
+
+
+def _only_node(nodes: dict[str, Node], opcode: str) -> str:
+    names = [node.name for node in nodes.values() if node.opcode == opcode]
+    return names[0] if len(names) == 1 else ""
+
+
+def _explain_step(account: _Account, step: Step) -> None:
+    is_merge = step.family.depth is Depth.MERGE
+    account.facts.append(
+        f"The closest pattern was refused at index {step.position}, {step.name}"
+        f"{', the chain merge' if is_merge else ''}. That step {step.family.meaning}."
+    )
+    account.fix = step.family.fix
+
+
+def _replay_merges(
+    account: _Account,
+    trace: Trace,
+    block: BlockTrace,
+    failed: Match,
+    step: Step,
+    nodes: dict[str, Node],
+) -> None:
+    root = failed.root.name
+    replayer = _replayer(trace, block, nodes)
+    # The subtree that LLVM prints with the error holds operands only, and the merge needs users.
+    if not replayer.has_users(root) and not any(dag.complete for dag in block.dags):
+        account.facts.append(_GET_DAG)
+        account.likely.append(
+            "In LLVM 3.x, a user of the node's chain, perhaps behind a TokenFactor, is not "
+            "marked as selected: it is dead, or custom selection left it behind."
+        )
+        return
+    if failed.merge and all(name in nodes for name in failed.merge.matched):
+        patterns = [failed.merge.matched]
+    else:
+        patterns = replayer.possible_patterns(root, step.name)
+    if (
+        any(dag.complete for dag in block.dags)
+        and not Graph(Dag(nodes, root, complete=False)).cyclic
+    ):
+        account.facts.append("The DAG has no cycle.")
+    for matched in patterns:
+        replay = replayer.replay(root, matched)
+        account.facts += replay.facts
+        account.likely += replay.likely
+        account.nodes += replay.nodes
+
+
+def _replayer(trace: Trace, block: BlockTrace, nodes: dict[str, Node]) -> MergeReplayer:
+    visited = {match.root.name for match in block.matches if match.selected}
+    if not any(match.changed for match in block.matches):
+        return MergeReplayer(nodes, visited, exact=False)
+    # An engine that records its edits shows what became of each node that it visited.
+    selected = {
+        name
+        for name, node in nodes.items()
+        if node.opcode in trace.target.instructions
+        or (name in visited and not needs_selection(node))
+    }
+    return MergeReplayer(nodes, selected, exact=True)
+
+
+def _guess_from_opcode(account: _Account, opcode: str) -> None:
+    if opcode.startswith("<<"):
+        account.likely += [
+            "A machine opcode was passed to getNode, where it stands for no known node.",
+            "It is a target node that has no name in getTargetNodeName, and no pattern.",
+        ]
+        account.fix = _USE_A_NODE
+    elif opcode.startswith("llvm."):
+        account.likely += [
+            "The subtarget lacks the feature that the intrinsic's pattern requires.",
+            "No pattern has these types, or one uses imm where an ImmArg operand needs timm.",
+        ]
+        account.fix = "Turn the feature on with -mattr, or add a pattern for the intrinsic."
+    elif opcode in _GENERIC_CALL_FRAME:
+        account.likely += [
+            "In LLVM 3.x, the chain merge refused it, because custom selection of the call left "
+            "a user of its chain unmarked.",
+            "The ADJCALLSTACK pattern is missing, or takes imm where the amounts need timm.",
+        ]
+        account.fix = "Mark or replace the chain's user; check that the pattern takes two timm."
+    elif opcode.startswith("Atomic"):
+        account.likely.append("The target claims this atomic operation, and has no pattern for it.")
+        account.fix = (
+            "Add a pattern; or have AtomicExpand rewrite it, with shouldExpandAtomicRMWInIR or "
+            "setMaxAtomicSizeInBitsSupported; or mark it LibCall."
+        )
+    elif "::" in opcode:
+        account.likely.append(
+            "Lowering builds this target node with a type or an operand that no pattern takes."
+        )
+        account.fix = "Add a pattern for this form, or make lowering build one that has a pattern."
+    else:
+        account.likely += [
+            "The operation is Legal for this type, which is the default, and has no pattern.",
+            "If nothing in the input calls for this operation: a machine opcode was passed to "
+            "getNode, and read as the generic opcode with the same number.",
+        ]
+        account.fix = (
+            "Add a pattern, or mark the operation Expand, LibCall or Custom with "
+            "setOperationAction. Pass getNode only a generic or target node's opcode."
+        )
+
+
+def _say_what_is_missing(account: _Account, match: Match | None) -> None:
+    if match is None or not match.refused_at:
+        account.fix += f" {_GET_TRACE}"
+    elif match.refused_at == (0,):
+        account.facts.append("The matcher failed at index 0: no pattern starts with this opcode.")
+    else:
+        indices = ", ".join(map(str, match.refused_at[-MAX_INDICES:]))
+        account.facts.append(f"The matcher's last refusals were at index {indices}.")
+        account.fix += f" {_GET_TABLE}"
+        if CHAIN in match.root.types:
+            account.likely.append(
+                "If one of those steps is OPC_EmitMergeInputChains, the pattern fits, and the "
+                "chain merge refused it."
+            )

@@ -1,0 +1,1 @@
+"""Oracles for machine code. They work on a build without assertions."""

@@ -1,0 +1,200 @@
+"""physreg-defined: a physical register is read only while it holds a value.
+
+Its value comes from a live definition earlier in the block, of the register or of one that
+overlaps it, or else the register is live-in. A definition marked dead, a call's register mask and
+a read marked killed each end the value. Reserved registers and reads marked undef are exempt.
+
+Sound because the register allocator trusts these marks: it is free to put anything in a register
+that holds no value. Where the back end is unknown, so are its reserved and overlapping registers,
+and a read is reported only if the function itself shows that neither can excuse it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from dagfuzz.model.machine import MachineFunction
+from dagfuzz.model.trace import Trace
+from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.analysis.keys import opcode_family
+from dagfuzz.oracles.analysis.machine_code import (
+    Place,
+    block_index,
+    branch_targets,
+    excerpt,
+    first_of_each_kind,
+    has_whole_function,
+    is_call,
+    register_kind,
+)
+from dagfuzz.oracles.analysis.register_flow import Read, RegisterFlow, flow_of, lost_its_marks
+from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle
+
+NAME = "physreg-defined"
+UNDEFINED = "Bad machine code: Using an undefined physical register"
+
+
+def check(trace: Trace) -> Iterator[Violation]:
+    function = trace.machine
+    assert function
+    flow = flow_of(function, trace.target)
+    if not flow.undefined:
+        return
+    results = _result_registers(function, flow)
+    reads = flow.undefined
+    if lost_its_marks(function):
+        reads = [read for read in reads if _is_branch_reading_result(read, results)]
+    elif not trace.target.reserved:
+        reads = _without_excuse(function, flow, results)
+    if _reads_named_register(trace):
+        reads = [read for read in reads if read.sees or read.place.opcode != "COPY"]
+    yield from first_of_each_kind(_violation(trace, read, results) for read in reads)
+
+
+def _result_registers(function: MachineFunction, flow: RegisterFlow) -> set[str]:
+    """The live-outs. Since LLVM 3.3 they show only as what the returns read."""
+    results = set(function.live_outs)
+    for block in function.blocks:
+        reads = flow.reads.get((block.name, len(block.instructions) - 1), ())
+        if reads and not block.successors and not is_call(block.instructions[-1]):
+            results.update(r.register for r in reads if r.sees and r.sees.place.opcode == "COPY")
+    return results
+
+
+def _is_branch_reading_result(read: Read, results: set[str]) -> bool:
+    return read.register in results and bool(branch_targets(read.place.instruction))
+
+
+def _without_excuse(function: MachineFunction, flow: RegisterFlow, results: set[str]) -> list[Read]:
+    """The undefined reads that no unknown fact about the target could make legal."""
+    # A register that needs no definition on entry, or that a call sequence moves, is reserved.
+    sequence = flow.facts.sequence_starts + flow.facts.sequence_ends
+    reserved = {
+        read.register
+        for read in flow.undefined
+        if (read.place.block is function.blocks[0] and not read.sees)
+        or read.place.opcode.startswith(sequence)
+    }
+    # One that a branch tests is not. Nor is one that carries an argument or a result, although
+    # AMDGPU passes some reserved ones on, and reads them anywhere.
+    defined = [(w, read) for w in flow.writes if not w.dead for read in w.readers]
+    flags = {
+        read.register
+        for write, read in defined
+        if write.place.opcode and branch_targets(read.place.instruction)
+    }
+    passed = results | {
+        read.register
+        for write, read in defined
+        if write.place.opcode == "COPY" and is_call(read.place.instruction)
+    }
+    # A value that nothing reads by its own name may be read by the name of a part of it.
+    unread: dict[str, int] = {}
+    for write in flow.writes:
+        if not write.dead and not write.readers and write.register not in reserved:
+            unread.setdefault(write.place.block.name, write.place.position)
+    live_outs = set(function.live_outs)
+
+    def is_proved(read: Read) -> bool:
+        register, (block, position), _ = read
+        if _is_branch_reading_result(read, live_outs):
+            return True
+        if register in reserved or unread.get(block.name, position) < position:
+            return False
+        instruction = read.place.instruction
+        if register in flags:
+            return _is_implicit(read) or bool(branch_targets(instruction))
+        return register in passed and (
+            is_call(instruction) or position == len(block.instructions) - 1
+        )
+
+    return list(filter(is_proved, flow.undefined))
+
+
+def _reads_named_register(trace: Trace) -> bool:
+    """`llvm.read_register` copies from a register that an option has reserved."""
+    dags = (block.dags[0] for block in trace.blocks if block.dags)
+    return any(n.opcode.lower() == "read_register" for dag in dags for n in dag.nodes.values())
+
+
+def _is_implicit(read: Read) -> bool:
+    operands = read.place.instruction.operands
+    return any(o.implicit and not o.defines and o.text == read.register for o in operands)
+
+
+def _is_never_set(trace: Trace, read: Read) -> bool:
+    """Whether this is a special register that the whole function takes for granted."""
+    assert trace.machine
+    if (
+        not _is_implicit(read)
+        or is_call(read.place.instruction)
+        or read.register in trace.target.status
+    ):
+        return False
+    writes = flow_of(trace.machine, trace.target).writes
+    return all(write.register != read.register for write in writes)
+
+
+def _violation(trace: Trace, read: Read, results: set[str]) -> Violation:
+    register, place, write = read
+    opcode, block = place.opcode, place.block.name
+    key = f"{opcode_family(opcode)} {register_kind(register, trace.target)}"
+    likely: tuple[str, ...] = ()
+    if write is None:
+        rule, cause = "no-definition", Place(place.block, -1)
+        why, note = "nothing in the block defines it and it is not live-in", f"no {register}"
+        fix = (
+            f"Define {register} first, with a CopyToReg glued to {opcode}. If its value comes from "
+            f"another block, as after a split, add it to the live-ins of {block}. If it always "
+            "holds a value, reserve it in getReservedRegs."
+        )
+    elif write.killed_at and not write.dead:
+        rule, cause = "read-after-kill", write.killed_at
+        why, note = f"{cause.opcode} is marked as its last reader", f"kills {register}"
+        fix = f"Clear the kill flag on {cause.opcode} when adding or moving a later reader."
+    else:
+        rule, cause = "dead-definition", write.place
+        why, note = f"{cause.opcode} left no live value in it", f"leaves {register} dead"
+        fix = (
+            f"If {opcode} wants the value that {cause.opcode} makes, model it as a result or glue "
+            f"the two, so that it is not marked dead. If it wants an earlier value, glue it to "
+            f"that definition, so that {cause.opcode} cannot come between them."
+        )
+    if write is None and _is_never_set(trace, read):
+        key = re.sub(r"\d+", "", register)  # its every reader has the same fault
+    if write is None and opcode == "COPY":
+        fix = (
+            f"Glue the CopyFromReg to the node that defines {register}. If that is the caller or "
+            f"another block, add {register} to the live-ins of {block} (addLiveIn)."
+        )
+    if _is_branch_reading_result(read, results):
+        rule, key = "branch-reads-result", opcode_family(opcode)
+        why += f". {register} is the function's live-out, which only a return has reason to read"
+        declared = trace.target.instructions.get(opcode)
+        if declared and declared.is_return:
+            why += f", and {opcode} is declared isReturn although it branches to a block"
+        else:
+            likely = (f"{opcode} is flagged isReturn: up to LLVM 3.2 each return reads live-outs.",)
+        fix = f"Flag {opcode} isBranch (with isTerminator, and isBarrier if it always jumps), "
+        fix += "not isReturn."
+    return Violation(
+        NAME,
+        rule,
+        f"{opcode} in {block} reads {register}, but {why}.",
+        MACHINE_CODE,
+        block=block_index(trace, place.block),
+        excerpt=excerpt((cause, note), (place, f"reads {register}")),
+        llvm_says=UNDEFINED,
+        fix=fix,
+        likely=likely,
+        key=key,
+    )
+
+
+ORACLE = Oracle(
+    NAME,
+    "A physical register is read only where it has a live definition or is live-in.",
+    "a whole machine function",
+    has_whole_function,
+    check,
+    reads_dags=False,
+)

@@ -1,0 +1,128 @@
+"""terminator: once a block has a terminator, only terminators follow.
+
+Sound because every later pass takes a block's first terminator for its end: spills, copies for
+phis and the epilogue go in front of it, and whatever stands behind it runs on one path only.
+
+A dump does not say what is a terminator. An instruction counts as one if it has no result and
+names a successor, or is a known return. It counts as none if it is a copy, moves the stack for a
+call, has a result or stores. In a known back end, so does any other that stands between branches.
+"""
+
+from collections.abc import Iterator
+
+from dagfuzz.model.facts import TargetFacts
+from dagfuzz.model.machine import MachineBlock
+from dagfuzz.model.trace import Trace
+from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.analysis.keys import opcode_family
+from dagfuzz.oracles.analysis.machine_code import (
+    Place,
+    Role,
+    block_index,
+    blocks_of,
+    branch_targets,
+    excerpt,
+    first_of_each_kind,
+    may_leave_block,
+    role_of,
+)
+from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle, has_machine_code
+
+NAME = "terminator"
+
+
+def check(trace: Trace) -> list[Violation]:
+    return first_of_each_kind(_check_blocks(trace))
+
+
+def _check_blocks(trace: Trace) -> Iterator[Violation]:
+    facts = trace.target
+    for block in blocks_of(trace):
+        first = _first_terminator(block, facts)
+        if first is None:
+            continue
+        for position in range(first + 1, len(block.instructions)):
+            if _is_plain(Place(block, position), facts):
+                yield _violation(trace, Place(block, first), Place(block, position))
+                break
+
+
+def _first_terminator(block: MachineBlock, facts: TargetFacts) -> int | None:
+    """The last instruction is not looked at, since nothing follows it."""
+    for position, instruction in enumerate(block.instructions[:-1]):
+        if not may_leave_block(instruction, facts):
+            continue
+        role = role_of(instruction, facts)
+        if role is Role.PLAIN or role is Role.UNKNOWN:
+            continue
+        # A call may name the block that it returns to, but that makes it no branch.
+        guessed = role is Role.BRANCH and instruction.opcode not in facts.instructions
+        if not guessed or (
+            branch_targets(instruction)[0] in block.successors
+            and all(operand.kind not in ("mask", "symbol") for operand in instruction.operands)
+        ):
+            return position
+    return None
+
+
+def _is_plain(place: Place, facts: TargetFacts) -> bool:
+    role = role_of(place.instruction, facts)
+    if role is Role.UNKNOWN and facts.jumps and not place.opcode.endswith("_term"):
+        is_last = place.position == len(place.block.instructions) - 1
+        return not is_last and not branch_targets(place.instruction)
+    return role is Role.PLAIN
+
+
+def _open_sequence(terminator: Place, facts: TargetFacts) -> Place | None:
+    for position in reversed(range(terminator.position)):
+        place = Place(terminator.block, position)
+        if place.opcode.startswith(facts.sequence_starts):
+            return place
+        if place.opcode.startswith(facts.sequence_ends):
+            break
+    return None
+
+
+def _violation(trace: Trace, terminator: Place, follower: Place) -> Violation:
+    branch, name = terminator.opcode, terminator.block.name
+    notes = [(terminator, "ends the block"), (follower, "is no terminator")]
+    if start := _open_sequence(terminator, trace.target):
+        rule = "branch-inside-call"
+        notes.insert(0, (start, "opens a call sequence"))
+        message = (
+            f"{branch} branches in the middle of a call sequence in {name}, and {follower.opcode} "
+            "follows it. A DAG is one basic block, so lowering cannot add control flow."
+        )
+        fix = (
+            f"Emit a pseudo instruction in place of {branch}, flagged usesCustomInserter, and "
+            "split the block after selection, in EmitInstrWithCustomInserter."
+        )
+    else:
+        rule = "after-terminator"
+        message = f"{follower.opcode} is no terminator, but follows {branch} in {name}."
+        fix = (
+            f"Chain {follower.opcode} ahead of {branch}, or insert it at getFirstTerminator(). If "
+            f"{branch} is meant to branch in mid-block, use a pseudo and split the block after "
+            "selection, in EmitInstrWithCustomInserter."
+        )
+    return Violation(
+        NAME,
+        rule,
+        message,
+        MACHINE_CODE,
+        block=block_index(trace, terminator.block),
+        excerpt=excerpt(*notes),
+        llvm_says="Bad machine code: Non-terminator instruction after the first terminator",
+        fix=fix,
+        key=opcode_family(branch),
+    )
+
+
+ORACLE = Oracle(
+    NAME,
+    "Only terminators follow a block's first terminator.",
+    "machine code",
+    has_machine_code,
+    check,
+    reads_dags=False,
+)

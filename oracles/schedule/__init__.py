@@ -1,0 +1,1 @@
+"""Oracles for the final order of a block's nodes."""

@@ -1,0 +1,1 @@
+"""Oracles that compare computed values."""

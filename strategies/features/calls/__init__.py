@@ -1,0 +1,1 @@
+"""Features for calls, conventions, intrinsics and inline asm."""

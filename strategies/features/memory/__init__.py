@@ -1,0 +1,1 @@
+"""Features for loads, stores, atomics and addresses."""
