@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from dagfuzz.campaign.clock import Clock
-from dagfuzz.campaign.planning import Notify, make_plan
+from dagfuzz.campaign.planning import make_plan
 from dagfuzz.campaign.tally import Tally
+from dagfuzz.campaign.targets import Notify
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.model.summary import Summary, TargetSummary
 from dagfuzz.options import Options

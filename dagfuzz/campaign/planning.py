@@ -1,41 +1,13 @@
 """From options to a plan. Whatever is wrong with the set-up is said here, before the long run."""
 
 import random
-import re
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from pathlib import Path
 
 from dagfuzz.campaign.plan import Plan
-from dagfuzz.campaign.sources import Target, reference_target
-from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.executing import profile_to_execute, why_not_runnable
-from dagfuzz.checking.settings import ALL, pinned_settings, triple_of
-from dagfuzz.errors import DagfuzzError, InputError, unknown_name
-from dagfuzz.formats.profile import read_profile, write_profile
-from dagfuzz.formats.text import read_file
-from dagfuzz.llvm import Compiler, Detail, OutOfTime
-from dagfuzz.llvm.targets import DEFAULT_TARGETS, TRIPLES, builtin_profile
-from dagfuzz.model.finding import REFERENCE
-from dagfuzz.model.profile import Profile
-from dagfuzz.model.settings import Settings
+from dagfuzz.campaign.targets import Notify, resolve_targets
+from dagfuzz.checking.executing import why_not_runnable
 from dagfuzz.options import Options
-from dagfuzz.reference import FAULTS
 from dagfuzz.store.corpus import Corpus
-from dagfuzz.store.files import write_atomically
 from dagfuzz.store.state import State
-from dagfuzz.strategies import FEATURES
-from dagfuzz.triage.probing import probe
-
-FIRST_COMPILE_SECONDS = 6.0
-PROBE_SECONDS = 300.0
-_EMPTY_FUNCTION = "define void @f() {\n  ret void\n}\n"
-_IGNORED_SETTING = re.compile(
-    r"'[^'\n]*' is not a recognized (?:processor|feature) for this target"
-)
-
-Notify = Callable[[str], None]
 
 
 def make_plan(options: Options, corpus: Corpus, notify: Notify) -> Plan:
@@ -64,121 +36,3 @@ def make_plan(options: Options, corpus: Corpus, notify: Notify) -> Plan:
         known={} if from_scratch else corpus.known_cases(),
         keepers=keepers,
     )
-
-
-def resolve_targets(options: Options, notify: Notify) -> list[Target]:
-    if options.fault is not None and options.fault not in FAULTS:
-        raise unknown_name("fault", options.fault, FAULTS)
-    own = load_profile(Path(options.profile)) if options.profile else None
-    names = list(dict.fromkeys(options.target or _default_names(options, own)))
-    if options.fault and REFERENCE not in names:
-        raise DagfuzzError("--fault plants a fault in the reference engine: add --target reference")
-    targets: dict[str, Target] = {}
-    with Checker(options.llc, options.oracle, execute=options.execute) as checker:
-        checker.require_compiler()
-        for name in names:
-            if name == REFERENCE:
-                targets[name] = reference_target(options.fault, defined=options.execute)
-                continue
-            is_sweep = name == ALL or (not options.target and own is None)
-            for each in _expand(name, checker.compiler):
-                try:
-                    target = _llvm_target(each, options, own, checker.compiler, notify)
-                    targets.setdefault(target.name, target)
-                except _NotThere as error:
-                    if not is_sweep:
-                        raise
-                    notify(f"left out: {error}")
-    if not targets:
-        raise DagfuzzError("the compiler has none of these targets; name one with --target")
-    return list(targets.values())
-
-
-def load_profile(path: Path) -> Profile:
-    try:
-        return read_profile(read_file(path), FEATURES)
-    except InputError as error:
-        raise error.within(path) from error
-
-
-class _NotThere(DagfuzzError):
-    """The compiler lacks the target, or the CPU or features asked of it."""
-
-
-def _default_names(options: Options, own: Profile | None) -> list[str]:
-    if own:
-        return [own.triple]
-    if options.fault:
-        return [REFERENCE]
-    return [*([] if options.llc else [REFERENCE]), *(n for n in DEFAULT_TARGETS if n != REFERENCE)]
-
-
-def _expand(name: str, compiler: Compiler) -> Iterator[str]:
-    if name == ALL:
-        yield from TRIPLES
-    elif name not in TRIPLES and "-" not in name and name in compiler.architectures():
-        yield f"{name}-unknown-unknown"
-    else:
-        yield name
-
-
-def _llvm_target(
-    name: str, options: Options, own: Profile | None, compiler: Compiler, notify: Notify
-) -> Target:
-    triple = triple_of(name)
-    pinned = pinned_settings(options)
-    if name not in TRIPLES:  # a short name stands for every system that the back end serves
-        pinned["triple"] = triple
-    settings = replace(Settings(triple), **pinned)
-    _try_empty_function(compiler, settings, options.llc or "the bundled LLVM")
-    profile = own or builtin_profile(name if name in TRIPLES else triple)
-    profile = profile or _probed(compiler, settings, options, notify)
-    if options.execute:
-        profile = profile_to_execute(profile, settings, notify)
-    return Target(triple, profile, pinned)
-
-
-def _try_empty_function(compiler: Compiler, settings: Settings, called: str) -> None:
-    try:
-        _allow(compiler, FIRST_COMPILE_SECONDS)
-        output = compiler.compile(
-            _EMPTY_FUNCTION, replace(settings, whole_pipeline=False), Detail.VERDICT
-        )
-    except OutOfTime:
-        raise DagfuzzError(f"{called} hangs on an empty function for {settings.triple}") from None
-    except DagfuzzError as error:
-        nearest = str(unknown_name("target", settings.triple, TRIPLES.values())).partition(";")[2]
-        hint = (
-            f";{nearest}"
-            if settings.triple not in TRIPLES.values() and "target" in str(error)
-            else ""
-        )
-        raise _NotThere(f"{called} cannot compile for {settings.triple} ({error}){hint}") from error
-    if ignored := _IGNORED_SETTING.search(output.log):
-        raise _NotThere(f"{settings.triple}: {ignored[0]}")
-    if output.diagnostics and output.diagnostics[0].kind != "verifier":
-        cause = output.diagnostics[0].summary
-        raise _NotThere(f"{called} fails on an empty function for {settings.triple}: {cause}")
-
-
-def _probed(compiler: Compiler, settings: Settings, options: Options, notify: Notify) -> Profile:
-    path = Path(options.corpus) / "profiles" / f"{settings.triple}.toml"
-    if path.exists():
-        return load_profile(path)
-    notify(f"{settings.triple} has no profile: finding out what it supports")
-    try:
-        _allow(compiler, PROBE_SECONDS)
-        profile = probe(compiler, replace(settings, whole_pipeline=False))
-    except OutOfTime:
-        raise DagfuzzError(f"probing {settings.triple} did not end; write a --profile") from None
-    write_atomically(path, write_profile(profile))
-    for gap in profile.unsupported:
-        what = ", ".join(gap.constructs) or "anything"
-        notify(f"left out: {what}{' on ' * bool(gap.types)}{', '.join(gap.types)}: {gap.reason}")
-    notify(f"wrote {path}: later runs use it, and you can edit it")
-    return profile
-
-
-def _allow(compiler: Compiler, seconds: float) -> None:
-    end = time.monotonic() + seconds
-    compiler.out_of_time = lambda: time.monotonic() > end

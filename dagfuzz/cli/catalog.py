@@ -44,8 +44,8 @@ def generate(count: int, out: Path, **flags: Any) -> None:
     """Write valid .ll files, each with its RUN line, for use with other tools."""
     from dataclasses import replace
 
-    from dagfuzz.campaign.planning import resolve_targets
     from dagfuzz.campaign.sources import sources_of
+    from dagfuzz.campaign.targets import resolve_targets
     from dagfuzz.store.files import write_atomically
 
     options = replace(common.campaign_options(flags), pipeline="whole")
