@@ -28,7 +28,7 @@ _DIVISIONS = ("udiv", "sdiv", "urem", "srem")
 
 def delete_runs(program: Program, length: int) -> Places:
     """Deletes `length` operations at a time. Their results become parameters."""
-    places = [index for index, op in enumerate(program.ops()) if _is_deletable(op)]
+    places = [index for index, op in enumerate(program.ops()) if is_deletable(op)]
     if length in run_lengths(len(places)):
         for run in runs(len(places), length):
             yield _deletion(program, places[run.start : run.stop])
@@ -40,7 +40,7 @@ def delete_unused(program: Program) -> Places:
     needed = {value for op in ops if op.opcode == "phi" for value in op.operands}
     unused = []
     for index, op in reversed(list(enumerate(ops))):
-        if op.result in needed or op.access or op.call or not _is_deletable(op):
+        if op.result in needed or op.access or op.call or not is_deletable(op):
             needed.update(op.operands)
         else:
             unused.append(index)
@@ -55,7 +55,7 @@ def rewire_results(program: Program) -> Places:
     for block in program.blocks:
         for position, op in enumerate(block.ops):
             place = next(index)
-            if op.result in used and _is_deletable(op):
+            if op.result in used and is_deletable(op):
                 places.append(_rewirings(program, place, op, block.ops[:position]))
     yield from reversed(places)
 
@@ -82,7 +82,7 @@ def may_be_zero(program: Program, value: Value) -> bool:
     )
 
 
-def _is_deletable(op: Op) -> bool:
+def is_deletable(op: Op) -> bool:
     return op.opcode not in TERMINATORS and op.opcode != "landingpad"
 
 
