@@ -55,8 +55,13 @@ class Type(str):
 
     @cached_property
     def fields(self) -> tuple["Type", ...]:
-        """The members of a structure. Structures do not nest."""
-        return tuple(map(Type, self[2:-2].split(", "))) if self.startswith("{") else ()
+        """The members of a structure."""
+        members, depth = [""], 0
+        for part in self[2:-2].split(", ") if self.startswith("{") else ():
+            members[-1] += ", " * bool(depth) + part
+            depth += part.count("{") - part.count("}")
+            members += [""] * (not depth)
+        return tuple(Type(member) for member in members if member)
 
     @cached_property
     def bits(self) -> int:

@@ -158,7 +158,8 @@ def _compare_unplaced(predicate: str, a: Concrete, b: Concrete) -> int | None:
     inside = [p for p in (a, b) if isinstance(p, Pointer) and 0 <= p.offset < p.allocation.size]
     if len(inside) == 2 and a.allocation is b.allocation:
         return int(getattr(operator, predicate[-2:])(a.offset, b.offset))
-    if predicate in ("eq", "ne") and len(inside) + (0 in (a, b)) == 2:
+    alive = sum(pointer.allocation.alive for pointer in inside)
+    if predicate in ("eq", "ne") and (alive == 2 or (inside and 0 in (a, b))):
         return int(predicate == "ne")
     return None
 

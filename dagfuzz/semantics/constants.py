@@ -1,17 +1,19 @@
 """The values of constants, from their spelling in IR."""
 
-import math
+import re
 from fractions import Fraction
 from functools import lru_cache
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats.ir_reader.tokens import Tokens
 from dagfuzz.model.program import Value
+from dagfuzz.model.trial import NAN
 from dagfuzz.model.types import Type
 from dagfuzz.semantics.floats import Floats, canonical
 from dagfuzz.semantics.values import CannotRun, Concrete, Unspecified, filled, ones
 
 _FILLINGS = {"zeroinitializer": 0, "null": 0, "false": 0, "true": 1, "undef": None, "poison": None}
+_HEXADECIMAL = re.compile(r"([-+]?)0x(\w+)\.([0-9a-fA-F]*)(?:[pP]([-+]?\d{1,5}))?")
 _CLOSERS = {"<": ">", "[": "]", "{": "}"}
 
 
@@ -38,9 +40,16 @@ def constant(value: Value) -> Concrete:
 
 
 def _float(type_: Type, text: str) -> int | None:
+    if text.startswith("f0x"):  # the bits of the type itself
+        return canonical(type_, int(text[3:], 16))
+    if "nan" in text:
+        return NAN
+    if found := _HEXADECIMAL.fullmatch(text):
+        sign, whole, fraction, exponent = found.groups("0")
+        scale = Fraction(2) ** (int(exponent) - 4 * len(fraction))
+        return Floats().rounded(type_, int(sign + whole + fraction, 16) * scale, sign == "-")
     if not text.startswith("0x"):
-        # LLVM reads a decimal as a double first.
-        return Floats().rounded(type_, _real(float(text)), text.startswith("-"))
+        return Floats().rounded(type_, _real(text), text.startswith("-"))
     if text[2] == "L":  # the low half is written first
         return canonical(type_, int(text[19:] + text[3:19], 16))
     if text[2] in "HRKM":
@@ -49,5 +58,7 @@ def _float(type_: Type, text: str) -> int | None:
     return None if double is None else Floats().convert("double", type_, double)
 
 
-def _real(number: float) -> Fraction | float:
-    return Fraction(number) if math.isfinite(number) else number
+def _real(decimal: str) -> Fraction | float:
+    """An exponent of five digits overflows or underflows every type."""
+    is_extreme = re.search(r"inf|[eE][-+]?0*[1-9]\d{4}", decimal)
+    return float(decimal) or Fraction(0) if is_extreme else Fraction(decimal)

@@ -77,7 +77,9 @@ def _masked_store(state: State, op: Op, values: Values) -> None:
 def _lifetime(state: State, op: Op, values: Values) -> None:
     """At either end of its life, a variable's contents are lost."""
     allocation = state.memory.resolve(values[-2]).allocation
+    allocation.alive = True
     state.memory.fill(Pointer(allocation), None, allocation.size)
+    allocation.alive = base_name(op.operands[-1].text) == "lifetime.start"
 
 
 def _stack_save(state: State, op: Op, values: Values) -> Pointer:
@@ -89,7 +91,8 @@ def _stack_restore(state: State, op: Op, values: Values) -> None:
     if values[0] not in state.stack:
         raise Undefined("the stack is restored to a point that is gone")
     while state.stack[-1] != values[0]:
-        state.stack.pop().allocation.storage = None
+        freed = state.stack.pop().allocation
+        freed.storage, freed.alive = None, False
 
 
 def _point_list(state: State, pointer: Concrete, position: int) -> None:

@@ -88,6 +88,12 @@ def _alloca(state: State, op: Op, values: Values) -> Pointer:
     align = op.access.align if op.access else state.layout.align(op.element)
     size = count * state.layout.size(op.element)
     state.stack.append(state.memory.allocate(op.result.text, size, align))
+    state.stack[-1].allocation.alive = not any(
+        other.call
+        and base_name(other.operands[-1].text) == "lifetime.start"
+        and op.result in other.operands
+        for other in state.scenario.program.ops()
+    )
     return state.stack[-1]
 
 

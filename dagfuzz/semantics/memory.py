@@ -56,6 +56,8 @@ class Memory:
         allocation, offset = self.resolve(pointer)
         if allocation.storage is None or not 0 <= offset <= allocation.size - size:
             raise Undefined(f"an access is outside {allocation.name}")
+        if not allocation.alive:
+            raise Undefined(f"an access is outside the lifetime of {allocation.name}")
         check_alignment(Pointer(allocation, offset), align)
         if writing and not allocation.writable:
             raise Undefined(f"a store changes the constant {allocation.name}")

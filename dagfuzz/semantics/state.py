@@ -84,7 +84,7 @@ class State:
         pointee = None
         if isinstance(value, Pointer) and address_of(value) is None and not is_tail:
             allocation, offset = value
-            if allocation.storage and 0 <= offset < allocation.size:
+            if allocation.storage and allocation.alive and 0 <= offset < allocation.size:
                 pointee = self.memory.image(value, allocation.size - offset)
         return self.layout.datum(slot.type, value, pointee)
 

@@ -48,6 +48,7 @@ class Allocation:
     start: int = 0  # within the storage
     address: int | None = None  # the compiler chooses those of functions and of the stack
     writable: bool = True
+    alive: bool = True  # outside its lifetime, a variable may share its address with another
 
 
 class Pointer(NamedTuple):

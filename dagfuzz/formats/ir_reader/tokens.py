@@ -14,11 +14,12 @@ MAX_TYPE_LENGTH = 10_000  # named structures are spelt out, which can double a t
 
 Item = TypeVar("Item")
 
-_TOKEN = re.compile(r';.*|(?:[%@!#$]|c(?="))?(?:"[^"]*"|[-+\w$.]+):?|\S')
+_TOKEN = re.compile(r';.*|[-+]s?nan\(\w+\)|(?:[%@!#$]|c(?="))?(?:"[^"]*"|[-+\w$.]+):?|\S')
 _SCALAR = re.compile(rf"i[1-9]\d{{0,6}}|ptr|void|token|metadata|{'|'.join(FLOAT_BITS)}")
 _NUMBER = re.compile(r"-?\d{1,1000}")
 _LITERAL = re.compile(
-    r'[-+]?\d.*|[%@].+|c".*|true|false|null|none|undef|poison|zeroinitializer', re.DOTALL
+    r'[-+]?\d.*|f0x\w+|[-+](?:inf|[qs]?nan.*)|[%@].+|c".*|true|false|null|none|undef|poison|zeroinitializer',
+    re.DOTALL,
 )
 _CONSTANT_EXPRESSIONS = ("splat", "getelementptr", "inttoptr", "ptrtoint", "addrspacecast")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
