@@ -86,7 +86,10 @@ def check_trace(trace: Trace, names: Collection[str] | None = None) -> Verdict:
             continue
         if oracle.applies(trace):
             verdict.ran.append(name)
-            verdict.violations += oracle.check(trace)
+            violations = list(oracle.check(trace))
+            verdict.violations += violations
+            if violations or oracle.has_subject(trace):
+                verdict.judged.append(name)
         else:
             verdict.skipped[name] = oracle.needs
     if followed := tracking.forget(trace):

@@ -39,6 +39,8 @@ class Oracle:
     applies: Callable[[Trace], bool]  # whether this trace has what it needs
     check: Callable[[Trace], Iterable[Violation]]  # called only where `applies` holds
     reads_dags: bool = True  # whether it gains from a trace of DAGs and schedules
+    # Whether the trace holds anything that the invariant speaks of. Asked only where it applies.
+    has_subject: Callable[[Trace], bool] = lambda _: True
 
 
 def has_dag(trace: Trace) -> bool:

@@ -34,6 +34,10 @@ def changed_stages(block: BlockTrace) -> list[Graph]:
     return graphs
 
 
+def has_glue(trace: Trace) -> bool:
+    return any(graph.glues for block in trace.blocks for graph in changed_stages(block))
+
+
 def first_broken(
     trace: Trace, find: Callable[[Graph, BlockTrace], Iterable[Violation]]
 ) -> list[Violation]:

@@ -30,7 +30,9 @@ class Verdict:
     """The violations, earliest stage first, and how much the lack of others is worth."""
 
     violations: list[Violation] = field(default_factory=list)
-    ran: list[str] = field(default_factory=list)
+    ran: list[str] = field(default_factory=list)  # the oracles that had what they need
     skipped: dict[str, str] = field(default_factory=dict)  # oracle -> what it lacked
     tracked: int = 0  # effects followed from the first stage to the last
     untracked: list[str] = field(default_factory=list)  # a line for each effect that was not
+    # Those of `ran` that had something to judge: a call oracle has nothing in a leaf function.
+    judged: list[str] = field(default_factory=list)

@@ -28,7 +28,7 @@ from dagfuzz.oracles.analysis.sequences import (
     roles_of,
     text_of,
 )
-from dagfuzz.oracles.calls.call_pairing import has_code_or_dag
+from dagfuzz.oracles.calls.call_pairing import has_call_sequence, has_code_or_dag
 from dagfuzz.oracles.calls.call_stack import moved_stack_pointers, overwritten_arguments
 from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, SELECTED, Oracle
 from dagfuzz.oracles.stages import MAX_EXCERPT, MAX_PER_STAGE, distinct, first_broken, label
@@ -188,4 +188,5 @@ ORACLE = Oracle(
     needs="a DAG, a schedule or machine code",
     applies=has_code_or_dag,
     check=_check,
+    has_subject=lambda trace: not trace.target.sequences_may_nest and has_call_sequence(trace),
 )

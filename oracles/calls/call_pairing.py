@@ -36,7 +36,7 @@ from dagfuzz.oracles.oracle import (
     has_machine_code,
     has_schedule,
 )
-from dagfuzz.oracles.stages import MAX_PER_STAGE, distinct, first_broken, label
+from dagfuzz.oracles.stages import MAX_PER_STAGE, changed_stages, distinct, first_broken, label
 
 _NO_START = "Must find call sequence start"
 _THREAD_CHAIN = (
@@ -203,10 +203,20 @@ def has_code_or_dag(trace: Trace) -> bool:
     return has_dag(trace) or has_schedule(trace) or has_machine_code(trace)
 
 
+def has_call_sequence(trace: Trace) -> bool:
+    facts = trace.target
+    codes = [trace.machine, *(block.schedule for block in trace.blocks)]
+    if any(bracketing_of(code, facts).pairs for code in codes if code):
+        return True
+    graphs = (graph for block in trace.blocks for graph in changed_stages(block))
+    return any(pairing_of(graph, facts).outer for graph in graphs)
+
+
 ORACLE = Oracle(
     name="call-pairing",
     statement="Each call sequence's end finds its own start, with the same amount.",
     needs="a DAG, a schedule or machine code",
     applies=has_code_or_dag,
     check=_check,
+    has_subject=has_call_sequence,
 )

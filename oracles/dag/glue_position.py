@@ -11,7 +11,7 @@ from dagfuzz.model.trace import BlockTrace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import Graph, Shape
 from dagfuzz.oracles.oracle import Oracle, has_dag
-from dagfuzz.oracles.stages import ShapeRule, family, first_broken, label
+from dagfuzz.oracles.stages import ShapeRule, family, first_broken, has_glue, label
 
 _REORDERED_BY_SELECTION = ("stackmap", "patchpoint")
 _FLAWS = {
@@ -55,4 +55,5 @@ ORACLE = Oracle(
     needs="a DAG",
     applies=has_dag,
     check=lambda trace: first_broken(trace, _find),
+    has_subject=has_glue,
 )

@@ -10,7 +10,7 @@ from dagfuzz.model.trace import BlockTrace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.oracle import Oracle, has_dag
-from dagfuzz.oracles.stages import family, first_broken, label, listing
+from dagfuzz.oracles.stages import family, first_broken, has_glue, label, listing
 
 
 def _find(graph: Graph, _: BlockTrace) -> Iterator[Violation]:
@@ -42,4 +42,5 @@ ORACLE = Oracle(
     needs="a DAG",
     applies=has_dag,
     check=lambda trace: first_broken(trace, _find),
+    has_subject=has_glue,
 )

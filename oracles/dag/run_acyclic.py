@@ -14,7 +14,7 @@ from dagfuzz.oracles.analysis.generic import is_selected_access
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.dag.acyclic import covers_other_nodes
 from dagfuzz.oracles.oracle import SELECTED, Oracle, has_dag
-from dagfuzz.oracles.stages import first_broken, label, listing
+from dagfuzz.oracles.stages import first_broken, has_glue, label, listing
 
 _FIX_JOIN = (
     "Do not merge input chains when there are several and one comes from the node that supplies "
@@ -111,4 +111,5 @@ ORACLE = Oracle(
     needs="a DAG",
     applies=has_dag,
     check=lambda trace: first_broken(trace, _find),
+    has_subject=has_glue,
 )

@@ -57,6 +57,16 @@ def check(trace: Trace) -> Iterator[Violation]:
     yield from lost_register_writes(ORACLE.name, trace)
 
 
+def _has_tracked_effect(trace: Trace) -> bool:
+    """A plain load may always go. So may a plain store, as far as IR and machine code can tell."""
+    return any(
+        effect.required or (history.block is not None and effect.memory and effect.memory.stores)
+        for history in tracking_of(trace).histories
+        for index, effect in enumerate(history.effects)
+        if index not in history.untracked
+    )
+
+
 def _dead(history: History, mishap: Mishap) -> _Account:
     graph, (site,) = mishap.stage.graph, mishap.sites
     assert graph
@@ -169,4 +179,5 @@ ORACLE = Oracle(
     NEEDS,
     can_follow,
     check,
+    has_subject=_has_tracked_effect,
 )

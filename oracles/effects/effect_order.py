@@ -39,4 +39,5 @@ ORACLE = Oracle(
     NEEDS,
     can_follow,
     check,
+    has_subject=lambda trace: any(each.compared_effects for each in tracking_of(trace).histories),
 )

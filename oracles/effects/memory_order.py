@@ -42,4 +42,5 @@ ORACLE = Oracle(
     NEEDS,
     can_follow,
     check,
+    has_subject=lambda trace: any(each.compared_memory for each in tracking_of(trace).histories),
 )

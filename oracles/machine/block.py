@@ -48,6 +48,11 @@ def check(trace: Trace) -> list[Violation]:
     return first_of_each_kind(_check_blocks(trace))
 
 
+def _has_edge_or_sequence(trace: Trace) -> bool:
+    blocks = blocks_of(trace)
+    return any(block.successors or _last_sequence_mark(block, trace.target) for block in blocks)
+
+
 def _check_blocks(trace: Trace) -> Iterator[Violation]:
     blocks = blocks_of(trace)
     by_name = {block.name: block for block in blocks}
@@ -188,4 +193,5 @@ ORACLE = Oracle(
     has_whole_function,
     check,
     reads_dags=False,
+    has_subject=_has_edge_or_sequence,
 )

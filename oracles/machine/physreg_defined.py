@@ -50,6 +50,10 @@ def check(trace: Trace) -> Iterator[Violation]:
     yield from first_of_each_kind(_violation(trace, read, results) for read in reads)
 
 
+def reads_a_register(trace: Trace) -> bool:
+    return bool(trace.machine and flow_of(trace.machine, trace.target).reads)
+
+
 def _result_registers(function: MachineFunction, flow: RegisterFlow) -> set[str]:
     """The live-outs. Since LLVM 3.3 they show only as what the returns read."""
     results = set(function.live_outs)
@@ -197,4 +201,5 @@ ORACLE = Oracle(
     has_whole_function,
     check,
     reads_dags=False,
+    has_subject=reads_a_register,
 )

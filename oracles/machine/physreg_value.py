@@ -35,7 +35,7 @@ from dagfuzz.oracles.analysis.register_edges import (
 )
 from dagfuzz.oracles.analysis.register_flow import lost_its_marks
 from dagfuzz.oracles.machine.clobbers import Clobber, ClobberSearch
-from dagfuzz.oracles.machine.physreg_defined import UNDEFINED
+from dagfuzz.oracles.machine.physreg_defined import UNDEFINED, reads_a_register
 from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, Oracle, has_schedule
 
 NAME = "physreg-value"
@@ -47,6 +47,14 @@ def check(trace: Trace) -> list[Violation]:
         clobbers = ClobberSearch(trace, trace.machine).clobbers()
         return first_of_each_kind(_violation(trace, clobber) for clobber in clobbers)
     return first_of_each_kind(_overlapping_flags(trace))
+
+
+def _has_register_value(trace: Trace) -> bool:
+    if has_whole_function(trace):
+        return reads_a_register(trace)
+    schedules = (block.schedule for block in trace.blocks if block.schedule)
+    edges = (edge for schedule in schedules for edge in register_edges(schedule))
+    return any(edge.register in trace.target.status for edge in edges)
 
 
 def _violation(trace: Trace, clobber: Clobber) -> Violation:
@@ -145,4 +153,5 @@ ORACLE = Oracle(
     "a whole machine function, or a schedule of a known back end",
     lambda trace: has_whole_function(trace) or (bool(trace.target.status) and has_schedule(trace)),
     check,
+    has_subject=_has_register_value,
 )

@@ -47,6 +47,11 @@ def _check_blocks(trace: Trace) -> Iterator[Violation]:
                 break
 
 
+def _has_terminator(trace: Trace) -> bool:
+    code = (each for block in blocks_of(trace) for each in reversed(block.instructions))
+    return any(may_leave_block(instruction, trace.target) for instruction in code)
+
+
 def _first_terminator(block: MachineBlock, facts: TargetFacts) -> int | None:
     """The last instruction is not looked at, since nothing follows it."""
     for position, instruction in enumerate(block.instructions[:-1]):
@@ -125,4 +130,5 @@ ORACLE = Oracle(
     has_machine_code,
     check,
     reads_dags=False,
+    has_subject=_has_terminator,
 )

@@ -50,10 +50,16 @@ def _parted(source: Node, between: Sequence[Node], user: Node) -> Violation:
     )
 
 
+def _has_glued_nodes(trace: Trace) -> bool:
+    schedules = (block.schedule for block in trace.blocks if block.schedule)
+    return any(len(unit.nodes) > 1 for schedule in schedules for unit in schedule.units)
+
+
 ORACLE = Oracle(
     name="glue-adjacent",
     statement="A node that takes glue is scheduled directly after the node that gives it.",
     needs="a schedule",
     applies=has_schedule,
     check=_check,
+    has_subject=_has_glued_nodes,
 )

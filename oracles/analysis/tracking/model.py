@@ -148,6 +148,9 @@ class History:
     unchained: dict[int, Stage] = field(default_factory=dict)
     effect_order: Breach | None = None  # the earliest of each sort
     memory_order: Breach | None = None
+    # Whether some stage had both effects of a pair that must keep its order.
+    compared_effects: bool = False
+    compared_memory: bool = False
 
     def mask(self, wanted: Callable[[Effect], object]) -> int:
         bits = "".join(["1" if wanted(effect) else "0" for effect in reversed(self.effects)])

@@ -25,6 +25,8 @@ def check_order(history: History) -> None:
             order = _Order(history, stage, earlier)
             history.effect_order = history.effect_order or order.breach(effect_needs, memory=False)
             history.memory_order = history.memory_order or order.breach(memory_needs, memory=True)
+            history.compared_effects = history.compared_effects or order.has_pair(effect_needs)
+            history.compared_memory = history.compared_memory or order.has_pair(memory_needs)
         earlier = stage
 
 
@@ -88,6 +90,9 @@ class _Order:
                     bits |= reach.get(operand.node, 0)
             reach[name] = bits
         return reach
+
+    def has_pair(self, needs: dict[int, int]) -> bool:
+        return any(first & self.present for index, first in needs.items() if index in self.pieces)
 
     def breach(self, needs: dict[int, int], memory: bool) -> Breach | None:
         """A value that flows from one plain access to the other orders them as well as a chain."""
