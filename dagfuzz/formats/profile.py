@@ -93,12 +93,14 @@ def _profile_reader(names: Mapping[str, Collection[str]] | None) -> Reader:
         "abi": _text(r"[\w-]*", "an ABI"),
     }
     constraint = {"code": _text(r"[\w^]+|\{[\w$.]+\}", "a constraint"), "types": _list(value)}
+    phrase = _text(r"(?!Cannot select:? *$).*\w.*", "a message, with the node that it names")
     unsupported = {
         "reason": _text(r"(?s).*", "text"),
         "constructs": constructs,
         "types": _list(_text(rf"{_LANE}|<N x {_LANE}>", "a scalar type or <N x scalar>")),
         "where": words,
         "unless": words,
+        "says": lambda item: _list(phrase)([item] if isinstance(item, str) else item),
     }
     readers = {
         "name": word,
@@ -133,8 +135,8 @@ def _profile(**values: Any) -> Profile:
 
 def _gap(**values: Any) -> Unsupported:
     gap = Unsupported(**values)
-    if not gap.constructs and not gap.types:
-        raise _Wrong("an unsupported entry needs `constructs` or `types`")
+    if not gap.constructs and not gap.types and not gap.says:
+        raise _Wrong("an unsupported entry needs `constructs` or `types`, or else `says`")
     return gap
 
 

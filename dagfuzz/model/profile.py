@@ -45,13 +45,14 @@ class Constraint(NamedTuple):
 
 
 class Unsupported(NamedTuple):
-    """Constructs that the back end declines, and what it says."""
+    """A gap: constructs that are not generated, and refusals that are not findings."""
 
     reason: str
     constructs: tuple[str, ...] = ()  # names of constructs or features; all of them if empty
     types: tuple[str, ...] = ()  # as `type_family` spells them; all of them if empty
     where: tuple[str, ...] = ()  # any of the `conditions` of a setting; everywhere if empty
     unless: tuple[str, ...] = ()  # conditions under which the back end has them after all
+    says: tuple[str, ...] = ()  # the back end's own words, whichever program draws them
 
 
 def type_family(type_: Type) -> str:

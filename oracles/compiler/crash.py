@@ -1,14 +1,16 @@
 """crash: the compiler neither asserts, aborts nor dies by a signal.
 
-Sound because the input is valid: a back end that lacks a feature has an orderly `error:` for
-saying so, and that is no violation. A signal counts only when nothing else explains the death,
-since every failed assertion ends in one.
+Sound because the input is valid. A watched compiler that refuses it on purpose breaks the rule
+"declined": only a profile can tell a feature that was never there from one that was lost. A signal
+counts only when nothing else explains the death, since every failed assertion ends in one.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
+from dagfuzz.formats.diagnostics import declines
 from dagfuzz.formats.diagnostics.parts import (
     read_assertion,
     read_unselected,
@@ -25,6 +27,9 @@ from dagfuzz.oracles.oracle import Oracle
 KEY_FRAMES = 3  # fewer merge the callers of one helper; more split one bug by its callers
 RUNAWAY_CALLS = 10  # a function seen this often in one backtrace has recursed without end
 
+DECLINED = "declined"
+
+_DECLARE = "If the target is meant to lack this, quote it under `says` in the profile's gaps."
 _OPENING = {
     "assertion": "The compiler failed an assertion",
     "unreachable": "The compiler reached code marked unreachable",
@@ -45,17 +50,22 @@ def _check(trace: Trace) -> Iterator[Violation]:
     causes = [death for death in deaths if death.kind != "signal"]
     if not causes and not diagnostics_of(trace, "verifier", "hang"):
         causes = sorted(deaths, key=lambda death: not stack_frames(death.text))[:1]
+    if trace.observed:
+        causes = diagnostics_of(trace, "error")[:1] + causes
     for key, cause in {_key(cause, trace.function): cause for cause in causes}.items():
         given_up = _GIVEN_UP.search(cause.text)
-        yield explained(
+        declined = trace.observed and declines(cause)
+        opening = "The back end declined valid IR" if declined else _OPENING[cause.kind]
+        violation = explained(
             "crash",
             cause,
-            f"{_OPENING[cause.kind]}: {cause.summary}",
+            f"{opening}: {cause.summary}",
             _place(cause),
             last_seen(trace),
             key=key,
             excerpt=(given_up[0],) if given_up else (),
         )
+        yield replace(violation, rule=DECLINED, fix=_DECLARE) if declined else violation
 
 
 def _place(death: Diagnostic) -> str:

@@ -3,10 +3,13 @@ from commands import X86, make_case
 
 from dagfuzz.checking.checker import Outcome
 from dagfuzz.formats.diagnostics import read_diagnostics
+from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.formats.profile import read_profile
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Verdict, Violation
-from dagfuzz.triage.gaps import missing_feature
+from dagfuzz.oracles import check_trace
+from dagfuzz.triage.gaps import declared_gap, missing_feature
 
 
 def is_missing(condition, size=1):
@@ -31,3 +34,65 @@ def test_an_operation_that_was_never_ported_is_a_bug_only_in_company(condition):
 @pytest.mark.parametrize("condition", ["Subtarget.hasVectors() && VT.isVector()", "N->hasOneUse()"])
 def test_an_assertion_about_the_node_is_a_bug_even_alone(condition):
     assert not is_missing(condition)
+
+
+NO_MULTIPLY = "LLVM ERROR: Cannot select: t5: i32 = mul t2, t4\n"
+NO_DIVIDE = "LLVM ERROR: Cannot select: t5: i32 = sdiv t2, t4\n"
+NO_VARARGS = "error: <unknown>:0:0: in function f void (): no varargs\n"
+
+
+def is_declared(entry, log, *opcodes, type_="i32", also=()):
+    steps = [f"  %v{n + 1} = {opcode} {type_} %v{n}, %v0\n" for n, opcode in enumerate(opcodes)]
+    body = f"{''.join(steps)}  store {type_} %v{len(steps)}, ptr %p\n  ret void\n"
+    program = read_program(f"define void @f({type_} %v0, ptr %p) {{\n{body}}}\n")
+    profile = read_profile(f'triple = "toy"\n[[unsupported]]\nreason = "Cannot select"\n{entry}')
+    trace = Trace("f", diagnostics=read_diagnostics(log), observed=True)
+    verdict = check_trace(trace)
+    assert verdict.violations
+    verdict.violations += also
+    return bool(declared_gap(program, Outcome(X86, trace, verdict), profile))
+
+
+def test_an_entry_covers_its_own_operation_and_no_other():
+    entry = 'constructs = ["division"]\ntypes = ["i32"]'
+    assert is_declared(entry, NO_DIVIDE, "sdiv")
+    assert not is_declared(entry, NO_DIVIDE, "sdiv", type_="i64")
+    assert not is_declared(entry, NO_MULTIPLY, "mul")
+    assert not is_declared(entry, NO_MULTIPLY, "sdiv", "mul")
+    assert not is_declared(entry, "LLVM ERROR: Cannot select: t5: ch = store t0, t1\n", "sdiv")
+
+
+@pytest.mark.parametrize("says", ["Cannot select: mul", "Cannot select: i32 = mul"])
+def test_an_entry_that_quotes_the_back_end_covers_any_program(says):
+    entry = f'says = "{says}"'
+    assert is_declared(entry, NO_MULTIPLY, "add", "shl")
+    assert not is_declared(entry, NO_MULTIPLY.replace("mul", "mulhu"), "mul")
+    assert not is_declared(entry, NO_DIVIDE, "mul", "sdiv")
+
+
+def test_an_entry_for_one_extending_load_does_not_cover_other_loads():
+    entry = 'says = "Cannot select: i16 = load anyext from i8"'
+    log = "LLVM ERROR: Cannot select: t7: i16,ch = load<(load (s8) from %ir.p){}> t0, t2, undef\n"
+    assert is_declared(entry, log.format(", anyext from i8"))
+    assert not is_declared(entry, log.format(", sext from i8"))
+    assert not is_declared(entry, log.format(""))
+
+
+def test_an_orderly_refusal_is_a_finding_until_it_is_declared():
+    assert is_declared('says = ["no varargs"]', NO_VARARGS, "add")
+    assert not is_declared('constructs = ["variadic"]', NO_VARARGS, "add")
+    assert not is_declared('says = "no varargs"', NO_VARARGS + "error: no stack\n", "add")
+
+
+def test_a_gap_does_not_hide_an_earlier_violation():
+    lost = Violation("effect-kept", "lost", "A store is gone")
+    assert not is_declared('says = "Cannot select: mul"', NO_MULTIPLY, "mul", also=[lost])
+
+
+def test_a_refusal_has_a_key_without_names():
+    def refusals(function):
+        said = read_diagnostics(NO_VARARGS.replace(" f ", f" {function} "))
+        trace = Trace(function, diagnostics=said, observed=True)
+        return [(v.oracle, v.rule, v.key) for v in check_trace(trace).violations]
+
+    assert refusals("f") == refusals("g") == [("crash", "declined", "no varargs")]
