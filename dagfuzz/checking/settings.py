@@ -25,17 +25,31 @@ def triple_of(name: str) -> str:
 
 def pinned_settings(options: Options) -> dict[str, Any]:
     """The fields of Settings that the user has decided, and the search may not vary."""
-    flags = {"mcpu": options.mcpu, "mattr": options.mattr}
-    named = [f"-{flag}={value}" for flag, value in flags.items() if value is not None]
-    pinned = read_options([*named, *options.llvm_arg])
-    if "cpu" in pinned or "features" in pinned:  # the three only make sense together
+    pinned = _asked_for(options)
+    if "cpu" in pinned or "features" in pinned:  # a profile's three only make sense together
         pinned = {"cpu": "", "features": "", "abi": ""} | pinned
-    if options.pipeline != "mixed":
-        pinned["whole_pipeline"] = options.pipeline == "whole"
     return pinned
 
 
 def overridden(settings: Settings, options: Options) -> Settings:
-    pinned = pinned_settings(options)
-    arguments = dict.fromkeys([*settings.arguments, *pinned.pop("arguments", ())])
-    return replace(settings, **pinned, arguments=tuple(arguments))
+    """A file's settings, as if the user's flags stood at the end of its RUN line."""
+    asked = _asked_for(options)
+    added = asked.pop("arguments", ())
+    if asked.get("features") and settings.features:
+        asked["features"] = f"{settings.features},{asked['features']}"
+    if f"-{settings.selector}-isel=false" in added:
+        asked.setdefault("selector", "default")
+    kept = [argument for argument in settings.arguments if argument not in added]
+    unvouched = tuple(argument for argument in settings.unvouched if argument in kept)
+    return replace(settings, **asked, arguments=(*kept, *added), unvouched=unvouched)
+
+
+def _asked_for(options: Options) -> dict[str, Any]:
+    flags = {"mcpu": options.mcpu, "mattr": options.mattr}
+    named = [f"-{flag}={value}" for flag, value in flags.items() if value is not None]
+    asked = read_options([*named, *options.llvm_arg])
+    if asked.get("features"):
+        asked["features"] = ",".join(Settings("", features=asked["features"]).signed_features)
+    if options.pipeline != "mixed":
+        asked |= {"whole_pipeline": options.pipeline == "whole", "stop_at": ""}
+    return asked

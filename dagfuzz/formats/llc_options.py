@@ -3,15 +3,18 @@
 import re
 import shlex
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
-from dagfuzz.errors import DagfuzzError
+from dagfuzz.errors import DagfuzzError, unknown_name
 from dagfuzz.model.settings import Settings
 
 STOP_AFTER_SELECTION = "-stop-after=finalize-isel"
 VERIFY = "-verify-machineinstrs"
 # Without these, O0 bypasses SelectionDAG in part (x86) or in whole (AArch64).
 DAG_SELECTOR_ONLY = ("-fast-isel=false", "-global-isel=false")
+TRACE = ("-debug-only=isel,isel-dump,pre-RA-sched", "-dag-dump-verbose")
 
 _FIELD_OF_OPTION = {
     "mcpu": "cpu",
@@ -26,29 +29,36 @@ _CHOICES = {
 }
 # Options that dagfuzz sets itself, or that only say where and how output appears.
 _DROPPED = re.compile(
-    r"o|filetype|verify-machineinstrs|fast-isel(-abort)?|global-isel(-abort)?|debug(-only)?"
-    r"|stop-(after|before)|print-.*|asm-verbose|show-mc-encoding|x86-asm-syntax|stats"
+    r"o|filetype|verify-machineinstrs|debug(-only|-pass)?|dag-dump-verbose|stats|(filter-)?print-.*"
+    r"|asm-verbose|asm-show-inst|show-mc-encoding|x86-asm-syntax|output-asm-variant"
 )
-_WORD_VALUED = frozenset(
-    {"pre-RA-sched", "float-abi", "frame-pointer", "fp-contract", "regalloc", "exception-model"}
-    | {"thread-model", "meabi", "misched", "denormal-fp-math"}
-)
-_TAKES_NEXT_WORD = _WORD_VALUED | {
-    *_FIELD_OF_OPTION,
-    *("mtriple", "march", "o", "filetype", "stop-after", "stop-before", "debug-only"),
-}
+_STOPS = ("stop-after", "stop-before")
+_OPTION_OF_SELECTOR = {"fast": "-fast-isel", "global": "-global-isel"}  # LLVM prefers the first
+_TAKES_NEXT_WORD = {*_FIELD_OF_OPTION, *_STOPS, "mtriple", "march", "o", "filetype", "debug-only"}
+# A switch can open a file too, so these are refused whatever their value.
 _REACHES_OUTSIDE = re.compile(
-    r"^load|plugin|view|dot|dump|print|file|path|dir(?!ect)|output|remark|trace|profile|exec"
-    r"|crash|log\b|help|version|interactive|model|run-pass|start-|passes"
+    r"^(load(-pass.*)?|exec-.*|help.*|h|version|x|run-pass|passes|start-(after|before))$"
+    r"|(^|-)(plugin|view|dot(cfg)?|file(name)?|dir(ectory)?|output|interactive|save-stats"
+    r"|time-trace|crash|log|(profile|use|data|vocab|csv|ir|diff)-path|(write|read)-summary)(-|$)"
 )
-_SWITCH_VALUE = re.compile(r"(true|false|-?\d+)?")
+_END_OF_COMMAND = ("|", "||", "&&", ";", "|&", "&")
+_BARE_VALUE = re.compile(r"[\w+,][\w+,-]*|\d*\.\d+")  # as against the name of the input
+_PLAIN_VALUE = re.compile(r"[\w.+,*|:-]*")
 _NAME = re.compile(r"[\w.+,-]*")
 _SYSTEMS = re.compile(r"linux|windows|win32|mingw|darwin|macos|ios|\w+bsd|none|wasi|elf|eabi")
-_TRIPLE_OF_MARCH = {"x86-64": "x86_64", "x86": "i686", "ppc32": "powerpc", "systemz": "s390x"}
+_ARCHITECTURE_OF_MARCH = {"x86-64": "x86_64", "x86": "i386", "systemz": "s390x"} | {
+    f"ppc{width}{order}": f"powerpc{suffix}{order}"
+    for width, suffix in (("32", ""), ("64", "64"))
+    for order in ("", "le")
+}
+_HOST_SYSTEM = "unknown-linux-gnu"  # what -march alone leaves of `llc`'s default triple
 
 
 def normalize_triple(triple: str) -> str:
-    """Fills in a missing vendor as `llc` does; LLVM reads the parts of a triple by position."""
+    """Fills in a missing vendor, so that common spellings compare equal.
+
+    The compiler applies `Triple::normalize` to the result, and gets what the original gives it.
+    """
     architecture, *rest = triple.split("-")
     if rest and _SYSTEMS.match(rest[0]):
         rest.insert(0, "unknown")
@@ -59,11 +69,14 @@ def normalize_triple(triple: str) -> str:
 
 def llvm_options(settings: Settings) -> list[str]:
     """The options that belong to LLVM's libraries, as against `llc`'s own."""
+    selector = _OPTION_OF_SELECTOR.get(settings.selector)
+    stop = settings.stop_at if settings.whole_pipeline else STOP_AFTER_SELECTION
     return [
-        *(DAG_SELECTOR_ONLY if settings.opt == 0 else ()),
+        *(DAG_SELECTOR_ONLY if settings.opt == 0 and settings.selector == "sdag" else ()),
         *settings.arguments,
-        *(() if settings.whole_pipeline else (STOP_AFTER_SELECTION,)),
+        *filter(None, (selector, stop)),
         VERIFY,
+        *(TRACE if settings.traced else ()),
     ]
 
 
@@ -82,81 +95,124 @@ def llc_command(settings: Settings) -> str:
     return shlex.join(["llc", *llc_arguments(settings)])
 
 
+def split_option(option: str) -> tuple[str, str]:
+    """The name, without its dashes, and the value."""
+    name, _, value = option.lstrip("-").partition("=")
+    return name, value
+
+
+def is_on(value: str) -> bool:
+    """The value of a switch, as LLVM reads it."""
+    return value.lower() not in ("false", "0")
+
+
 def read_arguments(words: Iterator[str], triple: str, trusted: Collection[str]) -> Settings:
     values, arguments = _sort_words(words, trusted)
     triple = values.get("mtriple", triple)
     if march := values.get("march"):
-        triple = "-".join([_TRIPLE_OF_MARCH.get(march, march), *triple.split("-")[1:]])
-    return Settings(
-        triple=normalize_triple(triple),
-        arguments=tuple(arguments),
-        whole_pipeline="stop-after" not in values and "stop-before" not in values,
-        **_fields(values),
-    )
+        system = triple.partition("-")[2] if triple else _HOST_SYSTEM
+        triple = f"{_ARCHITECTURE_OF_MARCH.get(march, march)}-{system}".rstrip("-")
+    fields = {"whole_pipeline": True} | _fields(values, arguments)
+    settings = Settings(normalize_triple(triple), **fields)
+    if settings.opt == 0 and "selector" not in fields:
+        settings = replace(settings, selector="default")
+    unvouched = tuple(option for option in settings.arguments if option not in trusted)
+    return replace(settings, features=",".join(settings.signed_features), unvouched=unvouched)
 
 
 def read_options(options: Sequence[str]) -> dict[str, Any]:
     """The fields of Settings that the user's own `llc` options decide."""
     try:
-        values, arguments = _sort_words(iter(options), trusted=options)
-        return _fields(values) | ({"arguments": tuple(arguments)} if arguments else {})
+        return _fields(*_sort_words(iter(options), trusted=options))
     except ValueError as error:
         raise DagfuzzError(str(error)) from error
 
 
-def _fields(values: dict[str, str]) -> dict[str, Any]:
-    fields = {field: values[name] for name, field in _FIELD_OF_OPTION.items() if name in values}
+def refusal(option: str) -> str:
+    return (
+        f"{option} could make the compiler read, write or run something else; "
+        f"if you trust it, pass --llvm-arg={shlex.quote(option)}"
+    )
+
+
+def _fields(values: dict[str, str], arguments: list[str]) -> dict[str, Any]:
+    fields: dict[str, Any] = {
+        field: values[name] for name, field in _FIELD_OF_OPTION.items() if name in values
+    }
     if values.get("O", "2") not in ("0", "1", "2", "3"):
         raise ValueError(f"-O{values['O']} is not one of -O0 to -O3")
-    return fields | ({"opt": int(values["O"])} if "O" in values else {})
+    if "O" in values:
+        fields["opt"] = int(values["O"])
+    for stop in (f"-{name}={values[name]}" for name in _STOPS if name in values):
+        fields["whole_pipeline"] = stop != STOP_AFTER_SELECTION
+        fields["stop_at"] = stop if fields["whole_pipeline"] else ""
+    if "debug" in values or "isel" in values.get("debug-only", "").split(","):
+        fields["traced"] = True
+    switches = {name: values[o[1:]] for name, o in _OPTION_OF_SELECTOR.items() if o[1:] in values}
+    chosen = [name for name, value in switches.items() if is_on(value)]
+    declined = [f"{_OPTION_OF_SELECTOR[name]}=false" for name in switches if name not in chosen]
+    if chosen:
+        fields["selector"] = chosen[0]
+    elif len(declined) == len(DAG_SELECTOR_ONLY):
+        fields["selector"] = "sdag"
+        declined = [] if fields.get("opt") == 0 else declined  # implied at O0
+    if arguments or declined:
+        fields["arguments"] = (*arguments, *declined)
+    return fields
 
 
 def _sort_words(words: Iterator[str], trusted: Collection[str]) -> tuple[dict[str, str], list[str]]:
     """The values of the options that dagfuzz knows, and the other options."""
     values: dict[str, str] = {}
     arguments: list[str] = []
-    for word in words:
-        if word in ("|", "||", "&&", ";"):
-            break
-        if not word.startswith("-") or word == "-":
-            continue  # the input, or a redirection
-        name, equals, value = word.lstrip("-").partition("=")
-        if name in _TAKES_NEXT_WORD and not equals:
-            value = next(words, "")
+    for word in _options(words):
+        name, value = split_option(word)
         if level := re.fullmatch(r"O(\d*)", name):
             values["O"] = level[1] or value
         elif name == "mattr" and name in values:
             values[name] += "," + _checked_name(name, value)
-        elif name in _FIELD_OF_OPTION or name in ("mtriple", "march"):
+        elif name in (*_FIELD_OF_OPTION, *_STOPS, "mtriple", "march"):
             values[name] = _checked_name(name, value)
-        elif _DROPPED.fullmatch(name):
+        elif _DROPPED.fullmatch(name) or f"-{name}" in _OPTION_OF_SELECTOR.values():
             values[name] = value
         else:
             arguments.append(word if word in trusted else _checked_option(name, value))
     return values, arguments
 
 
+def _options(words: Iterator[str]) -> Iterator[str]:
+    """The options of one command, each joined to its value. The input and redirections go."""
+    command = [*takewhile(lambda word: word not in _END_OF_COMMAND, words), "", ""]
+    at = 0
+    while at < len(command) - 2:
+        word, following, third = command[at : at + 3]
+        at += 1
+        if not word.startswith("-") or word == "-":
+            continue
+        is_descriptor = following in ("1", "2") and third.startswith(">")
+        is_value = _BARE_VALUE.fullmatch(following) and not is_descriptor
+        is_level = re.fullmatch(r"-O\d", word)
+        if "=" not in word and not is_level and (is_value or word.lstrip("-") in _TAKES_NEXT_WORD):
+            word = f"{word}={following}"
+            at += 1
+        yield word
+
+
 def _checked_name(option: str, value: str) -> str:
-    if not _NAME.fullmatch(value) or value not in _CHOICES.get(option, (value,)):
+    if not _NAME.fullmatch(value) or value == "help":
         raise ValueError(f"{value!r} is not a value of -{option}")
+    if value not in _CHOICES.get(option, (value,)):
+        raise ValueError(str(unknown_name(f"-{option}", value, _CHOICES[option])))
     return value
 
 
 def _checked_option(name: str, value: str) -> str:
+    """The first of two checks. The compiler's own list of its options decides the rest."""
     option = f"-{name}={value}" if value else f"-{name}"
-    if name in _WORD_VALUED:
-        _checked_name(name, value)
-    elif (
+    if (
         not _NAME.fullmatch(name)
         or _REACHES_OUTSIDE.search(name)
-        or not _SWITCH_VALUE.fullmatch(value)
+        or not _PLAIN_VALUE.fullmatch(value)
     ):
-        raise ValueError(_refusal(option))
+        raise ValueError(refusal(option))
     return option
-
-
-def _refusal(option: str) -> str:
-    return (
-        f"{option} could make the compiler read, write or run something else; "
-        f"if you trust it, pass --llvm-arg={shlex.quote(option)}"
-    )

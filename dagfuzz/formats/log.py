@@ -27,15 +27,25 @@ _SECTION = re.compile(
     rf"|{SELECTION_HEADER}|{re.escape(SCHEDULE_HEADER)}|{re.escape(_SCHEDULER)})"
 )
 _SCHEDULE_END = re.compile(r"\n(?![\n ]|SU\(|\*\*\*\* NOOP)")
+_FAST_ISEL = re.compile(r"\n=== (.*)\n(?:(?!=== ).*\n)*?Enabling fast-isel$", re.MULTILINE)
 _name_of = itemgetter(0)
 
 
-def read_log(text: str, matches: bool = False) -> list[Trace]:
+def read_log(text: str, matches: bool = False, has_fast_isel: bool = False) -> list[Trace]:
     """A Trace for each function, without diagnostics.
 
     The matcher's steps are read where selection failed, and with `matches` everywhere.
+    FastISel leaves SelectionDAG only pieces of a block, which would look like a block that lost
+    its effects. So on a target that `has_fast_isel`, a function that it ran on has no DAGs.
     """
-    return _Log(text if text.startswith("\n") else f"\n{text}", matches).read()
+    text = text if text.startswith("\n") else f"\n{text}"
+    traces = _Log(text, matches).read()
+    if has_fast_isel:
+        in_pieces = set(_FAST_ISEL.findall(text))
+        for trace in traces:
+            if trace.function in in_pieces:
+                trace.blocks.clear()
+    return traces
 
 
 def block_of(header: re.Match[str], function: str) -> tuple[str, BlockTrace]:

@@ -3,8 +3,18 @@
 from dagfuzz.llvm.bundled import BundledCompiler
 from dagfuzz.llvm.compiler import Compiler, Detail, OutOfTime, Output, read_output
 from dagfuzz.llvm.llc import OutsideCompiler
+from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting
 
-__all__ = ["Compiler", "Detail", "OutOfTime", "Output", "open_compiler", "read_output"]
+__all__ = [
+    "Compiler",
+    "CompilerBroken",
+    "Detail",
+    "OutOfTime",
+    "Output",
+    "UnhonouredSetting",
+    "open_compiler",
+    "read_output",
+]
 
 
 def open_compiler(llc: str | None = None) -> Compiler:

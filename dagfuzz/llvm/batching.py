@@ -3,15 +3,23 @@
 import re
 from collections.abc import Sequence
 
-_SYMBOL = re.compile(r"@(?!llvm\.|__)[\w.]+")
+_SYMBOL = re.compile(
+    # A string or a comment is matched only to be passed over: "={@ccs}" names no symbol.
+    r'(?P<symbol>@(?!llvm\.|__)[\w.$-]+|@"(?!llvm\.|__)[^"]*(?="))"?|"[^"]*"|;.*'
+)
 _SHARED_DECLARATION = re.compile(r"declare .*?(@(?:llvm\.|__)[\w.]+)\(")
-_FINAL_DUMP = "IR Dump After Finalize ISel"
+_FINAL_DUMP = re.compile(r"IR Dump After Finalize ?ISel")  # either pass manager's name
 _DUMP_END = "# End machine code for function"
 
 
 def renamed(module: str, number: int) -> str:
     """A module as it reads in that place of a batch."""
-    return _SYMBOL.sub(rf"\g<0>_{number}", module)
+
+    def rename(token: re.Match[str]) -> str:
+        symbol = token["symbol"]
+        return f"{symbol}_{number}{token[0][len(symbol) :]}" if symbol else token[0]
+
+    return _SYMBOL.sub(rename, module)
 
 
 def join_modules(modules: Sequence[str]) -> str:
@@ -32,7 +40,9 @@ def split_log(log: str) -> list[str]:
     """The log of each function that got through selection."""
     logs = []
     start = 0
-    while (dump := log.find(_FINAL_DUMP, start)) >= 0 and (last := log.find(_DUMP_END, dump)) >= 0:
+    while (dump := _FINAL_DUMP.search(log, start)) and (
+        last := log.find(_DUMP_END, dump.end())
+    ) >= 0:
         end = log.find("\n", last) + 1 or len(log)
         logs.append(log[start:end])
         start = end

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,19 +10,36 @@ import tempfile
 from dataclasses import replace
 from multiprocessing import Pipe
 
-from dagfuzz.errors import DagfuzzError, InputError
+from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.diagnostics.parts import stack_frames
-from dagfuzz.formats.llc_options import VERIFY, llvm_options
+from dagfuzz.formats.llc_options import VERIFY, llvm_options, split_option
+from dagfuzz.llvm.batching import split_log
 from dagfuzz.llvm.compiler import Compiler, Detail, Output, failure
-from dagfuzz.llvm.rejection import rejection
+from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting, did_you_mean, rejection
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.llvm.worker import limits
-from dagfuzz.llvm.worker.protocol import Compiled, Ended, Job, Ready, Rejected, Start
+from dagfuzz.llvm.worker.llc_flags import VALUES_OF_FLAG, flag_value, read_flags
+from dagfuzz.llvm.worker.protocol import (
+    HELP,
+    Compiled,
+    Ended,
+    Job,
+    Ready,
+    Rejected,
+    Start,
+    Unsupported,
+)
 from dagfuzz.model.settings import Settings
+from dagfuzz.model.trace import Diagnostic
 
 # LLVM's caches and the allocator's fragments only grow, so a process is retired in good time.
 COMPILES_PER_PROCESS = 300
 _LOG_BYTES_KEPT = 4 << 20
+_USE_LLC = "name an llc with --llc"
+_NO_ASM_PARSER = "Inline asm not supported by this streamer"
+_ASM_TEXT = re.compile(r'(\basm(?:\s+(?:sideeffect|alignstack|inteldialect|unwind))*\s*)"[^"]*"')
+# `llc` turns this check off, as its input need not come from a front end.
+_AS_IN_LLC = ("-argext-abi-check=false",)
 
 
 class _Worker:
@@ -29,7 +47,8 @@ class _Worker:
 
     def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="dagfuzz-")
-        self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        # In memory, since LLVM would not notice that a full disk had lost its trace.
+        self._log = os.fdopen(os.memfd_create("log"), "r+b", buffering=0)
         self.connection, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
@@ -46,8 +65,9 @@ class _Worker:
         except EOFError:
             cause = self.take_log().strip().rpartition("\n")[2]
             self.kill()
-            raise DagfuzzError(f"the bundled LLVM does not start: {cause}") from None
-        self._folder.cleanup()  # a process whose directory is gone can create no file in it
+            raise CompilerBroken(f"the bundled LLVM does not start: {cause}; {_USE_LLC}") from None
+        finally:
+            self._folder.cleanup()  # a process whose directory is gone can create no file in it
 
     def take_log(self) -> str:
         """The file is written over, not emptied: new pages cost a twentieth of a traced run."""
@@ -58,35 +78,44 @@ class _Worker:
         return log.decode(errors="replace")
 
     def kill(self) -> None:
-        os.killpg(self._process.pid, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
         self.connection.close()
         self._log.close()
 
 
+def _start_worker() -> _Worker:
+    try:
+        return _Worker()
+    except OSError as error:
+        raise CompilerBroken(f"the bundled LLVM does not start: {error}") from error
+
+
 class BundledCompiler(Compiler):
-    prints_dags = True
+    name = "the bundled LLVM"
+    has_assertions = True
 
     def __init__(self) -> None:
         super().__init__()
-        self._worker: _Worker | None = _Worker()
+        if sys.platform != "linux":
+            raise DagfuzzError(f"the bundled LLVM runs only on Linux; {_USE_LLC}")
+        self._worker: _Worker | None = _start_worker()
         self.version, self.can_buffer = self._worker.ready
         self._running: Start | None = None
         self._compiles = 0
+        self._known_options: set[str] = set()
         self._cannot_stop: set[str] = set()  # triples that need the whole pipeline
-        self._own_segfaults: set[tuple[str, ...] | None] = {None}  # those not due to stopping
+        self._own_segfaults: set[tuple[str, ...]] = set()  # the frames of those not due to stopping
 
     def architectures(self) -> list[str]:
         return [name for name, triple in TRIPLES.items() if self._has_back_end(triple)]
 
     def _has_back_end(self, triple: str) -> bool:
-        try:
-            self.compile("", Settings(triple), Detail.VERDICT)
-        except InputError:
-            return False
-        return True
+        return not self._compile_as_given("", Settings(triple), Detail.VERDICT).diagnostics
 
     def restart(self) -> None:
+        super().restart()
         self._compiles = COMPILES_PER_PROCESS
 
     def close(self) -> None:
@@ -108,30 +137,117 @@ class BundledCompiler(Compiler):
 
     def as_run(self, settings: Settings) -> Settings:
         if settings.triple in self._cannot_stop:
-            return replace(settings, whole_pipeline=True)
+            return replace(settings, whole_pipeline=True, stop_at="")
         return settings
+
+    def _help(self) -> str:
+        worker = self._worker = self._worker or _start_worker()
+        try:
+            self._retire()
+            worker.connection.send(Start((HELP,), buffered=False))
+            worker.connection.recv()
+        except (EOFError, ConnectionError) as error:
+            self._kill()
+            raise CompilerBroken(f"{self.name} was killed from outside") from error
+        return worker.take_log()
+
+    def _subtarget_help(self, triple: str) -> str:
+        return self._compile_as_given("", Settings(triple, cpu="help"), Detail.VERDICT).log
+
+    def _require_options(self, settings: Settings) -> None:
+        """The library passes over an option that it lacks without a word."""
+        for argument in settings.arguments:
+            name, value = split_option(argument)
+            if values := VALUES_OF_FLAG.get(name):
+                if flag_value(name, value) not in values:
+                    hint = did_you_mean(value, values)
+                    raise UnhonouredSetting(f"{value!r} is not a value of -{name}{hint}")
+                continue
+            if name not in self._known_options and not self._has_option(name):
+                hint = self._options.suggestion(name, tuple(VALUES_OF_FLAG)).removeprefix(";")
+                raise UnhonouredSetting(
+                    f"{self.name} cannot honour {argument}: it has no such option. "
+                    f"For a flag of llc's own, {_USE_LLC}{hint and f'. Or{hint}'}"
+                )
+            self._known_options.add(name)
+            if argument in settings.unvouched:
+                self._options.require_harmless(argument)
+
+    def _has_option(self, name: str) -> bool:
+        """A few options are left out even of the hidden help, but complain of a bad value."""
+        if name in self._options:
+            return True
+        job = Job("", Settings(TRIPLES["x86_64"]), limits.HANG_SECONDS, as_object=False)
+        self.restart()
+        output = self._run(Start((f"-{name}=?",), buffered=False), job)
+        return output is not None and f"-{name} option: " in output.log
 
     def _compile(self, ir: str, settings: Settings, detail: Detail) -> Output:
         settings = self.as_run(settings)
+        prints_assembly = settings.whole_pipeline and not settings.stop_at
+        if prints_assembly and read_flags(settings.arguments).get("no-integrated-as") == "true":
+            return self._compile_around_asm(ir, settings, detail)
         output = self._compile_as_given(ir, settings, detail)
-        if not settings.whole_pipeline and (cause := _segfault(output)) not in self._own_segfaults:
-            # Without `llc`, only the assembly printer sets up a target's object file lowering,
-            # which some back ends already use in selection.
-            whole = self._compile_as_given(ir, replace(settings, whole_pipeline=True), detail)
-            if _segfault(whole) != cause:
-                self._cannot_stop.add(settings.triple)
-                return whole
-            self._own_segfaults.add(cause)
+        stops = not prints_assembly and detail is not Detail.OBJECT
+        if stops and output.diagnostics and self._died_of_stopping(ir, settings, output):
+            self._cannot_stop.add(settings.triple)
+            return self._compile(ir, settings, detail)
+        if output.diagnostics and _NO_ASM_PARSER in output.diagnostics[0].summary:
+            return self._compile_around_asm(ir, settings, detail)
         return output
+
+    def _died_of_stopping(self, ir: str, settings: Settings, output: Output) -> bool:
+        """Whether a segfault goes away, or selection gets further, in the whole pipeline.
+
+        Without `llc`, only the assembly printer sets up a target's object file lowering, which
+        some back ends already use in selection.
+        """
+        death = output.diagnostics[0]
+        frames = tuple(stack_frames(death.text)[:3])
+        if death.kind != "signal" or frames in self._own_segfaults:
+            return False
+        ir = _without_asm_text(ir)
+        whole = replace(settings, whole_pipeline=True, stop_at="")
+        stopped, going_on = (
+            self._compile_as_given(ir, each, Detail.MACHINE) for each in (settings, whole)
+        )
+        got_further = len(split_log(going_on.log)) > len(split_log(stopped.log))
+        if stopped.diagnostics and (got_further or not going_on.diagnostics):
+            return True
+        if frames:
+            self._own_segfaults.add(frames)
+        return False
+
+    def _compile_around_asm(self, ir: str, settings: Settings, detail: Detail) -> Output:
+        """The wheel has only the host's asm parser, which the assembly printer needs for text.
+
+        So selection sees the inline asm as it is, and the later passes see it with no text.
+        """
+        no_text = _without_asm_text(ir)
+        if no_text == ir:
+            return self._compile_as_given(ir, settings, detail)
+        if detail is Detail.OBJECT:
+            summary = f"{self.name} cannot assemble inline asm for {settings.triple}; {_USE_LLC}"
+            return Output(diagnostics=(Diagnostic("error", summary, summary),))
+        whole = replace(self._compile_as_given(no_text, settings, detail), ir=no_text)
+        if detail is Detail.VERDICT or whole.diagnostics:
+            return whole
+        selected = self._compile_as_given(ir, replace(settings, whole_pipeline=False), detail)
+        if selected.diagnostics:  # this back end cannot stop there
+            return whole
+        return replace(whole, log=selected.log, ir=ir)
 
     def _compile_as_given(self, ir: str, settings: Settings, detail: Detail) -> Output:
         as_object = detail is Detail.OBJECT
+        # O0's options change nothing else above O0, so every level can share one process.
+        can_share = "optnone" not in ir and all("-pre-RA-" in each for each in settings.arguments)
+        shared = replace(settings, opt=0) if can_share else settings
         if as_object:  # not verified, since its functions were each checked before
-            whole = llvm_options(replace(settings, whole_pipeline=True, opt=0))
+            whole = llvm_options(replace(shared, whole_pipeline=True, stop_at=""))
             options = tuple(option for option in whole if option != VERIFY)
         else:
-            # Every level takes O0's options, which change nothing above it, to share one process.
-            options = (*llvm_options(replace(settings, opt=0)), *detail.value)
+            options = (*llvm_options(shared), *detail.value)
+        options = (*_AS_IN_LLC, *options)
         job = Job(ir, settings, self._cpu_seconds(ir), as_object)
         return (
             self._run(Start(options, self.can_buffer), job)
@@ -141,7 +257,7 @@ class BundledCompiler(Compiler):
 
     def _run(self, start: Start, job: Job) -> Output | None:
         """None if part of the log was lost, or something outside killed the worker itself."""
-        worker = self._worker = self._worker or _Worker()
+        worker = self._worker = self._worker or _start_worker()
         try:
             reply = self._exchange(worker, start, job)
         except (EOFError, ConnectionError):
@@ -156,6 +272,8 @@ class BundledCompiler(Compiler):
                 return Output(log, code=code)
             case Rejected(reason):
                 raise rejection(reason, job.ir)
+            case Unsupported(reason):
+                return Output(f"{log}{reason}\n", (Diagnostic("error", reason, reason),))
             case Ended(status, unwritten):
                 self._running = None
                 # What LLVM says as it dies bypasses the buffer, so it belongs at the end.
@@ -167,7 +285,7 @@ class BundledCompiler(Compiler):
 
     def _exchange(
         self, worker: _Worker, start: Start, job: Job
-    ) -> Compiled | Rejected | Ended | None:
+    ) -> Compiled | Rejected | Unsupported | Ended | None:
         connection = worker.connection
         if self._running != start or self._compiles >= COMPILES_PER_PROCESS:
             self._retire()
@@ -181,7 +299,5 @@ class BundledCompiler(Compiler):
         )
 
 
-def _segfault(output: Output) -> tuple[str, ...] | None:
-    """Where the compiler died, if it did so without a word."""
-    deaths = [said for said in output.diagnostics if said.kind == "signal"]
-    return tuple(stack_frames(deaths[0].text)[:3]) if deaths else None
+def _without_asm_text(ir: str) -> str:
+    return _ASM_TEXT.sub(r'\1""', ir)

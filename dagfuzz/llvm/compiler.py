@@ -7,16 +7,32 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from typing import Self
 
 from dagfuzz.formats.diagnostics import read_diagnostics
+from dagfuzz.formats.diagnostics.parts import stack_frames
 from dagfuzz.formats.ir_reader.effects import attach_sources
+from dagfuzz.formats.llc_options import TRACE, llc_arguments
 from dagfuzz.formats.log import read_log
+from dagfuzz.llvm.option_table import OptionTable
+from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting, did_you_mean
+from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.llvm.worker import limits
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.oracles.analysis.targets import facts_for
 
+EMPTY_FUNCTION = "define void @f() {\n  ret void\n}\n"
+# How long one good control compile vouches for further crashes of the same kind.
+CONTROL_SECONDS = 2.0
+
+# Every FastISel selects a branch, so the loop gets a DAG only on a target that has none.
+_LOOP = "define void @f() {\n  br label %loop\nloop:\n  br label %loop\n}\n"
+_UNRECOGNIZED = re.compile(r"'([^'\n]*)' is not a recognized (processor|feature) for this target")
+_IGNORED_ABI = re.compile(r"^.*(?:\(ignoring target-abi\)|ABI.*, ignoring and using).*", re.M)
+_BAD_OPTION = re.compile(r"for the --?\S+ option: .*|Unknown command line argument '[^']*'")
+_NO_BACK_END = re.compile(r"unable to get target for|No available targets are|invalid target '")
 _ENDLESS_LOG_KEPT = 4 << 20
 _OUT_OF_MEMORY = re.compile(r"^LLVM ERROR: out of memory|^terminate called .*bad_alloc", re.M)
 _HAS_ISEL_DUMP = re.compile(r"(?:1[89]|[2-9]\d)\.")  # before 18, `isel` printed the DAGs too
@@ -29,7 +45,7 @@ class Detail(Enum):
     VERDICT = ()
     MACHINE = _MACHINE_CODE
     DAGS = (*_MACHINE_CODE, "-debug-only=isel-dump,pre-RA-sched", "-dag-dump-verbose")
-    FULL = (*_MACHINE_CODE, "-debug-only=isel,isel-dump,pre-RA-sched", "-dag-dump-verbose")
+    FULL = (*_MACHINE_CODE, *TRACE)
     OBJECT = ("-filetype=obj",)
 
     @property
@@ -49,6 +65,7 @@ class Output:
     code: bytes = b""  # MIR, assembly or an object file
     ir: str = ""  # the module that the log speaks of
     outgrew_trace: bool = False  # tracing met a limit, so it was compiled again without
+    has_fast_isel: bool = False  # the target has FastISel, and this compile may have used it
 
     @property
     def hung(self) -> bool:
@@ -57,16 +74,37 @@ class Output:
 
 class Compiler(ABC):
     version: str  # "22.1.0"
-    prints_dags: bool  # only a build with assertions does
+    name: str  # for messages: "the bundled LLVM", or a path
+    has_assertions: bool
 
     def __init__(self) -> None:
         self.patience = 1.0  # the share of the usual time limit that a compile gets
         self.out_of_time: Callable[[], bool] = lambda: False
+        self._honoured: set[Settings] = set()  # compiled, and the compiler did not complain
+        self._required: dict[tuple[Settings, tuple[str, ...]], str] = {}  # the refusal, if any
+        self._controlled: dict[tuple[str, str], float] = {}  # when, by triple and kind of failure
+        self._has_fast_isel: dict[Settings, bool] = {}
+
+    @property
+    def prints_dags(self) -> bool:
+        return self.has_assertions
 
     def compile(self, ir: str, settings: Settings, detail: Detail = Detail.FULL) -> Output:
-        """Compiles one module. Invalid IR raises InputError; a crash is part of the Output."""
+        """Compiles one module. A crash is part of the Output.
+
+        Raises InputError for invalid IR, UnhonouredSetting, or CompilerBroken.
+        """
+        self._require_options(settings)
+        wants_dags = detail.has_dags or (settings.traced and detail is not Detail.OBJECT)
+        has_fast_isel = wants_dags and self.prints_dags and self._may_use_fast_isel(ir, settings)
+        if wants_dags and (has_fast_isel or settings.traced):
+            detail = Detail.FULL  # which says where FastISel ran
         detail = self._available(detail)
+        settings = replace(settings, traced=False) if settings.traced else settings
         output = self._compile(ir, settings, detail)
+        self._refuse_if_ignored(settings, output.log)
+        if output.diagnostics:
+            self._run_control(settings, output.diagnostics[0])
         if detail is Detail.DAGS and any(d.kind == "cannot-select" for d in output.diagnostics):
             output = self._compile(ir, settings, Detail.FULL)
         if output.hung and detail.has_dags:
@@ -74,7 +112,20 @@ class Compiler(ABC):
             again = self._compile(ir, settings, Detail.MACHINE)
             output = replace(again, log=output.log) if again.diagnostics else again
             output = replace(output, outgrew_trace=True)
-        return replace(output, ir=ir)
+        return replace(output, ir=output.ir or ir, has_fast_isel=has_fast_isel)
+
+    def require(self, settings: Settings) -> None:
+        """Raises UnhonouredSetting or CompilerBroken now, before any program is compiled."""
+        key = (settings, settings.unvouched)
+        if key not in self._required:
+            trial = replace(settings, whole_pipeline=bool(settings.stop_at), traced=False)
+            try:
+                self.compile(EMPTY_FUNCTION, trial, Detail.VERDICT)
+                self._required[key] = ""
+            except UnhonouredSetting as error:
+                self._required[key] = str(error)
+        if self._required[key]:
+            raise UnhonouredSetting(self._required[key])
 
     def compile_each(
         self, modules: Sequence[str], settings: Settings, detail: Detail
@@ -87,22 +138,146 @@ class Compiler(ABC):
         """The settings that a compile really gets."""
         return settings
 
+    def reproducing(self, ir: str, settings: Settings) -> Settings:
+        """The settings for the RUN line of a failure, which is `traced` if it has to be.
+
+        Some assertions are in code that runs only to print the trace.
+        """
+        plain = replace(self.as_run(settings), traced=False)
+        if not self.has_assertions:
+            return self.as_run(settings)
+        said = self.compile(ir, plain, Detail.FULL).diagnostics[:1]
+        if not said or said[0].kind == "hang":
+            return plain
+        untraced = self.compile(ir, plain, Detail.VERDICT).diagnostics[:1]
+        is_same = untraced and _gist(untraced[0]) == _gist(said[0])
+        return plain if is_same else replace(plain, traced=True)
+
     def traces(self, ir: str, settings: Settings) -> list[Trace]:
         return read_output(self.compile(ir, settings), settings)
+
+    def restart(self) -> None:
+        """Makes sure that the next compile is the first of its process, and has its control."""
+        self._controlled.clear()
 
     @abstractmethod
     def architectures(self) -> list[str]:
         """The registered targets, by the names that `llc --version` gives them."""
 
     @abstractmethod
-    def restart(self) -> None:
-        """Makes sure that the next compile is the first of its process."""
-
-    @abstractmethod
     def close(self) -> None: ...
 
     @abstractmethod
     def _compile(self, ir: str, settings: Settings, detail: Detail) -> Output: ...
+
+    @abstractmethod
+    def _help(self) -> str:
+        """What `--help-hidden` prints."""
+
+    @cached_property
+    def _options(self) -> OptionTable:
+        return OptionTable(self._help())
+
+    def _require_options(self, settings: Settings) -> None:
+        for option in settings.unvouched:
+            if option in settings.arguments:
+                self._options.require_harmless(option)
+
+    def _refuse_if_ignored(self, settings: Settings, log: str) -> None:
+        """LLVM only warns of a CPU, a feature or an ABI that it does not know, and goes on."""
+        if settings in self._honoured:
+            return
+        if complaint := self._complaint(settings, log):
+            self.restart()  # a process complains only once
+            raise UnhonouredSetting(complaint)
+        self._honoured.add(settings)
+
+    def _complaint(self, settings: Settings, log: str) -> str:
+        head = log.partition("\n=== ")[0][:20_000] + "\n" + log[-2000:]
+        if _NO_BACK_END.search(head):
+            hint = did_you_mean(settings.triple, set(TRIPLES.values()) - {settings.triple})
+            return f"{self.name} has no target for {settings.triple}{hint or '; use --llc'}"
+        if bad := _BAD_OPTION.search(head):
+            hint = ""
+            if unknown := re.search(r"argument '-*([^'=]*)", bad[0]):
+                hint = self._options.suggestion(unknown[1])
+            elif invalid := re.search(r"the -+(\S+) option: .*'(.*)'", bad[0]):
+                hint = self._options.value_suggestion(*invalid.groups())
+            return f"{self.name} refuses its command line: {bad[0].rstrip('!')}{hint}"
+        # A function's own attributes draw the same warnings, and `llc` ignores those too.
+        for name, kind in _UNRECOGNIZED.findall(head):
+            if name in (settings.cpu, *settings.signed_features) or settings.cpu == "native":
+                return self._unknown_subtarget(settings.triple, kind, name)
+        if settings.abi and (ignored := _IGNORED_ABI.search(head)):
+            return f"{self.name} cannot honour -target-abi={settings.abi}: {ignored[0]}"
+        return ""
+
+    def _unknown_subtarget(self, triple: str, kind: str, name: str) -> str:
+        self.restart()  # a process prints the list only once
+        listing = self._subtarget_help(triple).partition("Available features")
+        what, names = ("CPU", listing[0]) if kind == "processor" else ("feature", listing[2])
+        sign = name[0] if what == "feature" else ""
+        known = [sign + each for each in re.findall(r"^  (\S+) +- ", names, re.MULTILINE)]
+        hint = did_you_mean(name, known) or "; name a compiler that has it with --llc"
+        return f"{self.name} has no {what} {name!r} for {triple}{hint}"
+
+    @abstractmethod
+    def _subtarget_help(self, triple: str) -> str:
+        """What `-mcpu=help` prints."""
+
+    def _run_control(self, settings: Settings, failed: Diagnostic) -> None:
+        """A failure says something about the program only if an empty function does not fail.
+
+        The control stops after selection, since a back end's later passes may well fail on every
+        function, and that is a finding.
+        """
+        key = (settings.triple, failed.kind)
+        is_crash_report = failed.kind == "verifier" or bool(stack_frames(failed.text))
+        if is_crash_report and time.monotonic() < self._controlled.get(key, 0) + CONTROL_SECONDS:
+            return
+        if settings.stop_at and " pass is not registered" in failed.summary:
+            raise UnhonouredSetting(f"{self.name} has no pass for {settings.stop_at}")
+        said = self._failure_on_nothing(settings)
+        if said is None:
+            self._controlled[key] = time.monotonic()
+            return
+        plain = Settings(settings.triple)
+        if shared := self._failure_on_nothing(plain):
+            words = shared.summary
+            if shared.kind == "signal" and shared.text and not stack_frames(shared.text):
+                words += f": {shared.text}"
+            raise CompilerBroken(
+                f"{self.name} fails on an empty function for {settings.triple}: {words}"
+            )
+        # A crash under one CPU or scheduler is a finding. Back ends assert on an unknown ABI.
+        if said.kind in ("fatal", "error") or (
+            settings.abi and not self._failure_on_nothing(replace(settings, abi=""))
+        ):
+            usual = llc_arguments(replace(plain, whole_pipeline=settings.whole_pipeline))
+            asked = " ".join(flag for flag in llc_arguments(settings) if flag not in usual)
+            raise UnhonouredSetting(
+                f"{self.name} cannot honour {asked} for {settings.triple}: {said.summary}"
+            )
+
+    def _failure_on_nothing(self, settings: Settings) -> Diagnostic | None:
+        patience, self.patience = self.patience, 1.0
+        try:
+            control = replace(settings, whole_pipeline=False)
+            output = self._compile(EMPTY_FUNCTION, control, Detail.VERDICT)
+        finally:
+            self.patience = patience
+        # The verifier speaks only once code has been selected.
+        return next((said for said in output.diagnostics if said.kind != "verifier"), None)
+
+    def _may_use_fast_isel(self, ir: str, settings: Settings) -> bool:
+        if settings.selector == "sdag" and "optnone" not in ir:
+            return False
+        trial = replace(settings, opt=0, selector="fast", arguments=(), whole_pipeline=False)
+        if trial not in self._has_fast_isel:
+            log = self._compile(_LOOP, trial, self._available(Detail.DAGS)).log
+            self._refuse_if_ignored(trial, log)
+            self._has_fast_isel[trial] = "'f:loop'" not in log
+        return self._has_fast_isel[trial]
 
     def _available(self, detail: Detail) -> Detail:
         if detail.has_dags and not self.prints_dags:
@@ -135,13 +310,20 @@ class Compiler(ABC):
 
 def read_output(output: Output, settings: Settings) -> list[Trace]:
     """A Trace for each function that was begun, and at least one. The last has the diagnostics."""
-    traces = (read_log(output.log) if len(output.log) > 1 else []) or [Trace()]
+    log = output.log
+    traces = read_log(log, has_fast_isel=output.has_fast_isel) if len(log) > 1 else []
+    traces = traces or [Trace()]
     for trace in traces:
         trace.target = facts_for(settings.triple)
         trace.observed = trace.verified = True
     attach_sources(traces, output.ir)
     traces[-1].diagnostics = list(output.diagnostics)
     return traces
+
+
+def _gist(said: Diagnostic) -> tuple[str, str]:
+    """What stays the same from one run of a failure to the next."""
+    return said.kind, re.sub(r"0x\w+|\d+| \[.*?\]| # D:\d", "", said.summary)[:80]
 
 
 def _dags_of(log: str) -> str:
@@ -151,19 +333,22 @@ def _dags_of(log: str) -> str:
     return log if scheduling < 0 or "Final schedule" in log[scheduling:] else log[:scheduling]
 
 
+def last_words(log: str) -> str:
+    return "\n".join(log[-2000:].strip().splitlines()[-3:])
+
+
 def failure(log: str, status: int | None) -> Output:
     """The Output of a process that ended with `status`, or with None that had to be killed."""
     if status == -signal.SIGXFSZ:
         summary = f"the compiler printed more than {limits.OUTPUT_BYTES >> 20} MB without finishing"
         return Output(_dags_of(log), (Diagnostic("hang", summary),))
     # An endless loop that allocates meets one limit or the other, by chance.
-    if status is None or status == -signal.SIGPROF or _OUT_OF_MEMORY.search(log[-20_000:]):
-        stack = log[log.rfind("Stack dump:\n #0 ") :].strip() if "Stack dump:" in log else ""
+    if status in (None, -signal.SIGPROF, -signal.SIGXCPU) or _OUT_OF_MEMORY.search(log[-20_000:]):
+        stack = log[log.rfind("Stack dump:") :].strip() if "Stack dump:" in log else ""
         summary = "the compiler did not finish within its time and memory"
         return Output(_dags_of(log), (Diagnostic("hang", summary, stack),))
     diagnostics = read_diagnostics(log)
-    if not diagnostics:
+    if status is not None and not diagnostics:
         ending = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        last_words = "\n".join(log[-2000:].strip().splitlines()[-3:])
-        diagnostics = [Diagnostic("signal", f"the compiler died: {ending}", last_words)]
+        diagnostics = [Diagnostic("signal", f"the compiler died: {ending}", last_words(log))]
     return Output(log, tuple(diagnostics))

@@ -1,6 +1,8 @@
 """An outside `llc`, with or without assertions."""
 
 import contextlib
+import errno
+import mmap
 import os
 import re
 import shutil
@@ -8,7 +10,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -16,17 +18,15 @@ from typing import NamedTuple
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.llc_options import VERIFY, llc_arguments
 from dagfuzz.llvm.batching import join_modules, renamed, split_log
-from dagfuzz.llvm.compiler import Compiler, Detail, Output, failure
-from dagfuzz.llvm.rejection import parse_error, rejection
+from dagfuzz.llvm.compiler import Compiler, Detail, Output, failure, last_words
+from dagfuzz.llvm.rejection import CompilerBroken, parse_error, rejection
+from dagfuzz.llvm.symbolizer import Symbolizer
 from dagfuzz.llvm.worker import limits
 from dagfuzz.model.settings import Settings
 
 VERSION_SECONDS = 5.0
 BATCH_SECONDS = 1.5  # a batch that is merely slow goes on from where it was stopped
-_BAD_SETTINGS = re.compile(
-    r"Unknown command line argument.*|for the -\S+ option: .*|unable to get target for.*"
-    r"|No available targets are compatible.*|invalid target '.*"
-)
+_MEMORY_CHECK_SECONDS = 0.05
 _BAD_MODULE = re.compile(r"input module (?:is broken|cannot be verified)")
 
 
@@ -42,23 +42,29 @@ class OutsideCompiler(Compiler):
         found = shutil.which(llc)
         if found is None:
             raise DagfuzzError(f"--llc {llc}: no such executable file")
-        self.path = str(Path(found).absolute())
-        ending = self._spawn(["--version"], "", VERSION_SECONDS, VERSION_SECONDS)
-        if ending.status is None or ending.status in (-signal.SIGPROF, -signal.SIGXFSZ):
-            raise DagfuzzError(f"--llc {llc}: it hangs or prints without end, even for --version")
+        self.name = self.path = str(Path(found).absolute())
+        self._symbolizer = Symbolizer(Path(self.path))
+        self._limits_data = True
+        ending = self._ask("--version")
+        if ending.status in (None, -signal.SIGPROF, -signal.SIGXFSZ):
+            raise CompilerBroken(f"--llc {llc}: it hangs or prints without end, even for --version")
+        if ending.status != 0:
+            # A sanitizer reserves terabytes that it never touches. Its resident size is watched.
+            self._limits_data = False
+            ending = self._ask("--version")
         banner, _, targets = ending.stdout.decode(errors="replace").partition("Registered Targets:")
         version = re.search(r"LLVM version (\S+)", banner)
+        if ending.status != 0 and not targets:
+            words = last_words(ending.stderr) or f"exit status {ending.status}"
+            raise CompilerBroken(f"--llc {llc}: it does not start, or is not llc: {words}")
         if not version or not targets:
             raise DagfuzzError(f"--llc {llc}: not llc, as --version lists no LLVM back ends")
         self.version = version[1]
-        self.prints_dags = "with assertions" in banner
+        self.has_assertions = "with assertions" in banner
         self._architectures = re.findall(r"^\s+(\S+)\s+- ", targets, re.MULTILINE)
 
     def architectures(self) -> list[str]:
         return self._architectures
-
-    def restart(self) -> None:
-        """Each compile has a process of its own."""
 
     def close(self) -> None:
         """No process outlives its compile."""
@@ -69,16 +75,19 @@ class OutsideCompiler(Compiler):
         """Starting `llc` costs ten compiles, so the functions share a process until one fails."""
         # Machine code is always printed, since it shows how far a failing process got.
         shared = self._available(detail) if detail.has_dags else Detail.MACHINE
-        while len(modules) > 1:
+        self._require_options(settings)
+        has_fast_isel = shared.has_dags and self._may_use_fast_isel("".join(modules), settings)
+        if has_fast_isel or settings.traced:
+            shared = self._available(Detail.FULL)
+        while len(modules) > 1 and not settings.stop_at:
             try:
-                output = self._compile_within(
-                    BATCH_SECONDS, join_modules(modules), settings, shared
-                )
+                output = self._launch(join_modules(modules), settings, shared, is_batch=True)
             except InputError:
                 break
+            self._refuse_if_ignored(settings, output.log)
             logs = split_log(output.log)
             outputs = [
-                Output(log, ir=renamed(module, number))
+                Output(log, ir=renamed(module, number), has_fast_isel=has_fast_isel)
                 for number, (log, module) in enumerate(zip(logs, modules, strict=False))
             ]
             if not output.diagnostics and len(logs) == len(modules):
@@ -91,32 +100,51 @@ class OutsideCompiler(Compiler):
             modules = modules[passed + 2 :]
         yield from super().compile_each(modules, settings, detail)
 
-    def _compile(self, ir: str, settings: Settings, detail: Detail) -> Output:
-        return self._compile_within(self._cpu_seconds(ir), ir, settings, detail)
+    def _help(self) -> str:
+        return self._ask("--help-hidden").stdout.decode(errors="replace")
 
-    def _compile_within(
-        self, seconds: float, ir: str, settings: Settings, detail: Detail
-    ) -> Output:
+    def _subtarget_help(self, triple: str) -> str:
+        return self._ask(f"-mtriple={triple}", "-mcpu=help").stderr
+
+    def _ask(self, *arguments: str) -> _Ending:
+        return self._spawn(list(arguments), "", VERSION_SECONDS, VERSION_SECONDS)
+
+    def _compile(self, ir: str, settings: Settings, detail: Detail) -> Output:
+        return self._launch(ir, settings, detail, is_batch=False)
+
+    def _launch(self, ir: str, settings: Settings, detail: Detail, is_batch: bool) -> Output:
         if detail is Detail.OBJECT:
-            settings = replace(settings, whole_pipeline=True)
-        arguments = [*llc_arguments(settings), *detail.value, "-o", "-"]
+            settings = replace(settings, whole_pipeline=True, stop_at="")
+        arguments = [*llc_arguments(replace(settings, traced=False)), *detail.value, "-o", "-"]
         if detail is Detail.OBJECT:
             arguments.remove(VERIFY)
-        status, code, log = self._spawn(arguments, ir, seconds, seconds * limits.WALL_CLOCK_FACTOR)
+        seconds = BATCH_SECONDS if is_batch else self._cpu_seconds(ir)
+        wall = seconds * limits.WALL_CLOCK_FACTOR
+        status, code, log = self._spawn(arguments, ir, seconds, wall, traces_hang=not is_batch)
+        if status == 0 and not code:
+            words = last_words(log) or "it printed nothing"
+            raise CompilerBroken(f"{self.name} exits with status 0 but writes no code: {words}")
         if status == 0:
             return Output(log, code=code)
-        if status == 1:
-            if refused := _BAD_SETTINGS.search(log):
-                raise DagfuzzError(f"{self.path} refuses its command line: {refused[0]}")
-            if parse_error(log) or _BAD_MODULE.search(log):
-                raise rejection(log, ir)
-        return failure(log, status)
+        if status == 1 and (parse_error(log) or _BAD_MODULE.search(log)):
+            raise rejection(log, ir)
+        return failure(log if is_batch else self._symbolizer.with_names(log), status)
 
-    def _spawn(self, arguments: list[str], text: str, cpu: float, wall: float) -> _Ending:
+    def _spawn(
+        self, arguments: list[str], text: str, cpu: float, wall: float, traces_hang: bool = False
+    ) -> _Ending:
         def prepare() -> None:
-            limits.confine()
-            limits.limit_cpu_time(cpu)
+            limits.confine(self._limits_data)
+            (limits.dump_stack_after if traces_hang else limits.limit_cpu_time)(cpu)
 
+        try:
+            return self._run(arguments, text, prepare, wall)
+        except OSError as error:  # a full temporary folder, or a binary that is being linked
+            raise CompilerBroken(f"--llc {self.path}: cannot run: {error}") from error
+
+    def _run(
+        self, arguments: list[str], text: str, prepare: Callable[[], None], wall: float
+    ) -> _Ending:
         with (
             tempfile.TemporaryDirectory(prefix="dagfuzz-") as folder,
             tempfile.TemporaryFile() as stdin,
@@ -125,31 +153,32 @@ class OutsideCompiler(Compiler):
         ):
             stdin.write(text.encode())
             stdin.seek(0)
-            try:
-                process = subprocess.Popen(
-                    [self.path, *arguments],
-                    stdin=stdin,
-                    stdout=stdout,
-                    stderr=stderr,
-                    cwd=folder,
-                    # Symbolizing a crash takes seconds, and starts another process.
-                    env={**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"},
-                    process_group=0,
-                    preexec_fn=prepare,
-                )
-            except OSError as error:
-                raise DagfuzzError(f"--llc {self.path}: cannot run: {error.strerror}") from error
+            process = subprocess.Popen(
+                [self.path, *arguments],
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                cwd=folder,
+                env=self._symbolizer.environment(),
+                process_group=0,
+                preexec_fn=prepare,
+            )
             status = self._finish(process, wall)
             if max(stdout.tell(), stderr.tell()) >= limits.OUTPUT_BYTES:
                 return _Ending(-signal.SIGXFSZ, b"", "")  # llc catches the signal itself
+            if status != 0 and shutil.disk_usage(folder).free == 0:  # so its words are lost too
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir())
             stdout.seek(0)
             stderr.seek(0)
             return _Ending(status, stdout.read(), stderr.read().decode(errors="replace"))
 
     def _finish(self, process: subprocess.Popen[bytes], seconds: float) -> int | None:
         def finished() -> bool:
-            time.sleep(0.002)
-            return process.poll() is not None
+            time.sleep(0.002 if self._limits_data else _MEMORY_CHECK_SECONDS)
+            if process.poll() is not None:
+                return True
+            # Its status is then still None, which makes it a hang.
+            return not self._limits_data and _resident_bytes(process.pid) > limits.MEMORY_BYTES
 
         try:
             return process.returncode if self._wait_until(finished, seconds) else None
@@ -158,3 +187,13 @@ class OutsideCompiler(Compiler):
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+
+
+def _resident_bytes(pid: int) -> int:
+    """Of a process and all below it."""
+    try:
+        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    except OSError:  # it has just ended
+        return 0
+    return pages * mmap.PAGESIZE + sum(_resident_bytes(int(child)) for child in children)

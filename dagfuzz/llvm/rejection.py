@@ -1,10 +1,26 @@
-"""LLVM's complaints about invalid IR, as errors that name the line."""
+"""The ways in which a compile gives no verdict: invalid IR, bad settings, a broken compiler."""
 
 import re
+from collections.abc import Iterable
+from difflib import get_close_matches
 
-from dagfuzz.errors import InputError
+from dagfuzz.errors import DagfuzzError, InputError
 
 _PARSE_ERROR = re.compile(r"<(?:string|stdin)>:(\d+):\d+: error: (.*)")
+
+
+class CompilerBroken(DagfuzzError):
+    """The compiler is not compiling at all, so its failures say nothing about any program."""
+
+
+class UnhonouredSetting(DagfuzzError):
+    """A triple, CPU, feature, ABI or flag that this compiler would refuse or ignore."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """The end of a message, or nothing where no name is near."""
+    nearest = get_close_matches(name, list(known), n=1)
+    return f"; did you mean {nearest[0]!r}?" if nearest else ""
 
 
 def parse_error(message: str) -> InputError | None:

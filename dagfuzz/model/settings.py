@@ -1,6 +1,6 @@
 """How a program is compiled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,10 +16,23 @@ class Settings:
     abi: str = ""  # "lp64d"
     arguments: tuple[str, ...] = ()  # other LLVM options: "-pre-RA-sched=list-burr"
     whole_pipeline: bool = False  # go on to assembly, instead of stopping after selection
+    # "sdag", "global", "fast", or "default" for the one that `llc` picks: at O0 that is FastISel
+    # or GlobalISel. Above O0 "sdag" is the default, so an `optnone` function may get FastISel.
+    selector: str = "sdag"
+    stop_at: str = ""  # ends the whole pipeline at another pass: "-stop-before=greedy"
+    traced: bool = False  # with LLVM's debug output on, for an assertion that only printing meets
+    # The arguments that came from a file and not from the user. See `llvm.option_table`.
+    unvouched: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def architecture(self) -> str:
         return self.triple.partition("-")[0]
+
+    @property
+    def signed_features(self) -> list[str]:
+        """As `llc` reads them: in lower case, and with `+` where there is no sign."""
+        names = filter(None, self.features.lower().split(","))
+        return [name if name[0] in "+-" else f"+{name}" for name in names]
 
     @property
     def scheduler(self) -> str:

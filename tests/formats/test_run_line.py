@@ -52,7 +52,7 @@ def test_output_files_and_later_commands_are_dropped():
         "-view-isel-dags",
         "-time-trace",
         "-split-dwarf-output=victim",
-        "-anything=victim",
+        "-anything=../victim",
     ],
 )
 def test_options_that_reach_outside_are_refused_with_their_line(option):

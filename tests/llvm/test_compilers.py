@@ -102,10 +102,11 @@ def test_what_is_not_llc_is_refused(llc, complaint):
 
 @pytest.mark.parametrize("misbehaviour", ["sleep 100", "yes >&2", "while :; do :; done"])
 def test_an_llc_that_never_ends_is_a_hang_and_leaves_nothing(tmp_path, misbehaviour):
-    llc = fake_llc(tmp_path, f"sleep 100 &\necho $! > {tmp_path}/child\n{misbehaviour}")
+    control = "grep -q add || { echo code; exit; }"
+    llc = fake_llc(tmp_path, f"{control}\nsleep 100 &\necho $! > {tmp_path}/child\n{misbehaviour}")
     with open_compiler(str(llc)) as compiler:
         compiler.patience = 0.04
-        assert compiler.compile(EMPTY_FUNCTION, X86).hung
+        assert compiler.compile(ADDS, X86).hung
     assert has_ended(int((tmp_path / "child").read_text()))
 
 

@@ -1,7 +1,7 @@
 """Buffers LLVM's error stream, which otherwise writes a trace a few bytes at a time.
 
-This is the one place that uses private entry points. The wheel's library does not export them,
-but keeps its symbol table. Where that fails, the worker runs unbuffered and four times slower.
+It calls LLVM's C++ functions, which the wheel's library does not export but keeps in its symbol
+table. Where that fails, the worker runs unbuffered and four times slower.
 """
 
 import ctypes

@@ -1,6 +1,7 @@
 """The bounds on every compiler process."""
 
 import ctypes
+import math
 import resource
 import signal
 import sys
@@ -29,10 +30,10 @@ def release_free_memory() -> None:
         _libc.malloc_trim(0)
 
 
-def confine() -> None:
+def confine(limit_data: bool = True) -> None:
     """Applies the limits to the calling process, which is about to become a compiler."""
     limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: OUTPUT_BYTES}
-    if sys.platform == "linux":
+    if limit_data and sys.platform == "linux":
         limits[resource.RLIMIT_DATA] = MEMORY_BYTES
     for kind, limit in limits.items():
         _, hard = resource.getrlimit(kind)
@@ -46,3 +47,11 @@ def confine() -> None:
 def limit_cpu_time(seconds: float) -> None:
     """Has SIGPROF end the calling process after `seconds` more. The timer survives an exec."""
     signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def dump_stack_after(seconds: float) -> None:
+    """Has SIGXCPU come first, on which `llc` says where it is. The kernel counts whole seconds."""
+    _, hard = resource.getrlimit(resource.RLIMIT_CPU)
+    if hard == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_CPU, (math.ceil(seconds), hard))
+    limit_cpu_time(math.ceil(seconds) + 0.25)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from dagfuzz.model.settings import Settings
 
+HELP = "--help-hidden"  # as an option of Start, it has the process print its options and end
+
 
 class Ready(NamedTuple):
     version: str
@@ -29,7 +31,13 @@ class Compiled(NamedTuple):
 
 
 class Rejected(NamedTuple):
-    """The IR or the settings are invalid."""
+    """The IR is invalid."""
+
+    reason: str
+
+
+class Unsupported(NamedTuple):
+    """LLVM cannot be set up as the job asks."""
 
     reason: str
 

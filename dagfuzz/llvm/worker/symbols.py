@@ -27,7 +27,10 @@ class Symbols:
             raise LookupError("not a 64-bit little-endian ELF file")
         start, count = struct.unpack_from("<Q12xH", image, 0x28)
         sections = list(_SECTION.iter_unpack(image[start : start + count * _SECTION.size]))
-        _, self._table, size, link = [s for s in sections if s[0] == _SYMBOL_TABLE].pop()
+        tables = [section for section in sections if section[0] == _SYMBOL_TABLE]
+        if not tables:
+            raise LookupError("the library is stripped")
+        _, self._table, size, link = tables[0]
         self._table_end = self._table + size
         _, self._names, size, _ = sections[link]
         self._names_end = self._names + size
@@ -53,7 +56,7 @@ class Symbols:
         while spelt_at >= 0 and (entry := self._image.find(needle, entry + 1, self._table_end)) > 0:
             if (entry - self._table) % _SYMBOL.size == 0:
                 return self._start_of(entry)
-        raise LookupError(name)
+        raise LookupError(f"no symbol {name.decode()}")
 
     def _start_of(self, entry: int) -> int:
         return int(_SYMBOL.unpack_from(self._image, entry)[1])
