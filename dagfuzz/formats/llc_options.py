@@ -112,7 +112,7 @@ def read_arguments(words: Iterator[str], triple: str, trusted: Collection[str]) 
     if march := values.get("march"):
         system = triple.partition("-")[2] if triple else _HOST_SYSTEM
         triple = f"{_ARCHITECTURE_OF_MARCH.get(march, march)}-{system}".rstrip("-")
-    fields = {"whole_pipeline": True} | _fields(values, arguments)
+    fields: dict[str, Any] = {"whole_pipeline": True} | _fields(values, arguments)
     settings = Settings(normalize_triple(triple), **fields)
     if settings.opt == 0 and "selector" not in fields:
         settings = replace(settings, selector="default")
