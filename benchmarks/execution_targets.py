@@ -4,7 +4,7 @@
 
 A program on which selection crashes or gives up has no code to run, and another is drawn for it.
 With `--save`, programs that differ are shrunk and written there, to be proved from the assembly.
-As in a campaign, one that has all the constructs of a shrunk one is counted with it.
+They are counted by the operations that they need.
 """
 
 import argparse
@@ -17,20 +17,20 @@ from pathlib import Path
 
 from dagfuzz.campaign.sources import LlvmPrograms, Target
 from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.executing import EXECUTION, explanation, wrong_result
+from dagfuzz.checking.executing import EXECUTION, wrong_result
 from dagfuzz.execution.machines import machines
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line
 from dagfuzz.llvm.targets import builtin_profile
 from dagfuzz.reduce.program import reduce_program
-from dagfuzz.triage.identity import signature
+from dagfuzz.triage.operations import operations_of
 
 BATCH = 40
 
 
 def save(path, program, settings, source, checker):
-    """Shrinks a program and its settings, and gives the signature that is left."""
+    """Shrinks a program and its settings, and gives the operations that are left."""
 
     def differs(candidate, under):
         outcome = checker.run(candidate, under, [EXECUTION], shrinking=True)
@@ -46,7 +46,7 @@ def save(path, program, settings, source, checker):
     said = (violation.message, *violation.excerpt) if violation else ("only in its batch",)
     header = print_run_line(replace(settings, whole_pipeline=True))
     path.write_text("\n; ".join([header, *said]) + "\n" + print_program(program))
-    return signature(violation, settings) if violation else said[0]
+    return str(operations_of(program)) if violation else said[0]
 
 
 class Sweep:
@@ -75,9 +75,8 @@ class Sweep:
         elif violation := wrong_result(outcome.verdict):
             folder, name = self.options.save, violation.rule
             if folder:
-                name = explanation(signature(violation, outcome.settings), self.differing)
                 path = folder / f"{self.name}-{self.drawn}.ll"
-                name = name or save(path, program, outcome.settings, self.source, self.checker)
+                name = save(path, program, outcome.settings, self.source, self.checker)
             self.differing[name] += 1
 
     def report(self):

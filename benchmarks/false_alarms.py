@@ -28,7 +28,7 @@ from dagfuzz.model.violation import Verdict, Violation
 from dagfuzz.oracles import ORACLES, check_trace
 from dagfuzz.reduce.program import reduce_program
 from dagfuzz.strategies import build_program, random_recipe, random_settings
-from dagfuzz.triage.identity import back_end, signature
+from dagfuzz.triage.identity import back_end, place_of
 
 LEVELS = (0, 2)
 ROUND = 50  # the targets take turns, so that a long run shows the alarms of each early
@@ -112,14 +112,14 @@ class Survey:
 
 
 def save(path: Path, program: Program, settings: Settings, violation: Violation) -> None:
-    notes = [signature(violation, settings), violation.message, *violation.excerpt]
+    notes = [str(place_of(violation, settings)), violation.message, *violation.excerpt]
     comments = "".join(f"; {line}\n" for note in notes for line in note.splitlines())
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f"{print_run_line(settings)}\n{comments}\n{print_program(program)}")
 
 
 def by_signature(verdict: Verdict, settings: Settings) -> dict[str, Violation]:
-    return {signature(each, settings): each for each in reversed(verdict.violations)}
+    return {str(place_of(each, settings)): each for each in reversed(verdict.violations)}
 
 
 def one_for_each_back_end() -> list[str]:

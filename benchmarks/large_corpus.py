@@ -9,7 +9,9 @@ from pathlib import Path
 from campaigns import DAGFUZZ
 from peer import children_cpu_seconds
 
+from dagfuzz.formats.case import print_case
 from dagfuzz.store.corpus import Corpus
+from dagfuzz.store.files import write_atomically
 
 COMMANDS = {
     "list": ["corpus", "list"],
@@ -22,10 +24,10 @@ def measure(count: int) -> dict[str, float]:
     shipped = itertools.cycle(Corpus(Path(__file__).parent.parent / "corpus").entries)
     seconds = {}
     with tempfile.TemporaryDirectory() as folder:
-        Corpus(Path(folder, "corpus")).merge(
-            replace(entry.case, signature=f"{entry.case.signature} {number}")
-            for number, entry in zip(range(count), shipped, strict=False)
-        )
+        corpus = Path(folder, "corpus")
+        for number, (path, case, _) in zip(range(count), shipped, strict=False):
+            copy = replace(case, signature=f"{case.signature} {number}")
+            write_atomically(corpus / path.parent.name / f"{number}{path.suffix}", print_case(copy))
         for name, words in COMMANDS.items():
             before = children_cpu_seconds()
             subprocess.run([*DAGFUZZ, *words], cwd=folder, capture_output=True, check=True)

@@ -21,7 +21,7 @@ from dagfuzz.llvm.compiler import failure
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
-from dagfuzz.triage.identity import signature
+from dagfuzz.triage.identity import place_of
 
 
 def fuzz(journal: Path, first_seed: int, budget: float) -> None:
@@ -56,7 +56,7 @@ def signature_of(output: Output, settings: Settings) -> str | None:
     verdict = check_trace(read_output(output, settings)[-1], DIAGNOSTIC_ORACLES)
     if not verdict.violations or declines(output.diagnostics[0]):
         return None
-    return signature(verdict.violations[0], settings)
+    return str(place_of(verdict.violations[0], settings))
 
 
 def count(journals: list[Path]) -> None:

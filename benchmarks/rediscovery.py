@@ -1,7 +1,7 @@
 """The time to find each known bug again, from an empty corpus.
 
 A campaign is given the target, the compiler and the flags of the bug's RUN line. It has found
-the bug when it saves a case with the signature that `dagfuzz check` gives the bug's own file.
+the bug when it saves a case that fails in the place that `dagfuzz check` gives the bug's own file.
 """
 
 import json
@@ -44,6 +44,10 @@ def rediscover(name: str, flags: list[str], keep: Path | None) -> str:
     compiler = ["--llc", COMPILERS[name]] if COMPILERS[name] else []
     checked = subprocess.run([*DAGFUZZ, "check", path, "--json", *compiler], capture_output=True)
     signature = json.loads(checked.stdout)["findings"][0]["signature"]
+
+    def is_it(other: str) -> bool:
+        return other.partition(" [")[0] == signature.partition(" [")[0]
+
     cpu = children_cpu_seconds()
     with tempfile.TemporaryDirectory() as folder:
         command = [
@@ -57,7 +61,9 @@ def rediscover(name: str, flags: list[str], keep: Path | None) -> str:
             *flags,
         ]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
-            while run.poll() is None and not Corpus(Path(folder)).find(signature):
+            while run.poll() is None and not any(
+                is_it(e.case.signature) for e in Corpus(Path(folder)).entries
+            ):
                 try:
                     run.communicate(timeout=1)
                 except subprocess.TimeoutExpired:
@@ -68,7 +74,7 @@ def rediscover(name: str, flags: list[str], keep: Path | None) -> str:
             shutil.copytree(folder, keep / name, dirs_exist_ok=True)
     cost = f"{result['checked']:,} runs, {children_cpu_seconds() - cpu:.0f} CPU s"
     for finding in (each for bug in result["findings"] for each in (bug, *bug["twins"])):
-        if finding["signature"] == signature:
+        if is_it(finding["signature"]):
             return f"{finding['found_after']:.0f} s, {finding['size']} operations ({cost})"
     return f"not found ({cost}): {signature}"
 

@@ -17,6 +17,7 @@ from dagfuzz.model.settings import Settings
 ROOT = Path(__file__).parent.parent
 BUGS = ROOT / "tests" / "data" / "bugs"
 DUMPS = ROOT / "tests" / "data" / "dumps"
+VERDICTS = ROOT / "tests" / "data" / "verdicts"
 X86 = Settings("x86_64-unknown-linux-gnu")
 AARCH64 = Settings("aarch64-unknown-linux-gnu")
 EMPTY_FUNCTION = "define void @f() {\n  ret void\n}\n"

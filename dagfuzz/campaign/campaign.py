@@ -1,11 +1,13 @@
 """A campaign from its options to its saved result, whoever runs the jobs."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.planning import make_plan
 from dagfuzz.campaign.tally import Tally
 from dagfuzz.campaign.targets import Notify
+from dagfuzz.checking.executing import EXECUTION
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.model.summary import Summary, TargetSummary
 from dagfuzz.options import Options
@@ -17,6 +19,7 @@ from dagfuzz.store.state import State
 
 class Campaign:
     def __init__(self, options: Options, notify: Notify = lambda _: None) -> None:
+        self._options = options
         self.clock = Clock(options.time_budget)
         self.corpus = Corpus(Path(options.corpus), options.llvm_arg)
         for error in self.corpus.damaged:
@@ -32,20 +35,37 @@ class Campaign:
     def finish(self) -> None:
         """Closes the record and stores it. A failure to write is left in `tally.storage_error`."""
         self.tally.finish()
+        self.tally.summary.incomplete += self._shortfalls()
         try:
             State(self.corpus.root).save(self.tally.summary, self.plan.shard, self.tally.keepers)
         except StorageError as error:
             self.tally.storage_error = self.tally.storage_error or error
 
     def require_a_result(self) -> None:
-        """A run that could not save, or in which no oracle had what it needs, is no clean run."""
+        """A run that found nothing new is clean only if it checked all that it was asked to."""
         if self.tally.storage_error:
             raise self.tally.storage_error
-        summary = self.tally.summary
-        if summary.oracles or self.tally.findings:
+        if self.tally.summary.incomplete and not self.tally.unaccepted:
+            raise DagfuzzError("\n".join(self.tally.summary.incomplete))
+
+    def _shortfalls(self) -> Iterator[str]:
+        summary, options = self.tally.summary, self._options
+        if summary.incomplete:  # a job gave up, which explains the rest
             return
-        if summary.checked:
-            needs = "; ".join(f"{name} needs {ORACLES[name].needs}" for name in self.oracles)
-            raise DagfuzzError(f"nothing was checked: {needs}")
-        if any(target.unsupported for target in summary.targets.values()):
-            raise DagfuzzError("nothing was checked: the compiler accepted no program")
+        for name, target in summary.targets.items():
+            if target.not_checked.total() > target.checked:
+                reason, _ = target.not_checked.most_common(1)[0]
+                share = "most runs were not" if target.checked else "nothing was"
+                yield f"{name}: {share} checked: {reason}"
+            elif not target.checked and (options.target or not summary.checked):
+                yield f"{name}: the run ended before anything was checked"
+            elif options.execute and options.target and _nothing_executed(target):
+                yield f"{name}: nothing was executed: {target.not_executed.most_common(1)[0][0]}"
+        idle = [name for name in options.oracle if not summary.oracles[name]]
+        if idle and summary.checked:
+            needs = "; ".join(f"{name} needs {ORACLES[name].needs}" for name in idle)
+            yield f"{'not all' if summary.oracles else 'nothing'} was checked: {needs}"
+
+
+def _nothing_executed(target: TargetSummary) -> bool:
+    return bool(target.not_executed) and not target.oracles[EXECUTION]

@@ -4,27 +4,32 @@ A job hears nothing from the others and steers by counts, never by the clock, so
 depends on the plan and its own number alone.
 """
 
-import contextlib
 from collections.abc import Iterator, Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 from dagfuzz.campaign.clock import Clock
-from dagfuzz.campaign.plan import Event, Found, Keeper, Plan, Progress
+from dagfuzz.campaign.plan import Event, Found, GaveUp, Plan, Progress
 from dagfuzz.campaign.search import Search, Trial, gain
 from dagfuzz.campaign.shrinking import Failure, shrink
 from dagfuzz.campaign.sources import Target, sources_of
 from dagfuzz.campaign.steering import CRASH_COST, Payoffs
 from dagfuzz.checking.checker import Checker, Outcome
-from dagfuzz.checking.executing import explanation
-from dagfuzz.checking.findings import finding_of_replay
 from dagfuzz.errors import InputError
-from dagfuzz.llvm import OutOfTime
+from dagfuzz.llvm import CompilerBroken, OutOfTime
+from dagfuzz.model.finding import Finding
+from dagfuzz.model.profile import Unsupported
 from dagfuzz.model.program import Program
 from dagfuzz.model.summary import TargetSummary
-from dagfuzz.triage.gaps import missing_feature, refusal
+from dagfuzz.triage.gaps import declared_gap
+from dagfuzz.triage.identity import FailurePlace
+from dagfuzz.triage.known import Repeats, StoredBugs
 
 BATCH_SIZE = 24
 NEW_BUG_GAIN = 200.0
+
+
+class NotChecked(NamedTuple):
+    reason: str
 
 
 class Job:
@@ -41,13 +46,20 @@ class Job:
         ]
         self._unvisited = self._searches[::-1]
         self._payoffs = Payoffs()
-        self._signatures: set[str] = set()
+        self._repeats = Repeats()
+        # For each place, the gap that its latest failure turned out to be, if it was one.
+        self._gaps: dict[FailurePlace | None, Unsupported | None] = {}
+        self._stored = StoredBugs(plan.cases, self._checker)
 
     def run(self) -> Iterator[Event]:
         """Fuzzes until the clock or the examples run out. With a new clock, it can go on."""
-        with contextlib.suppress(OutOfTime):
+        try:
             while not self.clock.search_is_over() and self._examples != 0:
                 yield from self._run_batch(self._next_search())
+        except OutOfTime:
+            pass
+        except CompilerBroken as error:
+            yield GaveUp(str(error))
 
     def _next_search(self) -> Search:
         if self._unvisited:
@@ -62,62 +74,77 @@ class Job:
             size = min(size, -(-self._examples // (len(self._unvisited) + 1)))
         settings, trials = search.next_batch(self._rng, size)
         target = search.source.target.name
-        added, tokens, failures = TargetSummary(), set[str](), []
-        keepers: list[Keeper] = []
-        outcomes = self._checker.run_each([trial.subject for trial in trials], settings)
-        for trial, outcome in zip(trials, outcomes, strict=False):
-            if isinstance(outcome, InputError):
-                added.unsupported[outcome.cause] = "the compiler does not accept this IR"
-                search.avoidance.record(trial.traits, CRASH_COST)
-                continue
-            _count(added, trial, outcome)
-            new, keeper = search.learn(trial, outcome)
-            tokens |= new
-            keepers += [keeper] if keeper else []
-            if self._plan.feedback:
-                self._payoffs.record([target], gain(new))
-            if declined := refusal(outcome):
-                added.unsupported.update([declined])
-            elif outcome.violations and (signature := self._new_signature(outcome)):
-                failures.append((trial, outcome, signature))
-            if self.clock.search_is_over() or (failures and failures[-1][0] is trial):
-                break  # a new failure is reported at once; the rest of the batch is cheap to redraw
+        progress = Progress(target, TargetSummary(), set(), [], "")
+        finding = None
+        try:
+            outcomes = self._checker.run_each([trial.subject for trial in trials], settings)
+            for trial, outcome in zip(trials, outcomes, strict=False):
+                finding = self._take_in(search, trial, outcome, progress)
+                # A finding is reported at once; the rest of the batch is cheap to redraw.
+                if finding or self.clock.search_is_over():
+                    break
+        except (CompilerBroken, OutOfTime):  # what was checked before it still counts
+            yield progress
+            raise
         if self._examples is not None:
-            self._examples -= min(self._examples, added.checked or bool(added.unsupported))
-        yield Progress(target, added, tokens, keepers, self._checker.compiler_name)
-        for trial, outcome, signature in failures:
-            yield from self._report(search, trial, outcome, signature)
+            runs = progress.added.checked + progress.added.not_checked.total()
+            self._examples -= min(self._examples, runs)
+        yield progress._replace(compiler=self._checker.compiler_name)
+        if finding:
+            yield Found(finding)
 
-    def _new_signature(self, outcome: Outcome) -> str | None:
-        """A run has one finding: its earliest violation, of which the others are symptoms."""
-        signature = next(iter(outcome.violations))
-        if signature in self._signatures or explanation(signature, self._signatures):
+    def _take_in(
+        self, search: Search, trial: Trial, outcome: Outcome | InputError, progress: Progress
+    ) -> Finding | None:
+        """Counts one run and learns from it. Gives a finding if the job has not met that bug."""
+        added = progress.added
+        if isinstance(outcome, InputError):
+            added.not_checked[f"the compiler does not read the IR: {outcome.cause}"] += 1
+            search.avoidance.record(trial.traits, CRASH_COST)
             return None
-        self._signatures.add(signature)
-        return signature
-
-    def _report(
-        self, search: Search, trial: Trial, outcome: Outcome, signature: str
-    ) -> Iterator[Event]:
-        target = search.source.target.name
-        known = self._plan.known.get(explanation(signature, self._plan.known) or signature)
-        if known:
-            with contextlib.suppress(InputError):
-                again = finding_of_replay(known, self._checker.replay(known))
-                if again and again.case is known:
-                    self._signatures.add(known.signature)
-                    yield Found(again)
-                    return
-        self._payoffs.record([target], NEW_BUG_GAIN)
-        failure = Failure(self._checker, outcome, signature, self.clock.shrinking_is_over)
-        finding = shrink(failure, search.source, trial.recipe)
-        if finding is None:
-            self._signatures.remove(signature)
-        elif missing := missing_feature(finding, failure.outcome):
-            yield Progress(target, TargetSummary(unsupported=dict([missing])), set(), [], "")
+        new, keeper = search.learn(trial, outcome)
+        progress.tokens.update(new)
+        progress.keepers.extend(filter(None, [keeper]))
+        if self._plan.feedback:
+            self._payoffs.record([progress.target], gain(new))
+        result = self._triage(search, trial, outcome) if outcome.place else _unjudged(outcome)
+        if isinstance(result, Unsupported):
+            added.not_checked[f"unsupported, as the profile declares: {result.reason}"] += 1
+            added.unsupported[", ".join((*result.constructs, *result.types)) or result.reason] = (
+                result.reason
+            )
+        elif isinstance(result, NotChecked):
+            added.not_checked[result.reason] += 1
         else:
-            self._signatures.add(finding.case.signature)
-            yield Found(finding, supersedes=bool(known) and finding.case.signature == signature)
+            _count(added, trial, outcome)
+            return result
+        return None
+
+    def _triage(
+        self, search: Search, trial: Trial, outcome: Outcome
+    ) -> Finding | Unsupported | NotChecked | None:
+        """None for a repeat of a bug that this job has reported."""
+        if gap := declared_gap(trial.subject, outcome, search.source.profile(outcome.settings)):
+            return gap
+        unexplained = self._repeats.unexplained(trial.subject, outcome, self._checker)
+        if unexplained is None:
+            return self._gaps.get(outcome.place)
+        subject, outcome = unexplained
+        assert outcome.place
+        failure = Failure(self._checker, outcome, outcome.place, self.clock.shrinking_is_over)
+        recipe = trial.recipe if subject is trial.subject else None
+        shrunk = shrink(failure, search.source, subject, recipe)
+        if shrunk is None:
+            self._repeats.record_in_vain(outcome.place)
+            return NotChecked(f"{outcome.place.oracle} failed, but not again in a fresh process")
+        is_new = self._repeats.record(outcome.place, shrunk.identity)
+        profile = search.source.profile(shrunk.outcome.settings)
+        self._gaps[outcome.place] = gap = declared_gap(shrunk.subject, shrunk.outcome, profile)
+        if gap or not is_new:
+            return gap
+        self._payoffs.record([search.source.target.name], NEW_BUG_GAIN)
+        with self._checker.unhurried():
+            return self._stored.covering(shrunk.identity, shrunk.finding) or shrunk.finding
 
     def __enter__(self) -> Self:
         return self
@@ -126,13 +153,24 @@ class Job:
         self._checker.close()
 
 
+def _unjudged(outcome: Outcome) -> NotChecked | None:
+    """With few oracles chosen, a run can have no violation and yet be no pass."""
+    verdict, said = outcome.verdict, outcome.diagnostic
+    if not verdict.ran:
+        lacks = (f"{name} needs {needs}" for name, needs in verdict.skipped.items())
+        return NotChecked(outcome.not_executed or "; ".join(lacks))
+    if said and said.kind != "verifier":
+        return NotChecked("the compiler did not finish, and the oracle for that is off")
+    return None
+
+
 def _count(added: TargetSummary, trial: Trial, outcome: Outcome) -> None:
     added.checked += 1
-    added.oracles.update(outcome.verdict.ran)
+    added.failed += bool(outcome.place)
+    added.oracles.update(outcome.verdict.judged)
     added.events.update(outcome.trace.events)
     if outcome.not_executed:
-        added.events["not executed"] += 1
-        added.unsupported[outcome.not_executed[:120]] = "it was compiled, but not executed"
+        added.not_executed[outcome.not_executed[:120]] += 1
     added.tracked += outcome.verdict.tracked
     added.untracked += len(outcome.verdict.untracked)
     if isinstance(trial.subject, Program):

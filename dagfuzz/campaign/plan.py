@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from dagfuzz.campaign.sources import Target
 from dagfuzz.checking.checker import AnySettings
-from dagfuzz.model.finding import Case, Finding
+from dagfuzz.model.finding import Finding
 from dagfuzz.model.summary import TargetSummary
+from dagfuzz.store.corpus import Entry
 from dagfuzz.strategies import Recipe
 
 
@@ -32,7 +33,7 @@ class Plan:
     feedback: bool = True
     execute: bool = False
     size: int = 0  # the number of instructions that a program is grown to
-    known: Mapping[str, Case] = field(default_factory=dict)  # not shrunk again, by signature
+    cases: Sequence[Entry] = ()  # of the corpus
     keepers: Mapping[str, Sequence[Keeper]] = field(default_factory=dict)  # by target
 
     def rng(self, job: int) -> random.Random:
@@ -59,8 +60,13 @@ class Progress(NamedTuple):
 
 
 class Found(NamedTuple):
-    finding: Finding
-    supersedes: bool = False  # the corpus's case for this signature no longer fails
+    finding: Finding  # with a path, if a case of the corpus covers it
 
 
-Event = Progress | Found
+class GaveUp(NamedTuple):
+    """A job ended before its time."""
+
+    reason: str
+
+
+Event = Progress | Found | GaveUp

@@ -33,6 +33,6 @@ def make_plan(options: Options, corpus: Corpus, notify: Notify) -> Plan:
         feedback=options.feedback,
         execute=options.execute,
         size=options.size or 0,
-        known={} if from_scratch else corpus.known_cases(),
+        cases=list(corpus.entries),
         keepers=keepers,
     )

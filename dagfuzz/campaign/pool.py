@@ -3,7 +3,6 @@
 import multiprocessing
 import signal
 import traceback
-import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from multiprocessing.connection import Connection, wait
@@ -11,7 +10,7 @@ from multiprocessing.process import BaseProcess
 
 from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.job import Job
-from dagfuzz.campaign.plan import Event, Plan
+from dagfuzz.campaign.plan import Event, GaveUp, Plan
 from dagfuzz.campaign.tally import Tally
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.llvm.worker.limits import die_with_parent
@@ -69,9 +68,7 @@ def _receive(running: dict[Connection, BaseProcess], clock: Clock) -> Iterator[E
         except (EOFError, OSError):
             running.pop(connection).join()
             if process.exitcode not in (0, -signal.SIGTERM):
-                warnings.warn(
-                    f"a job was killed (status {process.exitcode}); the others go on", stacklevel=1
-                )
+                yield GaveUp(f"a job was killed (status {process.exitcode})")
             continue
         if isinstance(message, Exception):
             raise message

@@ -1,7 +1,8 @@
-"""From a failing input to a tiny case with the same signature."""
+"""From a failing input to a tiny case that fails in the same place."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from dagfuzz.campaign.hypothesis_driver import shrink_example
 from dagfuzz.campaign.sources import PLAIN_TIE_BREAKS, Source
@@ -14,9 +15,9 @@ from dagfuzz.checking.checker import (
     print_subject,
 )
 from dagfuzz.checking.executing import EXECUTION, confirmation, wrong_result
-from dagfuzz.checking.findings import make_finding
-from dagfuzz.errors import DagfuzzError
-from dagfuzz.llvm import OutOfTime
+from dagfuzz.checking.findings import make_finding, operations_needed
+from dagfuzz.errors import InputError
+from dagfuzz.llvm import OutOfTime, UnhonouredSetting
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.program import Program
@@ -24,6 +25,7 @@ from dagfuzz.model.settings import ReferenceSettings, Settings
 from dagfuzz.reduce.dag import dag_size, reduce_dag
 from dagfuzz.reduce.program import reduce_program
 from dagfuzz.strategies import Recipe
+from dagfuzz.triage.identity import FailurePlace, Identity
 
 # Hypothesis makes the big early cuts. The reducer finishes in far fewer runs than it would.
 HYPOTHESIS_ATTEMPTS = 40
@@ -33,24 +35,24 @@ PATIENCE_WITH_HANGS = 0.08
 
 
 class Failure:
-    """A signature, and the test of whether another input still has it."""
+    """A place, and the test of whether another input still fails there."""
 
     def __init__(
-        self, checker: Checker, outcome: Outcome, signature: str, give_up: Callable[[], bool]
+        self, checker: Checker, outcome: Outcome, place: FailurePlace, give_up: Callable[[], bool]
     ) -> None:
         self.checker = checker
-        self.signature = signature
+        self.place = place
         self.settings = outcome.settings
-        self.oracle = outcome.violations[signature].oracle
+        self.oracle = outcome.violations[place].oracle
         self.outcome = outcome  # of the last input that failed
         self._give_up = give_up
         # What the compiler reports itself can be shrunk without a trace, under its name for that.
         is_reported = self.oracle in (*DIAGNOSTIC_ORACLES, "selected")
-        self._alias = next(iter(outcome.untraced_signatures), None) if is_reported else None
+        self._alias = outcome.untraced_place if is_reported else None
         # Running real code is dear, so it is done only to keep a wrong result that was seen.
         self._executes = isinstance(self.settings, Settings) and (
             self.oracle == EXECUTION
-            or bool(confirmation(outcome.violations[signature], outcome.verdict))
+            or bool(confirmation(outcome.violations[place], outcome.verdict))
         )
         # Alone on the reference target, which else executes candidates that may loop for ever.
         is_alone = self.oracle == EXECUTION or isinstance(self.settings, ReferenceSettings)
@@ -69,15 +71,17 @@ class Failure:
         return self._tried[text, settings]
 
     def is_in(self, outcome: Outcome) -> bool:
-        """The signature of a wrong result names what is left of the program, so it shrinks too."""
         if self._executes and not wrong_result(outcome.verdict):
             return False
-        return self.signature in outcome.violations or (self._executes and self.oracle == EXECUTION)
+        return self.place in outcome.violations
 
     def trace_if_needed(self, subject: Subject) -> None:
         """LLVM makes a few of its assertions only while it prints a trace."""
         if self._alias and self.oracle != "hang" and not self._run(subject, self.settings):
             self._alias = None
+            if isinstance(self.settings, Settings):
+                text = print_subject(subject)
+                self.settings = self.checker.compiler.reproducing(text, self.settings)
 
     @property
     def attempts(self) -> int:
@@ -90,7 +94,7 @@ class Failure:
         try:
             oracles = DIAGNOSTIC_ORACLES if self._alias else self._oracles
             outcome = self.checker.run(subject, settings, oracles, self._executes, shrinking=True)
-        except (DagfuzzError, OutOfTime):
+        except (InputError, UnhonouredSetting, OutOfTime):
             return False
         finally:
             if compiler:
@@ -101,11 +105,20 @@ class Failure:
         return fails
 
 
-def shrink(failure: Failure, source: Source, recipe: Recipe) -> Finding | None:
-    """The finding for a failing recipe, or None if it does not fail in a fresh process."""
-    first, settings = failure.outcome, failure.settings
-    original = source.build(recipe, settings)
-    failure.trace_if_needed(original)
+class Shrunk(NamedTuple):
+    subject: Program | Dag
+    outcome: Outcome
+    identity: Identity
+    finding: Finding
+
+
+def shrink(
+    failure: Failure, source: Source, original: Program | Dag, recipe: Recipe | None
+) -> Shrunk | None:
+    """None if it does not fail again in a fresh process. A `recipe` builds `original`."""
+    with failure.checker.unhurried():
+        failure.trace_if_needed(original)
+    settings = failure.settings
 
     def still_fails(subject: Subject, under: AnySettings | None = None) -> bool:
         return failure.attempts < MAX_ATTEMPTS and failure.is_shown_by(subject, under)
@@ -120,14 +133,17 @@ def shrink(failure: Failure, source: Source, recipe: Recipe) -> Finding | None:
                 return True
         return False
 
-    strategy, buffer_of = source.strategy(settings)
-    simpler = shrink_example(
-        strategy,
-        buffer_of(recipe),
-        lambda candidate: still_fails(source.build(candidate, settings)),
-        HYPOTHESIS_ATTEMPTS,
-    )
-    subject = _reduce(source.build(simpler or recipe, settings), still_fails)
+    subject = original
+    if recipe:
+        strategy, buffer_of = source.strategy(settings)
+        simpler = shrink_example(
+            strategy,
+            buffer_of(recipe),
+            lambda candidate: still_fails(source.build(candidate, settings)),
+            HYPOTHESIS_ATTEMPTS,
+        )
+        subject = source.build(simpler or recipe, settings)
+    subject = _reduce(subject, still_fails)
     if isinstance(settings, ReferenceSettings):
         subject = _reduce(subject, fails_in_some_order)
     for change in source.simpler_settings(settings):
@@ -138,16 +154,12 @@ def shrink(failure: Failure, source: Source, recipe: Recipe) -> Finding | None:
         subject = _reduce(subject, still_fails)
 
     for candidate, under in ((subject, failure.settings), (original, settings)):
-        try:
+        with failure.checker.unhurried():
             if isinstance(under, Settings):
                 failure.checker.restart()
             outcome = failure.checker.run(candidate, under)
-        except OutOfTime:
-            candidate, outcome = (
-                (candidate, failure.outcome) if failure.oracle != "hang" else (original, first)
-            )
         if failure.is_in(outcome):
-            return _finding(failure, candidate, outcome)
+            return _shrunk(candidate, outcome, failure.checker.compiler_name)
     return None
 
 
@@ -157,12 +169,11 @@ def _reduce(subject: Program | Dag, still_fails: Callable[[Subject], bool]) -> P
     return reduce_program(subject, still_fails)
 
 
-def _finding(failure: Failure, subject: Program | Dag, outcome: Outcome) -> Finding:
-    return make_finding(
-        outcome,
-        next(iter(outcome.violations)),  # shrinking can lay bare the cause of a symptom
-        print_subject(subject),
-        size=dag_size(subject) if isinstance(subject, Dag) else subject.size,
-        compiler=failure.checker.compiler_name,
-        is_dag=isinstance(subject, Dag),
-    )
+def _shrunk(subject: Program | Dag, outcome: Outcome, compiler: str) -> Shrunk:
+    place = outcome.place  # shrinking can lay bare the cause of a symptom
+    assert place
+    body, is_dag = print_subject(subject), isinstance(subject, Dag)
+    size = dag_size(subject) if isinstance(subject, Dag) else subject.size
+    finding = make_finding(outcome, place, body, size, compiler, is_dag)
+    identity = Identity(place, operations_needed(body, outcome.settings))
+    return Shrunk(subject, outcome, identity, finding)

@@ -59,24 +59,24 @@ class Source(ABC):
     def draw(
         self, rng: random.Random, settings: AnySettings, weights: Mapping[str, float]
     ) -> Recipe:
-        return random_recipe(rng, self._profile(settings), weights)
+        return random_recipe(rng, self.profile(settings), weights)
 
     def mutate(self, rng: random.Random, recipe: Recipe, settings: AnySettings) -> Recipe:
-        return mutate(rng, recipe, self._profile(settings))
+        return mutate(rng, recipe, self.profile(settings))
 
     def build(self, recipe: Recipe, settings: AnySettings) -> Program | Dag:
-        return build_program(recipe, self._profile(settings))
+        return build_program(recipe, self.profile(settings))
 
     def grow(
         self, rng: random.Random, recipe: Recipe, settings: AnySettings, size: int
     ) -> tuple[Recipe, Program | Dag]:
         """Builds the recipe, with more steps if it has fewer than `size` instructions."""
-        return grow_program(rng, recipe, self._profile(settings), size)
+        return grow_program(rng, recipe, self.profile(settings), size)
 
     def sample(self, rng: random.Random) -> str:
         """One program as a file that stands on its own."""
         settings = self.draw_settings(rng)
-        ir = print_program(build_program(self.draw(rng, settings, {}), self._profile(settings)))
+        ir = print_program(build_program(self.draw(rng, settings, {}), self.profile(settings)))
         if isinstance(settings, ReferenceSettings):
             return ir
         return f'{print_run_line(settings)}\n\ntarget triple = "{settings.triple}"\n\n{ir}'
@@ -85,10 +85,10 @@ class Source(ABC):
         self, settings: AnySettings
     ) -> tuple[SearchStrategy[Recipe], Callable[[Recipe], bytes]]:
         """The recipes as Hypothesis draws them, and the input that makes it draw a given one."""
-        profile = self._profile(settings)
+        profile = self.profile(settings)
         return recipes(profile), lambda recipe: recipe_buffer(recipe, profile)
 
-    def _profile(self, settings: AnySettings) -> Profile:
+    def profile(self, settings: AnySettings) -> Profile:
         profile = self.target.profile
         return profile.under(settings) if isinstance(settings, Settings) else profile
 

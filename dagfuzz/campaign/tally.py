@@ -4,31 +4,31 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from dagfuzz.campaign.coverage import is_opcode
-from dagfuzz.campaign.plan import Event, Found, Keeper, Progress
+from dagfuzz.campaign.plan import Event, GaveUp, Keeper, Progress
 from dagfuzz.campaign.search import POOL_SIZE
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.summary import Sample, Summary, TargetSummary
-from dagfuzz.store.corpus import Corpus, smallness
+from dagfuzz.store.corpus import Corpus, Entry, smallness
 from dagfuzz.store.files import StorageError
 from dagfuzz.triage.duplicates import grouped
 
 MAX_SAMPLES = 400
-MAX_UNSUPPORTED = 200
+MAX_REASONS = 200
 
 
 class Tally:
     def __init__(self, corpus: Corpus, summary: Summary, elapsed: Callable[[], float]) -> None:
         self.summary = summary
-        self.findings: dict[str, Finding] = {}  # by signature
-        self.ranked: list[Finding] = []  # one for each bug, with its twins
+        self.findings: dict[Path | str, Finding] = {}  # by stored case, or else by signature
+        self.ranked: list[Finding] = []  # one for each bug, with its duplicates
         self.keepers: dict[str, deque[Keeper]] = defaultdict(lambda: deque(maxlen=POOL_SIZE))
         self.storage_error: StorageError | None = None
         self._corpus = corpus
-        self._acceptance = corpus.acceptance()
         self._elapsed = elapsed
-        self._written: set[str] = set()
+        self._saved: dict[str, Entry] = {}  # by this run, by signature
         self._tokens: dict[str, set[str]] = defaultdict(set)
         self._sample_interval = 0.25
 
@@ -36,59 +36,61 @@ class Tally:
     def unaccepted(self) -> list[Finding]:
         return [finding for finding in self.ranked if not finding.case.accepted]
 
-    def first_twin(self, finding: Finding) -> Finding | None:
-        """The earliest other finding of this run that is the same bug."""
-        signature = finding.case.signature
-        for group in (each.with_twins for each in self.ranked):
-            others = [each for each in group if each.case.signature != signature]
+    def earlier_duplicate(self, finding: Finding) -> Finding | None:
+        """The earliest other finding of this run that is likely the same bug."""
+        for group in (each.with_duplicates for each in self.ranked):
+            others = [each for each in group if each.case is not finding.case]
             if len(others) < len(group):
                 return min(others, key=lambda each: each.found_after, default=None)
         return None
 
     def record(self, event: Event) -> Finding | None:
-        """Returns the finding if the event brought a signature that this run had not seen."""
+        """Returns the finding if the event brought a bug that this run had not seen."""
         if isinstance(event, Progress):
             self._add(event)
             return None
-        signature = event.finding.case.signature
-        earlier = self.findings.get(signature)
-        if earlier and not self._improves(event.finding, earlier):
+        if isinstance(event, GaveUp):
+            if event.reason not in self.summary.incomplete:
+                self.summary.incomplete.append(event.reason)
+            return None
+        finding = event.finding
+        key = finding.path or finding.case.signature
+        earlier = self.findings.get(key)
+        if earlier and (
+            key not in self._saved or smallness(finding.case) >= smallness(earlier.case)
+        ):
             return None
         found_after = earlier.found_after if earlier else self._elapsed()
-        saved = self._save(event)
-        case = self._acceptance.applied(saved.case)
-        self.findings[signature] = replace(saved, case=case, found_after=found_after)
+        stored = finding if finding.path else self._save(finding)
+        self.findings[key] = replace(stored, found_after=found_after)
         self.ranked = grouped(self.findings.values())
-        return None if earlier else self.findings[signature]
+        return None if earlier else self.findings[key]
 
     def finish(self) -> None:
         self.summary.seconds = self._elapsed()
         self.summary.ended = time.time()
-        self.summary.signatures = list(self.findings)
+        self.summary.signatures = [finding.case.signature for finding in self.findings.values()]
         self.summary.samples.append(self._sample())
 
-    def _improves(self, finding: Finding, earlier: Finding) -> bool:
-        """Several jobs can find one bug. A case that an earlier run saved is left as it is."""
-        is_ours = finding.case.signature in self._written
-        return is_ours and smallness(finding.case) < smallness(earlier.case)
-
-    def _save(self, found: Found) -> Finding:
-        finding, signature = found.finding, found.finding.case.signature
-        entry = self._corpus.find(signature)
-        if entry is None or found.supersedes or signature in self._written:
-            try:
-                entry = self._corpus.save(finding.case)
-            except StorageError as error:
-                self.storage_error = error
-                return finding
-            self._written.add(signature)
+    def _save(self, finding: Finding) -> Finding:
+        """Several jobs can find one bug, and then the smallest of their cases is kept."""
+        signature = finding.case.signature
+        try:
+            entry = self._corpus.save(finding.case, draft=self._saved.get(signature))
+        except StorageError as error:
+            self.storage_error = error
+            return finding
+        if entry.case is finding.case:
+            self._saved[signature] = entry
         return replace(finding, case=entry.case, path=entry.path)
 
     def _add(self, progress: Progress) -> None:
         total = self.summary.targets.setdefault(progress.target, TargetSummary())
         total.add(progress.added)
-        while len(total.unsupported) > MAX_UNSUPPORTED:
-            total.unsupported.popitem()
+        for reasons in (total.not_checked, total.not_executed):
+            for reason in list(reasons)[MAX_REASONS:]:
+                runs = reasons.pop(reason)
+                reasons["other reasons"] += runs
         new = progress.tokens - self._tokens[progress.target]
         self._tokens[progress.target] |= new
         total.coverage += len(new)

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -24,7 +25,7 @@ from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Verdict, Violation
 from dagfuzz.oracles import check_trace, require_oracles
 from dagfuzz.reference import run_reference
-from dagfuzz.triage.identity import signature
+from dagfuzz.triage.identity import FailurePlace, place_of
 
 Subject = Program | Dag | str  # a string is IR
 AnySettings = Settings | ReferenceSettings
@@ -50,19 +51,25 @@ class Outcome:
     log: str = ""
     not_executed: str = ""  # why, where execution was asked for
     outgrew_trace: bool = False
+    assertions: bool = True  # whether the compiler has them
 
     @cached_property
-    def violations(self) -> dict[str, Violation]:
-        """By signature, the most telling first."""
-        first: dict[str, Violation] = {}
+    def violations(self) -> dict[FailurePlace, Violation]:
+        """The most telling first."""
+        first: dict[FailurePlace, Violation] = {}
         for violation in self.verdict.violations:
-            first.setdefault(signature(violation, self.settings), violation)
+            first.setdefault(place_of(violation, self.settings), violation)
         return first
 
-    @cached_property
-    def untraced_signatures(self) -> list[str]:
-        """The names of this failure for a run that hears only what the compiler says."""
-        return list(replace(self, verdict=check_trace(self.trace, DIAGNOSTIC_ORACLES)).violations)
+    @property
+    def place(self) -> FailurePlace | None:
+        """Of the earliest violation, of which the others are symptoms."""
+        return next(iter(self.violations), None)
+
+    @property
+    def untraced_place(self) -> FailurePlace | None:
+        """Where it fails for a run that hears only what the compiler says."""
+        return replace(self, verdict=check_trace(self.trace, DIAGNOSTIC_ORACLES)).place
 
     @property
     def diagnostic(self) -> Diagnostic | None:
@@ -96,7 +103,7 @@ class Checker:
     def compiler(self) -> Compiler:
         if self._compiler is None:
             self._compiler = open_compiler(self.llc)
-            self._compiler.out_of_time = self._out_of_time
+            self._compiler.out_of_time = lambda: self._out_of_time()
         return self._compiler
 
     def require_compiler(self) -> None:
@@ -133,11 +140,19 @@ class Checker:
         else:
             detail = Detail.FULL if _needs_trace(oracles) else Detail.VERDICT
             output = self.compiler.compile(print_subject(subject), settings, detail)
-            outcome = _judge(output, self.compiler.as_run(settings), oracles)
+            outcome = _judge(output, self.compiler, settings, oracles)
         if execute and _needs_run(oracles):
             rounds = ROUNDS_ALONE // 2 if shrinking else ROUNDS_ALONE
             return self._executed([(subject, outcome)], settings, rounds, not shrinking)[0]
         return outcome
+
+    def run_like(self, failed: Outcome, subject: Subject) -> Outcome:
+        """Checks a variant of a failing subject, as cheaply as that failure allows."""
+        oracle = failed.verdict.violations[0].oracle
+        only = DIAGNOSTIC_ORACLES if oracle in DIAGNOSTIC_ORACLES else None
+        if only and self.oracles:
+            only = only.intersection(self.oracles)
+        return self.run(subject, failed.settings, only, execute=bool(failed.trace.trials))
 
     def run_each(
         self, subjects: Sequence[Subject], settings: AnySettings
@@ -188,7 +203,7 @@ class Checker:
             try:
                 for output in self.compiler.compile_each(modules[done:], settings, detail):
                     done += 1
-                    yield _judge(output, self.compiler.as_run(settings), self.oracles)
+                    yield _judge(output, self.compiler, settings, self.oracles)
             except InputError as error:
                 done += 1
                 yield error
@@ -197,6 +212,15 @@ class Checker:
         """The next run gets a compiler and an emulator that have done nothing else."""
         self.compiler.restart()
         self.isolation.close()
+
+    @contextmanager
+    def unhurried(self) -> Iterator[None]:
+        """The end of the campaign interrupts no compile in here."""
+        usual, self._out_of_time = self._out_of_time, lambda: False
+        try:
+            yield
+        finally:
+            self._out_of_time = usual
 
     def replay(self, case: Case, settings: AnySettings | None = None) -> Outcome:
         """Runs a case as the first job of its compiler process."""
@@ -240,9 +264,19 @@ def _needs_run(oracles: Collection[str] | None) -> bool:
     return oracles is None or EXECUTION in oracles
 
 
-def _judge(output: Output, settings: Settings, oracles: Collection[str] | None) -> Outcome:
+def _judge(
+    output: Output, compiler: Compiler, settings: Settings, oracles: Collection[str] | None
+) -> Outcome:
+    settings = compiler.as_run(settings)
     readable = output if _needs_trace(oracles) else Output(diagnostics=output.diagnostics)
     checked = [(trace, check_trace(trace, oracles)) for trace in read_output(readable, settings)]
     # A module with several functions is judged by the first that fails.
     trace, verdict = next((pair for pair in checked if pair[1].violations), checked[-1])
-    return Outcome(settings, trace, verdict, output.log, outgrew_trace=output.outgrew_trace)
+    return Outcome(
+        settings,
+        trace,
+        verdict,
+        output.log,
+        outgrew_trace=output.outgrew_trace,
+        assertions=compiler.has_assertions,
+    )

@@ -1,6 +1,6 @@
 """What `--execute` adds to a campaign: its targets, its runs, and the names of its bugs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from dagfuzz.errors import InputError
@@ -78,22 +78,3 @@ def wrong_result(verdict: Verdict) -> Violation | None:
 def confirmation(violation: Violation, verdict: Verdict) -> Violation | None:
     """The wrong result that bears out a structural oracle's suspicion."""
     return wrong_result(verdict) if violation.oracle in _SUSPICIONS else None
-
-
-def explanation(signature: str, known: Iterable[str]) -> str | None:
-    """The known wrong result that probably causes this one, which is then not worth shrinking.
-
-    A signature ends in the unusual constructs of its program, and shrinking leaves only those that
-    matter. So a known bug explains any program for its back end that has them all.
-    """
-    back_end, oracle, words = _parts(signature)
-    for other in sorted(known) if oracle == EXECUTION else ():
-        *place, needed = _parts(other)
-        if place == [back_end, oracle] and needed and needed <= words:
-            return other
-    return None
-
-
-def _parts(signature: str) -> tuple[str, str, set[str]]:
-    back_end, oracle, _, key, *_ = *signature.split("/", 3), "", "", ""
-    return back_end, oracle, set(key.split())

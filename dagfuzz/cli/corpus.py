@@ -1,5 +1,6 @@
 """`dagfuzz corpus`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -33,52 +34,79 @@ def _finish(damaged: list[InputError]) -> None:
 @common.json_flag
 def list_(as_json: bool, **flags: Any) -> None:
     """Show each case, and whether it is accepted."""
-    from dagfuzz.checking.findings import twin_paths
+    from dagfuzz.checking.findings import stated_finding
     from dagfuzz.report.json_output import cases_json
     from dagfuzz.report.text import count, plain
     from dagfuzz.store.corpus import Corpus
+    from dagfuzz.triage.duplicates import grouped
 
     root = _root(flags)
     if not root.is_dir():
         raise DagfuzzError(f"{root}: no such folder; name the corpus with --corpus")
     found = Corpus(root)
-    entries = found.shown_entries()
+    entries = found.entries
+    groups = grouped(map(stated_finding, entries))
+    duplicate_of = {each.path: first.path for first in groups for each in first.duplicates}
     if as_json:
-        click.echo(cases_json(entries))
+        click.echo(cases_json(entries, duplicate_of))
     else:
-        twin_of = twin_paths(entries)
         for path, case, _ in entries:
             status = "accepted" if case.accepted else "new"
-            about = f"A twin of {twin_of[path]}" if path in twin_of else case.summary
+            about = (
+                f"Likely a duplicate of {duplicate_of[path]}"
+                if path in duplicate_of
+                else case.summary
+            )
             click.echo(plain(f"{status:<9}{path}  [{count(case.size, 'op')}]  {about}").plain)
         accepted = sum(entry.case.accepted for entry in entries)
-        twins = f", {count(len(twin_of), 'twin')}" * bool(twin_of)
-        click.echo(f"{count(len(entries), 'case')}, {accepted} accepted{twins}.")
+        duplicates = f", {count(len(duplicate_of), 'likely duplicate')}" * bool(duplicate_of)
+        click.echo(f"{count(len(entries), 'case')}, {accepted} accepted{duplicates}.")
     _finish(found.damaged)
 
 
 @corpus.command()
 @click.argument("cases", nargs=-1, required=True)
 @click.option("--note", help="Why, or a link to the bug report.")
+@click.option("--with-duplicates", is_flag=True, help="Also accept their likely duplicates.")
 @common.corpus_flag
-def accept(cases: tuple[str, ...], note: str | None, **flags: Any) -> None:
+def accept(cases: tuple[str, ...], note: str | None, with_duplicates: bool, **flags: Any) -> None:
     """Mark known bugs, so that `run` lists them without failing.
 
-    Each of CASES is a file, a folder, or the name or signature of a case in the corpus. A case's
-    twins count as accepted with it.
+    Each of CASES is a file, a folder, or the name or signature of a case in the corpus.
     """
-    from dagfuzz.store.corpus import Corpus, Entry, accept_case, case_files, load_case
+    from dataclasses import replace
+
+    from dagfuzz.checking.findings import stated_finding
+    from dagfuzz.store.corpus import Corpus, Entry, accept_case, load_case
+    from dagfuzz.triage.duplicates import grouped
 
     root = _root(flags)
-    entries: list[Entry] = []
+    note = note and os.fsencode(note).decode(errors="replace")  # cases are UTF-8 in any locale
+    named: list[Entry] = []
+    implied: list[Entry] = []  # these keep the notes that they have
+    damaged: list[InputError] = []
     for name in cases:
-        if Path(name).exists():
-            entries += map(load_case, case_files(Path(name)))
+        if Path(name).is_dir():
+            folder = Corpus(Path(name))
+            implied += folder.entries
+            damaged += folder.damaged
         else:
-            entries.append(Corpus(root).named(name))
-    for entry in entries:
-        accept_case(entry, note)
-        click.echo(f"accepted {entry.path}")
+            named.append(load_case(Path(name)) if Path(name).exists() else Corpus(root).named(name))
+    if with_duplicates:
+        chosen = {entry.path.resolve() for entry in named + implied}
+        entries = {entry.path.resolve(): entry for entry in Corpus(root).entries}
+        alike = (
+            stated_finding(Entry(path, replace(entry.case, accepted=False)))
+            for path, entry in entries.items()
+        )
+        for group in grouped(alike):
+            paths = {each.path for each in group.with_duplicates if each.path}
+            implied += [entries[path] for path in sorted(paths - chosen) if paths & chosen]
+    for batch, keep_notes in (implied, True), (named, False):
+        for entry in batch:
+            accept_case(entry, note, keep_notes)
+            click.echo(f"accepted {entry.path}")
+    _finish(damaged)
 
 
 @corpus.command()
@@ -92,7 +120,7 @@ def accept(cases: tuple[str, ...], note: str | None, **flags: Any) -> None:
 def merge(folders: tuple[Path, ...], **flags: Any) -> None:
     """Join other corpora into this one.
 
-    The smallest case of each signature wins, and is accepted if any of them was.
+    Every case, note, comment and profile of both sides is kept.
     """
     from dagfuzz.report.text import count
     from dagfuzz.store.corpus import Corpus
@@ -100,8 +128,11 @@ def merge(folders: tuple[Path, ...], **flags: Any) -> None:
 
     into = Corpus(_root(flags))
     others = [Corpus(folder) for folder in folders]
-    changed = into.merge(entry.case for other in others for entry in other.entries)
-    for folder in folders:
-        State(into.root).merge(State(folder))
+    changed: set[Path] = set()
+    for other in others:
+        changed.update(into.merge(other))
+        for ours, theirs in into.merge_profiles(other):
+            common.notify(f"{other.root} has another {ours}: it is kept, unused, as {theirs}")
+        State(into.root).merge(State(other.root))
     click.echo(f"{into.root} has {count(len(into.entries), 'case')}; {len(changed)} changed.")
     _finish([error for each in (into, *others) for error in each.damaged])

@@ -21,7 +21,7 @@ BISECT_SKIP = 125
 @click.option(
     "--bisect",
     is_flag=True,
-    help="For `git bisect run`: exit 125 if the compiler is unusable or a case fails another way.",
+    help="For `git bisect run`: exit 125 if a case is not checked, or fails another way.",
 )
 @common.json_flag
 def replay(
@@ -42,6 +42,7 @@ def replay(
         raise DagfuzzError(f"no case in {', '.join(map(str, paths))}")
     out = common.console(stderr=as_json)
     statuses: dict[str, str] = {}
+    reasons: dict[str, str] = {}  # why a case was not checked
     findings, oracles, errors = [], Counter[str](), []
     with Checker(options.llc, options.oracle) as checker:
         try:
@@ -59,7 +60,9 @@ def replay(
                 errors.append(str(error))
                 continue
             statuses[str(file)] = again.status
-            oracles.update(again.outcome.verdict.ran)
+            oracles.update(again.outcome.verdict.judged)
+            if again.status == UNCHECKED:
+                reasons[str(file)] = again.reason
             findings += [again.finding] if again.finding else []
             if again.finding and (len(files) == 1 or again.status == CHANGED):
                 print_finding(out, again.finding)
@@ -69,17 +72,14 @@ def replay(
         parts = [f"{status} ({number})" for status, number in sorted(totals.items())]
         parts += [f"could not be run ({len(errors)})"] * bool(errors)
         out.print(f"{count(len(files), 'case')}: {', '.join(parts)}.", style="bold")
-    if totals[UNCHECKED]:
-        common.notify(
-            "Not checked: the case's oracle did not run, or needs an llc with assertions."
-        )
+    for reason, cases in Counter(reasons.values()).items():
+        common.notify(f"{count(cases, 'case')} not checked: {reason}")
     if as_json:
-        seconds = time.monotonic() - started
-        click.echo(
-            result_json(len(statuses), seconds, oracles, findings, cases=statuses, errors=errors)
-        )
-    if bisect and not totals[KEPT] and (errors or totals[CHANGED] or totals[UNCHECKED]):
+        checked, seconds = len(statuses) - len(reasons), time.monotonic() - started
+        more = {"cases": statuses, "not_checked": reasons, "errors": errors}
+        click.echo(result_json(checked, seconds, oracles, findings, **more))
+    if bisect and not totals[KEPT] and (errors or totals[CHANGED] or reasons):
         raise SystemExit(BISECT_SKIP)
-    if errors and not bisect:
+    if (errors and not bisect) or (reasons and not findings):
         raise SystemExit(common.BAD_INPUT)
     raise SystemExit(common.FOUND if findings else common.CLEAN)

@@ -55,7 +55,7 @@ def report(outputs: tuple[Path, ...], explain: int, **flags: Any) -> None:
         checker.require_compiler()
         digest.explain(checker, explain)
     failing = [item.finding for item in digest.items if item.standing != PASSING]
-    cases = sum(1 + len(item.twins) for item in digest.items)
+    cases = sum(1 + len(item.duplicates) for item in digest.items)
     for output, name in formats.items():
         if name == "junit":
             text = junit_xml(failing, digest.summary or Summary())

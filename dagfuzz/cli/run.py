@@ -60,7 +60,7 @@ def run(as_json: bool, **flags: Any) -> None:
 
     def on_event(finding: Finding | None) -> None:
         if finding:
-            print_found(out, finding, tally.first_twin(finding))
+            print_found(out, finding, tally.earlier_duplicate(finding))
         progress.update(len(tally.ranked))
 
     with campaign.clock.stopped_by_signals():

@@ -23,7 +23,8 @@ _VALUES = {
     "diagnostic": ".*",
     "compiler": ".*",
     "signature": ".+",
-    "alias": ".+",
+    "assertions": "yes|no",
+    "alias": ".+",  # another signature; a replay now tells the same
     "evidence": ".+",
     "size": r"\d{1,9}",
     "accepted": "yes|no",
@@ -32,6 +33,8 @@ _VALUES = {
 _FIELD = re.compile(rf"\s*;\s*({'|'.join(_VALUES)}|RUN):(.*)")
 _VERSION = re.compile(r"^[ \t]*;[ \t]*dagfuzz-case:[ \t]*(\S*)", re.MULTILINE)
 _DEFINITION = re.compile(r"^\s*define\b", re.MULTILINE)
+_CONFLICT = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7})(?: |$)", re.MULTILINE)
+_COMMENT = re.compile(r'^((?:[^;"\n]|"[^"\n]*")*+)(;.*)?', re.MULTILINE)
 
 
 def is_case(text: str) -> bool:
@@ -53,8 +56,8 @@ def print_case(case: Case) -> str:
         ("summary", case.summary),
         ("diagnostic", case.diagnostic),
         ("compiler", case.compiler),
+        ("assertions", "" if case.assertions else "no"),
         ("signature", case.signature),
-        *(("alias", alias) for alias in case.aliases),
         *(("evidence", line) for line in case.evidence),
         ("size", str(case.size)),
         ("accepted", "yes" if case.accepted else "no"),
@@ -75,6 +78,9 @@ def one_line(text: str) -> str:
 def read_case(text: str, trusted: Collection[str] = ()) -> Case:
     """`trusted` lists the options that the user vouches for, should the RUN line have them."""
     _check_version(text)
+    if conflict := _CONFLICT.search(text):
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise InputError("damaged case: a merge conflict is left in it", line)
     fields, repeated, body = _split(text)
     for key in ("oracle", "signature", "size"):
         if key not in fields:
@@ -100,12 +106,58 @@ def read_case(text: str, trusted: Collection[str] = ()) -> Case:
         size=int(fields["size"]),
         diagnostic=fields.get("diagnostic", ""),
         compiler=fields.get("compiler", ""),
-        aliases=tuple(repeated["alias"]),
+        assertions=fields.get("assertions") != "no",
         evidence=tuple(repeated["evidence"]),
         is_dag=is_dag,
         accepted=fields.get("accepted") == "yes",
-        note=fields.get("note", ""),
+        note="; ".join(filter(None, repeated["note"])),
     )
+
+
+def program_of(case: Case) -> tuple[str, ...]:
+    """The words of the body, without comments."""
+    return tuple(_COMMENT.sub(r"\1", case.body).split())
+
+
+def with_acceptance(text: str, note: str | None, keep_notes: bool) -> str:
+    """A case's text, accepted. A new note takes the place of the others, unless they are kept."""
+    notes = _split(text)[1]["note"] if keep_notes or note is None else []
+    return _with_marks(text, True, [*notes, one_line(note or "")])
+
+
+def merged_text(ours: str, theirs: str) -> str:
+    """Our copy of a case, with the acceptance, the notes and the comments of their copy too."""
+    (our_fields, our_lists, our_body), (fields, lists, body) = _split(ours), _split(theirs)
+    accepted = "yes" in (our_fields.get("accepted"), fields.get("accepted"))
+    notes = sorted({*our_lists["note"], *lists["note"]})
+    if set(notes) != set(our_lists["note"]) or accepted != (our_fields.get("accepted") == "yes"):
+        ours = _with_marks(ours, accepted, notes)
+    known = set(_comments(our_body))
+    added = [comment for comment in _comments(body) if comment not in known]
+    return "\n".join([ours.rstrip(), *added, ""]) if added else ours
+
+
+def _comments(body: str) -> list[str]:
+    return [comment.rstrip() for _, comment in _COMMENT.findall(body) if comment]
+
+
+def _with_marks(text: str, accepted: bool, notes: list[str]) -> str:
+    lines = text.split("\n")
+    keys = [(field := _FIELD.match(line)) and field[1] for line in lines[: _header_end(lines)]]
+    after = max(number for number, key in enumerate(keys) if key) + 1
+    kept = [
+        line
+        for line, key in zip(lines[:after], keys, strict=False)
+        if key not in ("accepted", "note")
+    ]
+    marks = [f"; accepted: {'yes' if accepted else 'no'}"]
+    marks += [f"; note: {note}" for note in dict.fromkeys(notes) if note]
+    return "\n".join([*kept, *marks, *lines[after:]])
+
+
+def _header_end(lines: list[str]) -> int:
+    code = (number for number, line in enumerate(lines) if line.strip()[:1] not in ("", ";"))
+    return next(code, len(lines))
 
 
 def body_offset(text: str, case: Case) -> int:
@@ -128,10 +180,10 @@ def _check_version(text: str) -> None:
 def _split(text: str) -> tuple[dict[str, str], dict[str, list[str]], str]:
     """Comments that people add among the header's lines are kept, as the start of the body."""
     fields: dict[str, str] = {}
-    repeated: dict[str, list[str]] = {"alias": [], "evidence": []}
+    repeated: dict[str, list[str]] = {"note": [], "evidence": []}
     comments: list[str] = []
     lines = text.rstrip().split("\n")
-    end = next((n for n, line in enumerate(lines) if line.strip()[:1] not in ("", ";")), len(lines))
+    end = _header_end(lines)
     for number, line in enumerate(lines[:end], start=1):
         field = _FIELD.match(line)
         if field is None or (field[1] == "RUN" and "RUN" in fields):

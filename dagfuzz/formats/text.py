@@ -38,13 +38,13 @@ _INFO = codecs.CodecInfo(
 codecs.register({_CODEC: _INFO}.get)
 
 
-def open_text(source: Path | BinaryIO) -> TextIO:
+def open_text(source: Path | BinaryIO, errors: str = "replace") -> TextIO:
     """For reading only. Closing the result closes a binary file that it was given."""
     try:
         file = source.open("rb") if isinstance(source, Path) else source
     except OSError as error:
         raise InputError(error.strerror or str(error), source=str(source)) from error
-    return io.TextIOWrapper(file, _CODEC, "replace")
+    return io.TextIOWrapper(file, _CODEC, errors)
 
 
 def read_file(path: Path, limit: int = MAX_FILE) -> str:

@@ -17,12 +17,12 @@ class Case:
     body: str  # IR, or a DAG dump
     settings: Settings | ReferenceSettings
     oracle: str
-    signature: str
+    signature: str  # the bug's name when it was saved; a replay gives its identity
     summary: str  # one line on what broke
     size: int  # operations, less the final return
     diagnostic: str = ""  # one line of what the compiler said; empty when it noticed nothing
     compiler: str = ""  # "LLVM 22.1.0"
-    aliases: tuple[str, ...] = ()  # its signatures for a run that sees only what LLVM reports
+    assertions: bool = True  # whether the compiler that it was found on may have had them
     evidence: tuple[str, ...] = ()  # from running it: the input, and what it should and did give
     is_dag: bool = False
     accepted: bool = False
@@ -41,11 +41,11 @@ class Finding:
     path: Path | None = None  # where the case is saved
     found_after: float = 0.0  # seconds into the campaign
     function: str = ""  # which one, in a file that has several
-    twins: tuple["Finding", ...] = ()  # the same bug on other back ends, or with other symptoms
+    duplicates: tuple["Finding", ...] = ()  # likely the same bug, elsewhere or with other symptoms
 
     @property
-    def with_twins(self) -> tuple["Finding", ...]:
-        return self, *self.twins
+    def with_duplicates(self) -> tuple["Finding", ...]:
+        return self, *self.duplicates
 
     @property
     def rank(self) -> tuple[bool, bool, bool, str]:

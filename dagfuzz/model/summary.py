@@ -16,20 +16,26 @@ class Sample(NamedTuple):
 
 @dataclass
 class TargetSummary:
-    checked: int = 0
+    checked: int = 0  # runs that passed or failed
+    failed: int = 0
+    not_checked: Counter[str] = field(default_factory=Counter)  # the other runs, by reason
+    not_executed: Counter[str] = field(default_factory=Counter)  # of the checked, by reason
     instructions: int = 0  # in all of those runs
-    oracles: Counter[str] = field(default_factory=Counter)  # runs that each could check
+    oracles: Counter[str] = field(default_factory=Counter)  # runs in which each judged something
     features: Counter[str] = field(default_factory=Counter)  # programs that used each
     events: Counter[str] = field(default_factory=Counter)  # hard paths that the engine took
     coverage: int = 0  # distinct matcher steps, opcodes, folds and scheduler back-offs
     opcodes: int = 0  # the distinct machine opcodes among those
     tracked: int = 0
     untracked: int = 0
-    unsupported: dict[str, str] = field(default_factory=dict)  # what the target lacks, and why
+    unsupported: dict[str, str] = field(default_factory=dict)  # declared gaps that runs met
 
     def add(self, other: "TargetSummary") -> None:
         """Coverage cannot be summed, since the two may overlap: the larger is a lower bound."""
         self.checked += other.checked
+        self.failed += other.failed
+        self.not_checked.update(other.not_checked)
+        self.not_executed.update(other.not_executed)
         self.instructions += other.instructions
         self.oracles.update(other.oracles)
         self.features.update(other.features)
@@ -50,10 +56,19 @@ class Summary:
     samples: list[Sample] = field(default_factory=list)
     signatures: list[str] = field(default_factory=list)  # of what it found
     ended: float = 0.0  # seconds since the epoch
+    incomplete: list[str] = field(default_factory=list)  # what was asked for and not checked
 
     @property
     def checked(self) -> int:
         return sum(target.checked for target in self.targets.values())
+
+    @property
+    def failed(self) -> int:
+        return sum(target.failed for target in self.targets.values())
+
+    @property
+    def not_checked(self) -> Counter[str]:
+        return sum((target.not_checked for target in self.targets.values()), Counter())
 
     @property
     def oracles(self) -> Counter[str]:

@@ -6,7 +6,7 @@ from functools import partial
 
 from dagfuzz.model.program import Block, Op, Parameter, Program, Value
 from dagfuzz.model.types import I32
-from dagfuzz.reduce.passes import control, details, operations, signatures
+from dagfuzz.reduce.passes import control, details, operations, plain_types, signatures
 from dagfuzz.reduce.passes.editing import map_ops, zero
 from dagfuzz.reduce.passes.validity import is_valid
 from dagfuzz.reduce.reduction import Pass, Reduction, run_lengths
@@ -20,6 +20,7 @@ _DETAIL_PASSES: tuple[Pass[Program], ...] = (
     details.simplify_operations,
     details.simplify_operands,
     details.simplify_types,
+    plain_types.make_types_plain,
 )
 
 

@@ -33,7 +33,7 @@ class Item:
     status: str = ""  # of its replay
     remark: str = ""  # why the replay gave no explanation
     panels: list[Panel] = field(default_factory=list)
-    twins: list["Item"] = field(default_factory=list)
+    duplicates: list["Item"] = field(default_factory=list)
 
     @property
     def standing(self) -> str:
@@ -51,7 +51,7 @@ class Item:
         is_llvm = isinstance(self.entry.case.settings, Settings)
         engine = checker.compiler_name if is_llvm else "the reference engine"
         if again.finding and again.status == KEPT:
-            self.finding = replace(again.finding, twins=self.finding.twins)
+            self.finding = replace(again.finding, duplicates=self.finding.duplicates)
             self.panels = panels_of(again.outcome.trace, again.finding.violation, CRASH_NODES)
         elif again.finding and again.status == CHANGED:
             self.remark = f"With {engine} it fails another way: {again.finding.case.summary}"
@@ -60,7 +60,7 @@ class Item:
             hint = " To explain it, give --llc the campaign's compiler." * self.found_last
             self.remark = f"It passes with {engine}.{hint}"
         else:
-            self.remark = f"Its oracle could not run with {engine}, which prints no DAG."
+            self.remark = f"It was not checked: {again.reason}"
 
 
 @dataclass
@@ -80,9 +80,9 @@ class Digest:
         """Replays the first cases. Those that now pass go to the end."""
         for item in islice(self.items, limit):
             item.replay(checker)
-            if item.standing == PASSING:  # its twins may still fail
-                self.items += _joined(item.twins)
-                item.twins = []
+            if item.standing == PASSING:  # its duplicates may still fail
+                self.items += _joined(item.duplicates)
+                item.duplicates = []
         self.items.sort(key=lambda item: (item.standing == PASSING, item.finding.rank))
 
 
@@ -96,17 +96,21 @@ def read_digest(root: Path, trusted: Collection[str] = ()) -> Digest:
         Item(
             entry,
             stated_finding(entry),
-            not found.isdisjoint((entry.case.signature, *entry.case.aliases)),
+            entry.case.signature in found,
         )
-        for entry in corpus.shown_entries()
+        for entry in corpus.entries
     ]
     return Digest(_joined(items), summary, corpus.damaged)
 
 
 def _joined(items: list[Item]) -> list[Item]:
-    """An item for each bug, which holds those of its twins."""
+    """An item for each bug, which holds those of its duplicates."""
     by_path = {item.finding.path: item for item in items}
     return [
-        replace(by_path[found.path], finding=found, twins=[by_path[t.path] for t in found.twins])
+        replace(
+            by_path[found.path],
+            finding=found,
+            duplicates=[by_path[t.path] for t in found.duplicates],
+        )
         for found in grouped(item.finding for item in items)
     ]

@@ -7,7 +7,7 @@ from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
 from dagfuzz.report.digest import ACCEPTED, PASSING, Digest, Item
 from dagfuzz.report.markdown import block, paragraphs, prose, row, span
-from dagfuzz.report.terminal import twin_line
+from dagfuzz.report.terminal import duplicate_line
 from dagfuzz.report.text import count
 
 # GitHub drops a summary of over 1 MiB.
@@ -19,9 +19,11 @@ MAX_SENTENCE = 400
 def job_summary(digest: Digest) -> str:
     new = digest.new
     headline = count(len(new), "new finding") if new else "nothing new"
+    incomplete = digest.summary.incomplete if digest.summary else []
     damaged = [f"- Damaged: {span(str(error))}" for error in digest.damaged[:MAX_LISTED]]
     return paragraphs(
-        f"## dagfuzz: {headline}",
+        f"## dagfuzz: {headline}" + ", but not all was checked" * bool(incomplete),
+        "\n".join(f"- {prose(shortfall, MAX_SENTENCE)}" for shortfall in incomplete),
         *(_finding(item) for item in new[:MAX_LISTED]),
         _more(new),
         "\n".join(damaged),
@@ -53,7 +55,10 @@ def _finding(item: Item) -> str:
     return paragraphs(
         f"### {span(case.oracle)} on {span(case.target)}",
         f"**{kind}.** {prose(case.summary, MAX_SENTENCE)}",
-        "\n".join(f"- Also {span(twin_line(twin.finding))}" for twin in item.twins[:MAX_LISTED]),
+        "\n".join(
+            f"- Also {span(duplicate_line(duplicate.finding))}"
+            for duplicate in item.duplicates[:MAX_LISTED]
+        ),
         f"<details><summary>Program ({count(case.size, 'operation')}) and commands</summary>",
         block(case.body, "llvm") if len(case.body) <= MAX_PROGRAM else "",
         block("\n".join(commands), "sh"),
@@ -77,6 +82,7 @@ def _campaign(summary: Summary) -> str:
     return paragraphs(
         "### Last campaign",
         f"{count(summary.checked, 'run')} in {summary.seconds:,.0f} s{compiler}, "
-        f"from seed {summary.seed}.",
+        f"from seed {summary.seed}: {summary.failed:,} failed, "
+        f"and {summary.not_checked.total():,} more were not checked.",
         "\n".join(rows),
     ).rstrip()

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
-from dagfuzz.checking.findings import twin_paths
 from dagfuzz.inspection import Inspection
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import Settings
@@ -39,7 +39,7 @@ def finding_record(finding: Finding) -> dict[str, Any]:
         "likely": list(violation.likely),
         "scheduler": case.settings.scheduler if isinstance(case.settings, Settings) else "",
         "note": case.note,
-        "twins": [finding_record(twin) for twin in finding.twins],
+        "twins": [finding_record(each) for each in finding.duplicates],
     }
 
 
@@ -65,6 +65,10 @@ def campaign_json(summary: Summary, findings: Iterable[Finding]) -> str:
         summary.seconds,
         summary.oracles,
         findings,
+        passed=summary.checked - summary.failed,
+        failed=summary.failed,
+        not_checked=summary.not_checked,
+        incomplete=summary.incomplete,
         seed=summary.seed,
         compiler=summary.compiler,
         targets={name: vars(target) for name, target in summary.targets.items()},
@@ -86,14 +90,12 @@ def inspection_json(result: Inspection, seconds: float) -> str:
     )
 
 
-def cases_json(entries: Iterable[Entry]) -> str:
-    entries = list(entries)
-    twin_of = twin_paths(entries)
+def cases_json(entries: Iterable[Entry], duplicate_of: Mapping[Path | None, Path | None]) -> str:
     keys = ("oracle", "target", "signature", "summary", "diagnostic", "size", "accepted", "note")
     cases = [
         {"case": str(path)}
         | {key: getattr(case, key) for key in keys}
-        | {"twin_of": str(twin_of[path]) if path in twin_of else None}
+        | {"twin_of": str(duplicate_of[path]) if path in duplicate_of else None}
         for path, case, _ in entries
     ]
     return json.dumps({"cases": cases}, indent=2)

@@ -12,17 +12,26 @@ from dagfuzz.report.text import count
 
 
 def junit_xml(findings: Iterable[Finding], summary: Summary) -> str:
-    """A new finding fails, an accepted one is skipped, and an oracle with neither passes."""
+    """A new finding fails, an accepted one is skipped, and an oracle with neither passes.
+
+    Runs that were not checked are skipped, and an incomplete campaign is an error.
+    """
     by_target: dict[str, list[Finding]] = defaultdict(list, {name: [] for name in summary.targets})
     broken: dict[str, set[str]] = defaultdict(set)
     for finding in findings:
         by_target[finding.case.target].append(finding)
-        for each in finding.with_twins:
+        for each in finding.with_duplicates:
             broken[each.case.target].add(each.case.oracle)
     suites = Element("testsuites", name="dagfuzz", time=f"{summary.seconds:.3f}")
     for target, found in by_target.items():
         run = summary.targets.get(target)
         suites.append(_suite(visible_line(target), found, run, broken[target]))
+    if summary.incomplete:
+        suite = SubElement(suites, "testsuite", name="campaign")
+        for shortfall in summary.incomplete:
+            test = SubElement(suite, "testcase", classname="dagfuzz", name="complete")
+            SubElement(test, "error", message=visible_line(shortfall)).text = visible(shortfall)
+        _count_tests(suite)
     _count_tests(suites)
     indent(suites)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(suites, encoding="unicode")}\n'
@@ -50,6 +59,9 @@ def _suite(
         if runs and oracle not in broken:
             test = SubElement(suite, "testcase", classname=group, name=visible_line(oracle))
             SubElement(test, "system-out").text = f"Checked {count(runs, 'run')}."
+    for reason, runs in sorted((run.not_checked + run.not_executed).items()) if run else ():
+        test = SubElement(suite, "testcase", classname=group, name=visible_line(reason))
+        SubElement(test, "skipped", message=f"{count(runs, 'run')} not checked")
     _count_tests(suite)
     return suite
 

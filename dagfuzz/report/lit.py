@@ -12,7 +12,7 @@ from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.model.settings import Settings
 from dagfuzz.report.escaping import visible_line
 from dagfuzz.report.evidence import instructions
-from dagfuzz.triage.replaying import FIXED, Replay
+from dagfuzz.triage.replaying import FIXED, UNCHECKED, Replay
 
 _DIRECTIVE = re.compile(r"(?:RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE):|END\.")
 _NO_OTHER_INSTRUCTION = "--implicit-check-not='{{^ [A-Za-z]}}'"  # a fix may only add one
@@ -23,6 +23,8 @@ def lit_test(again: Replay, checker: Checker) -> str:
     case = again.entry.case
     if not isinstance(case.settings, Settings):
         return _test(["dagfuzz replay %s"], print_case(case))
+    if again.status == UNCHECKED:
+        raise InputError(f"it was not checked: {again.reason}", source=str(again.entry.path))
     found = f"Found by dagfuzz with {case.compiler}" if case.compiler else "Found by dagfuzz"
     remarks = [f"{found}: {case.summary}"]
     # When it was silent and the compiler is silent still, only the code can tell.

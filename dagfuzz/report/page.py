@@ -13,7 +13,7 @@ from dagfuzz.report.digest import ACCEPTED, NEW, PASSING, Digest, Item
 from dagfuzz.report.markup import Markup, code, document, explanation, joined, tag
 from dagfuzz.report.picture.html import figure
 from dagfuzz.report.plots import plot
-from dagfuzz.report.terminal import twin_line
+from dagfuzz.report.terminal import duplicate_line
 from dagfuzz.report.text import count
 
 OPEN_FINDINGS = 3  # the first new ones start unfolded
@@ -26,6 +26,7 @@ def html_page(digest: Digest) -> str:
         f"dagfuzz: {count(len(digest.new), 'new finding')}",
         tag("h1", "dagfuzz report"),
         tag("p", _provenance(summary), kind="aside"),
+        *(tag("p", f"Incomplete: {each}") for each in (summary.incomplete if summary else ())),
         tag("div", *_tiles(digest), kind="tiles"),
         tag("section", tag("h2", "Findings"), *damaged, *_findings(digest), id="findings"),
         *((_plots(summary), _reach(summary)) if summary else ()),
@@ -43,7 +44,7 @@ def _provenance(summary: Summary | None) -> str:
 def _tiles(digest: Digest) -> Iterator[Markup]:
     new, summary = len(digest.new), digest.summary
     figures = [
-        (new, "new", "bad" if new else "good"),
+        (new, "new", "bad" if new else "" if summary and summary.incomplete else "good"),
         (len(digest.having(ACCEPTED)), "accepted", ""),
     ]
     if passing := digest.having(PASSING):
@@ -51,6 +52,7 @@ def _tiles(digest: Digest) -> Iterator[Markup]:
     if summary:
         figures += [
             (summary.checked, "runs checked", ""),
+            (summary.not_checked.total(), "not checked", "bad" * bool(summary.incomplete)),
             (len(summary.targets), "targets" if len(summary.targets) != 1 else "target", ""),
         ]
     for number, label, mood in figures:
@@ -88,7 +90,7 @@ def _finding(item: Item, position: int) -> Markup:
     facts = [
         count(case.size, "operation"),
         case.compiler,
-        count(len(item.twins), "twin") * bool(item.twins),
+        count(len(item.duplicates), "duplicate") * bool(item.duplicates),
         "found again" * (item.found_last and case.accepted),
     ]
     heading = tag(
@@ -103,7 +105,10 @@ def _finding(item: Item, position: int) -> Markup:
         code("The compiler said", said),
         code(f"Before: {violation.earlier_stage}", "\n".join(violation.earlier_excerpt)),
         code(violation.stage or "Where", "\n".join(violation.excerpt)),
-        code("Also shows as", "\n".join(twin_line(twin.finding) for twin in item.twins)),
+        code(
+            "Also shows as",
+            "\n".join(duplicate_line(duplicate.finding) for duplicate in item.duplicates),
+        ),
     ]
     return tag(
         "details",

@@ -1,7 +1,7 @@
 """Findings and summaries for a terminal."""
 
 import shlex
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
 from textwrap import shorten
@@ -18,8 +18,9 @@ from dagfuzz.model.summary import Summary
 from dagfuzz.report.text import count, plain, table, text_console
 
 MAX_LINES = 24
-MAX_UNSUPPORTED_SHOWN = 5
+MAX_REASONS_SHOWN = 5
 MAX_NOTES_SHOWN = 8
+_FIGURES = ("passed", "failed", "not checked", "coverage", "opcodes", "effects", "untracked")
 
 
 def headline(finding: Finding) -> Text:
@@ -66,8 +67,8 @@ def _print_beside(console: Console, margin: Text, prose: Text) -> None:
         margin = Text(" " * len(margin))
 
 
-def twin_line(twin: Finding) -> str:
-    return f"{twin.case.oracle} on {twin.case.target}: {twin.path or 'unsaved'}"
+def duplicate_line(duplicate: Finding) -> str:
+    return f"{duplicate.case.oracle} on {duplicate.case.target}: {duplicate.path or 'unsaved'}"
 
 
 def finding_text(finding: Finding) -> str:
@@ -89,16 +90,18 @@ def _sections(finding: Finding, with_input: bool) -> Iterator[tuple[str, str, bo
         ("LLVM would say", violation.llvm_says if not said else "", False),
         *(("Likely", cause, False) for cause in violation.likely),
         ("Usual fix", violation.fix, False),
-        ("Also shows as", "\n".join(map(twin_line, finding.twins)), True),
+        ("Also shows as", "\n".join(map(duplicate_line, finding.duplicates)), True),
     ]
     return (section for section in sections if section[1])
 
 
 def targets_table(summary: Summary) -> Table:
-    made = table("target", "runs", "coverage", "opcodes", "effects tracked", "untracked", numbers=5)
+    made = table("target", *_FIGURES, numbers=len(_FIGURES))
     for name, target in summary.targets.items():
         figures = (
-            target.checked,
+            target.checked - target.failed,
+            target.failed,
+            target.not_checked.total(),
             target.coverage,
             target.opcodes,
             target.tracked,
@@ -113,13 +116,13 @@ def oracle_counts(ran: Mapping[str, int], chosen: Iterable[str]) -> Text:
     counts = (
         Text(f"{name}={ran.get(name, 0):,}", "" if ran.get(name) else "yellow") for name in chosen
     )
-    return Text.assemble(("Runs checked by each oracle: ", "bold"), Text("  ").join(counts))
+    return Text.assemble(("Runs judged by each oracle: ", "bold"), Text("  ").join(counts))
 
 
-def print_found(console: Console, finding: Finding, twin: Finding | None = None) -> None:
-    """In full unless it is accepted or a twin, and as a whole case if it could not be saved."""
-    if twin and not finding.case.accepted:
-        line = f"{twin.path or 'An unsaved case'} also shows as {twin_line(finding)}\n"
+def print_found(console: Console, finding: Finding, duplicate: Finding | None = None) -> None:
+    """In full unless it is accepted or a duplicate; as a whole case if it could not be saved."""
+    if duplicate and not finding.case.accepted:
+        line = f"{duplicate.path or 'An unsaved case'} also shows as {duplicate_line(finding)}\n"
         console.print(plain(line), soft_wrap=True)
     elif not finding.case.accepted:
         print_finding(console, finding)
@@ -133,11 +136,10 @@ def print_campaign(
 ) -> None:
     console.print(targets_table(summary), "")
     for name, target in summary.targets.items():
-        if missing := list(target.unsupported):
-            more = len(missing) - MAX_UNSUPPORTED_SHOWN
-            shown = missing[:MAX_UNSUPPORTED_SHOWN] + [f"and {more} more (see --json)"] * (more > 0)
-            listed = plain(f"Unsupported on {name}: {'; '.join(shown)}", "dim")
-            _print_beside(console, Text(), listed)
+        for label, reasons in ("checked", target.not_checked), ("executed", target.not_executed):
+            if reasons:
+                listed = plain(f"Not {label} on {name}: {_by_count(reasons)}", "dim")
+                _print_beside(console, Text(), listed)
     _print_beside(console, Text(), oracle_counts(summary.oracles, oracles))
     console.print()
     for finding in findings:
@@ -145,14 +147,25 @@ def print_campaign(
         about = finding.case.note or shorten(finding.case.summary, 90)
         line = plain(f"{finding.path or 'unsaved'}  {about}")
         console.print(Text.assemble(status, line), soft_wrap=True)
-        for twin in finding.twins:
-            console.print(plain(f"{'':9}  also {twin_line(twin)}", "dim"), soft_wrap=True)
+        for duplicate in finding.duplicates:
+            console.print(plain(f"{'':9}  also {duplicate_line(duplicate)}", "dim"), soft_wrap=True)
+    unchecked = summary.not_checked.total()
     new = sum(not finding.case.accepted for finding in findings)
     console.print(
-        f"{count(summary.checked, 'run')} in {summary.seconds:.1f} s: "
-        f"{count(new, 'new finding')}, {len(findings) - new} accepted.",
+        f"{count(summary.checked + unchecked, 'run')} in {summary.seconds:.1f} s: "
+        f"{summary.checked - summary.failed:,} passed, {summary.failed:,} failed, "
+        f"{unchecked:,} not checked. {count(new, 'new finding')}, {len(findings) - new} accepted.",
         style="bold",
+        soft_wrap=True,
     )
+    for shortfall in summary.incomplete if new else ():  # or else it is the command's error
+        console.print(plain(f"Incomplete: {shortfall}", "yellow"), soft_wrap=True)
+
+
+def _by_count(reasons: Counter[str]) -> str:
+    shown = [f"{reason} ({runs:,})" for reason, runs in reasons.most_common(MAX_REASONS_SHOWN)]
+    more = len(reasons) - len(shown)
+    return "; ".join(shown + [f"and {more} more (see --json)"] * bool(more))
 
 
 def print_inspection(console: Console, result: Inspection) -> None:

@@ -1,20 +1,25 @@
-"""The corpus: a folder with one case for each signature."""
+"""The corpus: a folder of cases. Nothing here deletes a case, a note or a comment."""
 
 import hashlib
 import itertools
 import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from dagfuzz.errors import InputError, unknown_name
-from dagfuzz.formats.case import body_offset, print_case, read_case
+from dagfuzz.formats.case import (
+    body_offset,
+    merged_text,
+    print_case,
+    program_of,
+    read_case,
+    with_acceptance,
+)
 from dagfuzz.formats.text import open_text
 from dagfuzz.model.finding import REFERENCE, Case
 from dagfuzz.model.settings import Settings
 from dagfuzz.store.files import locked, write_atomically
-from dagfuzz.triage.duplicates import Acceptance
 
 SUFFIXES = (".ll", ".ir", ".dag")  # for LLVM, a reference program, a reference DAG
 MAX_CASE_BYTES = 4 << 20
@@ -39,27 +44,22 @@ def case_files(path: Path) -> list[Path]:
 
 
 def load_case(path: Path, trusted: Collection[str] = ()) -> Entry:
+    text = _text_of(path, "replace")
     try:
-        with path.open("rb") as file:
-            text = open_text(file).read(MAX_CASE_BYTES + 1)
-        if len(text) > MAX_CASE_BYTES:
-            raise InputError(f"a case may have at most {MAX_CASE_BYTES >> 20} MB")
         case = read_case(text, trusted)
-    except OSError as error:
-        raise InputError(error.strerror or str(error), source=str(path)) from error
     except InputError as error:
         raise error.within(path) from error
     return Entry(path, case, body_offset(text, case))
 
 
-def accept_case(entry: Entry, note: str | None = None) -> None:
-    case = replace(entry.case, accepted=True, note=entry.case.note if note is None else note)
-    write_atomically(entry.path, print_case(case))
+def accept_case(entry: Entry, note: str | None = None, keep_notes: bool = False) -> None:
+    """Edits those lines of the file, and no others."""
+    write_atomically(entry.path, with_acceptance(_text_of(entry.path), note, keep_notes))
 
 
 def smallness(case: Case) -> tuple[int, int, str]:
     """A total order, so that the same case wins whichever arrives first."""
-    text = print_case(replace(case, accepted=False, note=""))
+    text = print_case(case)
     return case.size, len(text), text
 
 
@@ -69,118 +69,128 @@ class Corpus:
         self.entries: list[Entry] = []
         self.damaged: list[InputError] = []
         self._trusted = trusted
-        self._positions: dict[str, int] = {}
         for path in case_files(root) if root.is_dir() else ():
             try:
-                self._index(load_case(path, trusted))
+                self.entries.append(load_case(path, trusted))
             except InputError as error:
                 self.damaged.append(error)
+        self._known_paths = {entry.path for entry in self.entries}
 
-    def find(self, signature: str) -> Entry | None:
-        position = self._positions.get(signature)
-        return None if position is None else self.entries[position]
+    def save(self, case: Case, draft: Entry | None = None) -> Entry:
+        """Adds a case, unless another process has saved that bug since this one read the corpus.
 
-    def known_cases(self) -> dict[str, Case]:
-        """The case for each signature, with aliases as signatures of their own."""
-        aliased = {alias: entry.case for entry in self.entries for alias in entry.case.aliases}
-        return aliased | {entry.case.signature: entry.case for entry in self.entries}
-
-    def acceptance(self) -> Acceptance:
-        return Acceptance((entry.path, entry.case) for entry in self.entries)
-
-    def shown_entries(self) -> list[Entry]:
-        """The entries, with each twin of an accepted case accepted too."""
-        acceptance = self.acceptance()
-        return [entry._replace(case=acceptance.applied(entry.case)) for entry in self.entries]
-
-    def save(self, case: Case) -> Entry:
-        """Stores the case in place of any other of its signature, whose acceptance it inherits."""
+        A `draft` is a larger case that the caller saved itself. It goes, if nobody has edited it.
+        """
         with locked(self.root):
-            return self._store(case)
+            path = _path_for(self.root, case)
+            for other in sorted(path.parent.glob(f"{path.stem[:-4]}*")) if not draft else ():
+                if other not in self._known_paths and (entry := self._holding(other, case)):
+                    return self._add(entry)
+            if draft and (
+                not draft.path.exists() or _text_of(draft.path) != print_case(draft.case)
+            ):
+                return draft
+            entry = self._add(Entry(_write_new(path, print_case(case)), case))
+            if draft:
+                draft.path.unlink()
+                self.entries.remove(draft)
+            return entry
 
     def named(self, name: str) -> Entry:
         """By signature, by file name with or without its suffix, or by path within the corpus."""
-        names = {
-            spelling: entry
-            for entry in self.entries
-            for spelling in (
-                entry.path.stem,
-                entry.path.name,
-                str(entry.path.relative_to(self.root)),
-            )
-        }
-        if entry := self.find(name) or names.get(name):
-            return entry
+        for entry in self.entries:
+            path = entry.path
+            if name in (
+                entry.case.signature,
+                path.stem,
+                path.name,
+                str(path.relative_to(self.root)),
+            ):
+                return entry
         raise unknown_name("case", name, (str(entry.path) for entry in self.entries))
 
-    def merge(self, cases: Iterable[Case]) -> list[Entry]:
-        """Keeps the smallest case of each signature, and returns the entries that changed."""
-        changed = {}
-        with locked(self.root):
-            for case in cases:
-                before = self.find(case.signature)
-                if before:
-                    case = _with_acceptance(
-                        min(case, before.case, key=smallness), case, before.case
-                    )
-                if before is None or case != before.case:
-                    changed[case.signature] = self._store(case)
-        return list(changed.values())
+    def merge(self, other: "Corpus") -> list[Path]:
+        """Takes in the other's cases, and returns the files that changed.
 
-    def _store(self, case: Case) -> Entry:
-        before = self.find(case.signature)
-        paths = _paths_for(self.root, case)
-        was_renamed = before and before.path != next(_paths_for(self.root, before.case))
-        if before and was_renamed and before.path.suffix == _suffix(case):
-            paths = itertools.chain([before.path], paths)
-        for path in paths:
-            if not path.exists():
-                break
-            try:  # read afresh: another process may have written or accepted it
-                present = load_case(path, self._trusted).case
-            except InputError:
-                continue
-            if present.signature == case.signature:
-                case = _with_acceptance(case, present)
-                break
-        if before:
-            case = _with_acceptance(case, before.case)
-        write_atomically(path, print_case(case))
-        if before and before.path != path:
-            before.path.unlink(missing_ok=True)
-        entry = Entry(path, case)
-        if before:
-            self.entries[self._positions[case.signature]] = entry
-        else:
-            self._index(entry)
+        Two copies of one program become one file, with the marks, notes and comments of both.
+        """
+        changed = []
+        with locked(self.root):
+            copies = {_sameness(entry.case): entry.path for entry in self.entries}
+            for path, case, _ in other.entries:
+                theirs = _text_of(path)
+                if ours := copies.get(_sameness(case)):
+                    before = _text_of(ours)
+                    if (after := merged_text(before, theirs)) != before:
+                        write_atomically(ours, after)
+                        changed.append(ours)
+                else:
+                    copy = _write_new(self.root / path.relative_to(other.root), theirs)
+                    copies[_sameness(case)] = self._add(Entry(copy, case)).path
+                    changed.append(copy)
+        return changed
+
+    def merge_profiles(self, other: "Corpus") -> list[tuple[Path, Path]]:
+        """Returns each profile of ours that differs from theirs, and where theirs was put."""
+        conflicts = []
+        for path in sorted(other.root.glob("profiles/*.toml")):
+            ours, theirs = self.root / "profiles" / path.name, _text_of(path)
+            if not ours.exists():
+                write_atomically(ours, theirs)
+            elif _text_of(ours) != theirs:
+                beside = ours.with_stem(f"{ours.stem}.merged-{_digest(theirs)}")
+                write_atomically(beside, theirs)
+                conflicts.append((ours, beside))
+        return conflicts
+
+    def _holding(self, path: Path, case: Case) -> Entry | None:
+        try:
+            entry = load_case(path, self._trusted)
+        except InputError:
+            return None
+        return entry if entry.case.signature == case.signature else None
+
+    def _add(self, entry: Entry) -> Entry:
+        self.entries.append(entry)
+        self._known_paths.add(entry.path)
         return entry
 
-    def _index(self, entry: Entry) -> None:
-        copy = self.find(entry.case.signature)
-        if copy is None or entry.case.accepted > copy.case.accepted:
-            self._positions[entry.case.signature] = len(self.entries)
-        self.entries.append(entry)
+
+def _text_of(path: Path, errors: str = "surrogateescape") -> str:
+    """By default, bytes that are not text come back as they were when it is written again."""
+    try:
+        with path.open("rb") as file:
+            text = open_text(file, errors).read(MAX_CASE_BYTES + 1)
+    except OSError as error:
+        raise InputError(error.strerror or str(error), source=str(path)) from error
+    except UnicodeError as error:
+        raise InputError(f"it is not text: {error}", source=str(path)) from error
+    if len(text) > MAX_CASE_BYTES:
+        raise InputError(f"a case may have at most {MAX_CASE_BYTES >> 20} MB", source=str(path))
+    return text
 
 
-def _with_acceptance(case: Case, *others: Case) -> Case:
-    versions = (case, *others)
-    return replace(
-        case,
-        accepted=any(version.accepted for version in versions),
-        note=max((version.note for version in versions), key=lambda note: (len(note), note)),
-    )
+def _sameness(case: Case) -> tuple[object, ...]:
+    return case.signature, case.settings, program_of(case)
 
 
-def _suffix(case: Case) -> str:
-    return SUFFIXES[0 if isinstance(case.settings, Settings) else 1 + case.is_dag]
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:4]
 
 
-def _paths_for(root: Path, case: Case) -> Iterator[Path]:
-    """The usual name, then others in case a file that is not this case's has taken it."""
+def _path_for(root: Path, case: Case) -> Path:
+    """The name ends in hashes of the bug and of the program, so shards seldom choose one alike."""
     if isinstance(case.settings, Settings):
-        folder, label = re.sub(r"\W", "_", case.settings.architecture), case.oracle
+        folder, label, suffix = re.sub(r"\W", "_", case.settings.architecture), case.oracle, ".ll"
     else:
         folder, label = REFERENCE, case.settings.fault or case.oracle
-    digest = hashlib.sha256(case.signature.encode()).hexdigest()[:8]
-    for tail in itertools.chain([""], (f"-{number}" for number in itertools.count(2))):
-        yield root / folder / f"{label}-{digest}{tail}{_suffix(case)}"
+        suffix = ".dag" if case.is_dag else ".ir"
+    return root / folder / f"{label}-{_digest(case.signature)}{_digest(print_case(case))}{suffix}"
+
+
+def _write_new(path: Path, text: str) -> Path:
+    """Under that name if it is free, or else with a number."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    free = next(each for each in itertools.chain([path], numbered) if not each.exists())
+    write_atomically(free, text)
+    return free

@@ -34,7 +34,7 @@ def write_atomically(path: Path, text: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(text, encoding="utf-8")
+            draft.write_text(text, encoding="utf-8", errors="surrogateescape")
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -3,13 +3,12 @@
 Both live in `.state/`, which version control ignores. Losing them costs only a head start.
 """
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from dagfuzz.campaign.plan import Keeper
 from dagfuzz.campaign.search import POOL_SIZE
@@ -20,7 +19,7 @@ from dagfuzz.model.summary import Sample, Summary, TargetSummary
 from dagfuzz.store.files import locked, write_atomically
 from dagfuzz.strategies import Recipe
 
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, InputError)
+_DAMAGE = (ValueError, msgspec.DecodeError, InputError)
 _RECORD_NAME = re.compile(r"\d+-of-(\d+)")
 
 
@@ -33,7 +32,7 @@ class State:
         keepers = []
         for line in _lines(self._keepers_path(target)):
             try:
-                keepers.append(_read_keeper(json.loads(line)))
+                keepers.append(_read_keeper(line))
             except _DAMAGE:
                 continue
         return keepers
@@ -48,7 +47,7 @@ class State:
                 lines = dict.fromkeys([*_lines(path), *map(_print_keeper, kept)])
                 _write_lines(path, list(lines)[-POOL_SIZE:])
             record = self._root / "runs" / f"{shard[0]}-of-{shard[1]}.json"
-            write_atomically(record, json.dumps(_plain(summary)) + "\n")
+            write_atomically(record, _print_summary(summary))
 
     def merge(self, other: "State") -> None:
         """The order of merging does not matter, and a second merge changes nothing."""
@@ -64,7 +63,7 @@ class State:
             for name, summary in other._records():
                 if name not in mine or summary.ended > mine[name].ended:
                     record = self._root / "runs" / f"{name}.json"
-                    write_atomically(record, json.dumps(_plain(summary)) + "\n")
+                    write_atomically(record, _print_summary(summary))
 
     def last_campaign(self) -> Summary | None:
         """The latest record, joined with those of the other shards of its matrix."""
@@ -82,7 +81,10 @@ class State:
         for path in sorted(self._root.glob("runs/*.json")):
             try:
                 if _RECORD_NAME.fullmatch(path.stem):
-                    yield path.stem, _read_summary(json.loads(path.read_bytes()))
+                    yield (
+                        path.stem,
+                        msgspec.json.decode(path.read_bytes(), type=Summary, dec_hook=_counter),
+                    )
             except _DAMAGE:
                 continue
 
@@ -95,36 +97,34 @@ def _write_lines(path: Path, lines: Iterable[str]) -> None:
     write_atomically(path, "".join(f"{line}\n" for line in lines))
 
 
+class _KeeperLine(msgspec.Struct):
+    theme: str
+    features: tuple[str, ...]
+    steps: tuple[str, ...]
+    run: str | None
+
+
 def _print_keeper(keeper: Keeper) -> str:
     recipe, settings = keeper
-    return json.dumps(
-        {
-            "theme": recipe.theme.hex(),
-            "features": recipe.features,
-            "steps": [step.hex() for step in recipe.steps],
-            "run": print_run_line(settings) if isinstance(settings, Settings) else None,
-        }
-    )
+    run = print_run_line(settings) if isinstance(settings, Settings) else None
+    steps = tuple(step.hex() for step in recipe.steps)
+    return msgspec.json.encode(
+        _KeeperLine(recipe.theme.hex(), recipe.features, steps, run)
+    ).decode()
 
 
-def _read_keeper(data: dict[str, Any]) -> Keeper:
-    steps = tuple(map(bytes.fromhex, data["steps"]))
-    recipe = Recipe(tuple(map(str, data["features"])), bytes.fromhex(data["theme"]), steps)
-    return Keeper(recipe, read_run_line(data["run"] or "") or ReferenceSettings())
+def _read_keeper(line: str) -> Keeper:
+    data = msgspec.json.decode(line, type=_KeeperLine)
+    recipe = Recipe(data.features, bytes.fromhex(data.theme), tuple(map(bytes.fromhex, data.steps)))
+    return Keeper(recipe, read_run_line(data.run or "") or ReferenceSettings())
 
 
-def _plain(summary: Summary) -> dict[str, Any]:
-    targets = {name: vars(target) for name, target in summary.targets.items()}
-    return vars(summary) | {"targets": targets}
+def _print_summary(summary: Summary) -> str:
+    return msgspec.json.encode(summary, enc_hook=dict).decode() + "\n"
 
 
-def _read_summary(data: dict[str, Any]) -> Summary:
-    targets = {}
-    for name, target in data["targets"].items():
-        counters = {key: Counter(target[key]) for key in ("oracles", "features", "events")}
-        targets[name] = TargetSummary(**target | counters)
-    samples = [Sample(*sample) for sample in data["samples"]]
-    return replace(Summary(**data), targets=targets, samples=samples)
+def _counter(_: type, counts: object) -> Counter[str]:
+    return Counter(msgspec.convert(counts, dict[str, int]))
 
 
 def _join(shards: list[Summary]) -> Summary:
@@ -136,6 +136,7 @@ def _join(shards: list[Summary]) -> Summary:
         whole.samples.append(Sample(sample.seconds, sum(checked), max(coverage), max(findings)))
     for shard in shards:
         whole.seconds = max(whole.seconds, shard.seconds)
+        whole.incomplete += shard.incomplete
         whole.signatures = sorted({*whole.signatures, *shard.signatures})
         for name, target in shard.targets.items():
             whole.targets.setdefault(name, TargetSummary()).add(target)

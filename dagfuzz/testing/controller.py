@@ -27,9 +27,10 @@ LEAST_SLICES_PER_WORKER = 2  # xdist hands out tests in pairs
 class Controller:
     def __init__(self, config: pytest.Config, options: Options, fuzzes: bool) -> None:
         self._notes: list[str] = []
+        self._fuzzed = False  # `-k` or `--collect-only` can leave the campaign out
         self._campaign = Campaign(options, self._notes.append) if fuzzes else None
         corpus = self._campaign.corpus if self._campaign else _existing_corpus(options)
-        self.work = Work(options, list(corpus.entries), corpus.damaged, corpus.acceptance())
+        self.work = Work(options, list(corpus.entries), corpus.damaged)
         if self._campaign:
             workers = _worker_count(config)
             seconds = options.seconds or (None if options.examples else DEFAULT_SECONDS)
@@ -55,11 +56,12 @@ class Controller:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         events = vars(report).pop(EVENTS_KEY, None)  # pytest keeps its reports to the end
         if self._campaign and events:
+            self._fuzzed = True
             for event in pickle.loads(bytes.fromhex(events)):
                 self._campaign.tally.record(event)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if self._campaign and self._campaign.tally.summary.checked:
+        if self._campaign and self._fuzzed:
             self._campaign.finish()
             try:
                 self._campaign.require_a_result()
@@ -68,7 +70,7 @@ class Controller:
                 session.exitstatus = pytest.ExitCode.USAGE_ERROR
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if self._campaign is None or not self._campaign.tally.summary.checked:
+        if self._campaign is None or not self._fuzzed:
             return
         tally = self._campaign.tally
         text = StringIO()
@@ -84,7 +86,10 @@ class Controller:
 def _existing_corpus(options: Options) -> Corpus:
     if not Path(options.corpus).is_dir():
         raise DagfuzzError(f"{options.corpus}: no such folder")
-    return Corpus(Path(options.corpus), options.llvm_arg)
+    corpus = Corpus(Path(options.corpus), options.llvm_arg)
+    if not corpus.entries and not corpus.damaged:
+        raise DagfuzzError(f"no case in {options.corpus}")
+    return corpus
 
 
 def _worker_count(config: pytest.Config) -> int:

@@ -12,13 +12,13 @@ import pytest
 
 from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.job import Job
-from dagfuzz.campaign.plan import Event, Found, Plan
+from dagfuzz.campaign.plan import Event, Found, GaveUp, Plan
 from dagfuzz.checking.checker import Checker
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.options import Options
 from dagfuzz.report.terminal import finding_text
 from dagfuzz.store.corpus import Entry
-from dagfuzz.triage.duplicates import Acceptance, grouped
+from dagfuzz.triage.duplicates import grouped
 from dagfuzz.triage.replaying import CHANGED, KEPT, UNCHECKED, replay_entry
 
 WORK_KEY = "dagfuzz_work"
@@ -30,7 +30,6 @@ class Work:
     options: Options
     entries: list[Entry]
     damaged: list[InputError]
-    acceptance: Acceptance
     plan: Plan | None = None  # its `jobs` are the slices
     slice_seconds: float | None = None
 
@@ -124,11 +123,14 @@ class SavedCase(_Test):
         entry: Entry = self.subject
         again = replay_entry(entry, self.owner.checker)
         planted = getattr(entry.case.settings, "fault", None)
+        if again.status == UNCHECKED and not again.outcome.verdict.ran:  # the compiler is unusable
+            raise DagfuzzError(f"not checked: {again.reason}")
         if again.status == UNCHECKED:
-            pytest.skip(f"this compiler does not print what {entry.case.oracle} needs")
-        shown = self.owner.work.acceptance.applied(entry.case)
-        if again.status == KEPT and (shown.accepted or planted):
-            pytest.xfail(f"planted: {planted}" if planted else shown.note or shown.summary)
+            pytest.skip(f"not checked: {again.reason}")
+        if again.status == KEPT and (entry.case.accepted or planted):
+            pytest.xfail(
+                f"planted: {planted}" if planted else entry.case.note or entry.case.summary
+            )
         if again.finding:
             preface = "It now fails in another way.\n" * (again.status == CHANGED)
             pytest.fail(preface + finding_text(again.finding))
@@ -147,5 +149,8 @@ class Slice(_Test):
         for event in job.run():
             self.events.append(event)
         found = [event.finding for event in self.events if isinstance(event, Found)]
-        if new := [finding for finding in found if not work.acceptance.covers(finding.case)]:
+        if new := [finding for finding in found if not finding.case.accepted]:
             pytest.fail("\n".join(map(finding_text, grouped(new))))
+        for event in self.events:
+            if isinstance(event, GaveUp):
+                raise DagfuzzError(f"not checked: {event.reason}")

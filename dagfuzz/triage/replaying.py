@@ -4,56 +4,85 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dagfuzz.checking.checker import Checker, Outcome
-from dagfuzz.checking.findings import finding_of_replay
+from dagfuzz.checking.findings import brief, make_finding
 from dagfuzz.checking.settings import overridden
-from dagfuzz.errors import DagfuzzError, InputError, unknown_name
-from dagfuzz.model.finding import Finding
-from dagfuzz.model.settings import ReferenceSettings
+from dagfuzz.errors import InputError, unknown_name
+from dagfuzz.formats.diagnostics import read_diagnostics
+from dagfuzz.llvm import CompilerBroken, UnhonouredSetting
+from dagfuzz.model.finding import Case, Finding
+from dagfuzz.model.settings import ReferenceSettings, Settings
+from dagfuzz.model.trace import Trace
+from dagfuzz.model.violation import Verdict
 from dagfuzz.options import Options
 from dagfuzz.oracles import ORACLES
-from dagfuzz.oracles.oracle import has_dag
+from dagfuzz.oracles.analysis.keys import wording
 from dagfuzz.reference import FAULTS
 from dagfuzz.store.corpus import Entry
+from dagfuzz.triage.identity import FailurePlace, oracle_family
 
 KEPT = "still fails"
 CHANGED = "changed"
 FIXED = "passes"
-UNCHECKED = "not checked"  # its oracle lacks what it needs, as with an llc that prints no DAG
+UNCHECKED = "not checked"
+
+# The oracles that only repeat what the compiler said.
+_QUOTING = ("crash", "verifier", "selected")
 
 
 class Replay(NamedTuple):
     entry: Entry
-    outcome: Outcome
-    finding: Finding | None
-
-    @property
-    def status(self) -> str:
-        if self.finding:
-            return KEPT if self.finding.case is self.entry.case else CHANGED
-        return FIXED if self._could_have_seen_it() else UNCHECKED
-
-    def _could_have_seen_it(self) -> bool:
-        case, ran = self.entry.case, self.outcome.verdict.ran
-        if case.diagnostic and not self.outcome.diagnostic and self.outcome.trace.observed:
-            return True
-        needs_dags = case.oracle in ran and ORACLES[case.oracle].reads_dags
-        return case.oracle in ran and (not needs_dags or has_dag(self.outcome.trace))
+    status: str
+    outcome: Outcome  # no oracle has run if the compiler is unusable
+    finding: Finding | None = None
+    reason: str = ""  # why it was not checked
 
 
 def replay_entry(
     entry: Entry, checker: Checker, options: Options | None = None, with_fault: bool = True
 ) -> Replay:
-    settings = entry.case.settings
+    """A case that cannot be read raises InputError."""
+    case, settings = entry.case, entry.case.settings
     try:
         if not isinstance(settings, ReferenceSettings):
             settings = overridden(settings, options or Options())
         elif not with_fault:
             settings = replace(settings, fault=None)
         elif settings.fault and settings.fault not in FAULTS:
-            raise unknown_name("fault", settings.fault, FAULTS)
-        outcome = checker.replay(entry.case, settings)
+            raise InputError(str(unknown_name("fault", settings.fault, FAULTS)))
+        outcome = checker.replay(case, settings)
     except InputError as error:
         raise entry.locate(error) from error
-    except DagfuzzError as error:
-        raise InputError(str(error), source=str(entry.path)) from error
-    return Replay(entry, outcome, finding_of_replay(entry.case, outcome, entry.path))
+    except (CompilerBroken, UnhonouredSetting) as error:
+        return Replay(entry, UNCHECKED, Outcome(settings, Trace(), Verdict()), reason=str(error))
+    own = next((place for place in outcome.violations if _is_own(place, case, outcome)), None)
+    if place := own or outcome.place:
+        found = make_finding(outcome, place, case.body, case.size, case.compiler, case.is_dag)
+        found = replace(found, case=case if own else found.case, path=entry.path)
+        return Replay(entry, KEPT if own else CHANGED, outcome, found)
+    reason = _why_it_cannot_show(case, outcome, checker)
+    return Replay(entry, UNCHECKED if reason else FIXED, outcome, reason=reason)
+
+
+def _is_own(place: FailurePlace, case: Case, outcome: Outcome) -> bool:
+    """By the oracle and the compiler's words, which hold when a release words places anew."""
+    if place.oracle not in _QUOTING:
+        return place.oracle == oracle_family(case.oracle)
+    said = {wording(brief(diagnostic.summary)) for diagnostic in outcome.trace.diagnostics}
+    return wording(case.diagnostic) in said if case.diagnostic else place.oracle == case.oracle
+
+
+def _why_it_cannot_show(case: Case, outcome: Outcome, checker: Checker) -> str:
+    oracle = ORACLES.get(case.oracle)
+    if oracle is None:
+        return f"there is no oracle named {case.oracle}: register it first"
+    if isinstance(case.settings, Settings) and case.assertions:
+        kinds = {said.kind for said in read_diagnostics(case.diagnostic)}
+        asserts = case.oracle == "crash" and not kinds.isdisjoint(("assertion", "unreachable"))
+        if asserts and not checker.compiler.has_assertions:
+            return "it is a failed assertion, and this llc has no assertions"
+        if oracle.reads_dags and case.oracle not in _QUOTING and not checker.compiler.prints_dags:
+            return f"{case.oracle} needs DAGs, which only an llc with assertions prints"
+    if case.oracle in outcome.verdict.ran:
+        return ""
+    lacks = outcome.verdict.skipped.get(case.oracle)
+    return outcome.not_executed or f"{case.oracle} " + (f"needs {lacks}" if lacks else "is off")

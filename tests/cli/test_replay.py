@@ -69,12 +69,46 @@ def test_another_compiler_keeps_a_case():
 
 @pytest.mark.parametrize(
     ("behaviour", "word", "status", "bisect_status"),
-    [("exit 0", "passes", 0, 0), ("kill -SEGV $$", "changed", 1, 125)],
+    [
+        ("exit 0", "not checked", 2, 125),
+        ("echo 'error: no licence' >&2; exit 1", "not checked", 2, 125),
+        ("grep -q byval && kill -SEGV $$; echo code", "changed", 1, 125),
+    ],
 )
-def test_another_compiler_fixes_or_changes_a_case(tmp_path, behaviour, word, status, bisect_status):
+def test_another_compiler_may_not_check_a_case_or_change_it(
+    tmp_path, behaviour, word, status, bisect_status
+):
     flags = ("replay", nested_call().path, "--llc", fake_llc(tmp_path, behaviour))
     assert list(dagfuzz_json(*flags, status=status)["cases"].values()) == [word]
     assert dagfuzz(*flags, "--bisect").exit_code == bisect_status
+
+
+@needs("llc-22")
+def test_a_case_that_needs_assertions_or_dags_does_not_pass_without_them():
+    assertion = ROOT / "corpus" / "x86_64" / "crash-08e8f0ce.ll"
+    silent = ROOT / "corpus" / "powerpc64le" / "effect-kept-82c65d88.ll"
+    result = dagfuzz_json("replay", assertion, silent, "--llc", "llc-22", status=2)
+    assert (set(result["cases"].values()), result["checked"]) == ({"not checked"}, 0)
+    assert "no assertions" in result["not_checked"][str(assertion)]
+    assert "needs DAGs" in result["not_checked"][str(silent)]
+    assert dagfuzz("replay", assertion, "--llc", "llc-22", "--bisect").exit_code == 125
+
+
+@needs("llc-22")
+def test_a_case_that_was_found_without_assertions_can_pass_without_them():
+    Path("a.ll").write_text(print_case(make_case(oracle="terminator", assertions=False)))
+    assert dagfuzz("replay", "a.ll", "--llc", "llc-22", "--bisect").exit_code == 0
+
+
+def test_rewording_a_signature_changes_nothing():
+    Path("a.ll").write_text(print_case(replace(nested_call().case, signature="other words")))
+    assert dagfuzz_json("replay", "a.ll", status=1)["cases"] == {"a.ll": "still fails"}
+
+
+def test_a_cpu_that_does_not_exist_is_not_checked():
+    result = dagfuzz("replay", nested_call().path, "--mcpu", "cortex-a533")
+    assert result.exit_code == 2
+    assert "cortex-a53" in result.stderr.replace("cortex-a533", "")
 
 
 def test_bisect_skips_a_commit_that_does_not_build():
@@ -93,7 +127,7 @@ def test_one_damaged_case_is_named_and_the_rest_replay():
 
 
 def test_a_case_cannot_choose_the_program_or_write_a_file():
-    text = print_case(replace(nested_call().case, aliases=()))
+    text = print_case(nested_call().case)
     text = text.replace("RUN: llc", "RUN: touch one; ./llc -o two").replace("%s", "%s > three")
     Path("case.ll").write_text(text)
     fake_llc(Path(), "touch four")

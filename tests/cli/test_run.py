@@ -27,7 +27,7 @@ def test_a_planted_fault_is_found_shrunk_saved_and_replayed():
     assert finding["size"] <= 4
     assert finding["nodes"]
     assert not finding["accepted"]
-    assert result["oracles"]["glue-user"] == result["checked"] > 0
+    assert result["checked"] >= result["oracles"]["glue-user"] >= result["failed"] > 0
     assert dagfuzz("replay", finding["case"]).exit_code == 1
     assert dagfuzz("replay", "--no-fault", finding["case"]).exit_code == 0
 
@@ -67,7 +67,7 @@ def test_shards_merge_to_the_union_of_their_findings_in_any_order():
         dagfuzz("corpus", "--corpus", "backwards", "merge", shard)
     assert files_of(Path("forwards")) == files_of(Path("backwards"))
     listed = dagfuzz_json("corpus", "list", "--corpus", "forwards", status=0)["cases"]
-    assert sorted(case["signature"] for case in listed) == sorted(found)
+    assert {case["signature"] for case in listed} == found
 
 
 def test_kept_programs_are_stored_for_the_next_run():
@@ -107,7 +107,7 @@ def test_an_oracle_that_could_check_nothing_is_no_pass():
         ("--fault reuse-glue", "unknown fault 'reuse-glue'; did you mean 'reused-glue'?"),
         ("--oracle acylic", "unknown oracle 'acylic'; did you mean 'acyclic'?"),
         ("--target arm --fault reused-glue", "add --target reference"),
-        ("--target arm --mcpu pentium", "'pentium' is not a recognized processor"),
+        ("--target arm --mcpu pentium", "has no CPU 'pentium'"),
         ("--secnds 3", "No such option"),
         ("--seconds 0", "seconds must be above zero"),
         ("--shard 5/4", "shard must be I/N"),

@@ -4,7 +4,6 @@ from commands import BUGS, dagfuzz, dagfuzz_json
 from executing import function, needs_extra
 
 from dagfuzz import execution
-from dagfuzz.checking.executing import explanation
 
 RUN = "; RUN: llc -mtriple=x86_64-unknown-linux-gnu -O2 {} < %s\n"
 IS_LLVM_20 = llvmlite.binding.llvm_version_info[0] == 20
@@ -88,7 +87,7 @@ def test_a_campaign_saves_a_wrong_result_that_replays(in_empty_folder, monkeypat
         1,
     ]
     (finding,) = dagfuzz_json("run", *flags, status=1)["findings"]
-    assert (finding["signature"], finding["size"]) == ("x86/execution/result/coldcc", 0)
+    assert (finding["signature"], finding["size"]) == ("x86/execution [coldcc]", 0)
     assert "; evidence: expected: double" in (in_empty_folder / finding["case"]).read_text()
     assert "still fails" in dagfuzz("replay", finding["case"]).output
     monkeypatch.setattr(execution, "find_spec", lambda name: None)
@@ -102,12 +101,5 @@ def test_shrink_keeps_a_wrong_result(in_empty_folder):
     assert dagfuzz("shrink", "f.ll").exit_code == 2
     flags = ["--execute", "--no-llvm-reduce"]
     (finding,) = dagfuzz_json("shrink", "f.ll", *flags, status=1)["findings"]
-    assert (finding["signature"], finding["size"]) == ("x86/execution/result/coldcc", 0)
+    assert (finding["signature"], finding["size"]) == ("x86/execution [coldcc]", 0)
     assert "still fails" in dagfuzz("replay", "f.reduced.ll").output
-
-
-def test_a_known_wrong_result_explains_only_programs_with_all_its_constructs():
-    known = ["x86/execution/argument/byval musttail", "x86/execution/memory", "x86/crash"]
-    assert explanation("x86/execution/bad-jump/add byval musttail", known) == known[0]
-    assert explanation("x86/execution/memory/add byval", known) is None
-    assert explanation("arm/execution/argument/byval musttail", known) is None

@@ -12,7 +12,7 @@ words = st.text().map(one_line)
 
 @given(words, words, st.booleans(), st.binary(max_size=4), st.booleans())
 def test_printing_then_reading_gives_the_case_back(summary, note, accepted, ties, is_reference):
-    fields = {"summary": summary, "note": note, "accepted": accepted, "aliases": ("a/b", "a/c")}
+    fields = {"summary": summary, "note": note, "accepted": accepted, "assertions": accepted}
     if is_reference:
         fields["settings"] = ReferenceSettings("legacy", ties, "reused-glue")
     case = make_case(**fields)

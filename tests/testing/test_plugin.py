@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from commands import ROOT, make_case
+from commands import ROOT, VERDICTS, make_case, needs
 
 from dagfuzz.store.corpus import Corpus
 
@@ -95,6 +96,29 @@ def test_gateways_need_no_shared_disk_and_one_can_die(tmp_path):
     assert "runs in" in output
     assert any("reused-glue/glue-user" in signature for signature in saved_signatures())
     assert not (tmp_path / "two" / "corpus").exists()
+
+
+def test_an_empty_corpus_is_a_usage_error():
+    result = run_pytest("--dagfuzz-corpus", ".")
+    assert result.returncode == pytest.ExitCode.USAGE_ERROR
+    assert "no case in ." in result.stderr
+
+
+@needs("llc-22")
+@pytest.mark.parametrize(
+    ("llc", "word"), [("llc-22", "1 skipped"), (VERDICTS / "compilers" / "always-errs", "1 failed")]
+)
+def test_a_case_that_was_not_checked_is_not_called_fixed(llc, word):
+    Path("corpus").mkdir()
+    shutil.copy(ROOT / "corpus" / "x86_64" / "crash-08e8f0ce.ll", "corpus")
+    output = run_pytest("--dagfuzz-corpus", "corpus", "--dagfuzz-llc", str(llc)).stdout
+    assert word in output and "not checked" in output and "Fixed" not in output
+
+
+def test_warnings_can_be_errors():
+    flags = ("--dagfuzz-target", "msp430", "--dagfuzz-examples", "2", "--dagfuzz-oracle", "hang")
+    result = run_pytest("-W", "error", *flags)
+    assert (result.returncode, result.stderr) == (0, ""), result.stdout
 
 
 def test_a_bad_flag_is_a_usage_error():

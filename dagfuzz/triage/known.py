@@ -1,0 +1,106 @@
+"""Decides by experiment whether a failure is a bug that is already known."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from dagfuzz.checking.checker import Checker, Outcome
+from dagfuzz.checking.findings import operations_needed
+from dagfuzz.errors import InputError
+from dagfuzz.model.dag import Dag
+from dagfuzz.model.finding import Finding
+from dagfuzz.model.program import Program
+from dagfuzz.store.corpus import Entry
+from dagfuzz.triage.identity import FailurePlace, Identity, back_end
+from dagfuzz.triage.operations import Operations, take_out
+from dagfuzz.triage.replaying import KEPT, Replay, replay_entry
+
+
+class StoredBugs:
+    """The cases of a corpus, each with the identity that a replay on this compiler gives it."""
+
+    def __init__(self, entries: Iterable[Entry], checker: Checker) -> None:
+        self._checker = checker
+        self._by_back_end: dict[str, list[Entry]] = defaultdict(list)
+        for entry in sorted(entries, key=lambda entry: not entry.case.accepted):
+            self._by_back_end[back_end(entry.case.settings)].append(entry)
+        self._operations: dict[Entry, Operations | None] = {}
+
+    def covering(self, identity: Identity, found: Finding) -> Finding | None:
+        """The finding of a case that still fails, in the same place, with the same operations."""
+        for entry in self._by_back_end[identity.place.back_end]:
+            if entry not in self._operations:
+                self._operations[entry] = operations_needed(entry.case.body, entry.case.settings)
+            if not identity.is_same_bug(Identity(identity.place, self._operations[entry])):
+                continue
+            again = self._replayed(entry)
+            if again and again.finding and self._reaches(identity.place, again, found):
+                return again.finding
+        return None
+
+    def _replayed(self, entry: Entry) -> Replay | None:
+        try:
+            again = replay_entry(entry, self._checker)
+        except InputError:
+            return None
+        return again if again.status == KEPT else None
+
+    def _reaches(self, place: FailurePlace, again: Replay, found: Finding) -> bool:
+        """Another CPU or level can show one bug in another place, so the finding's are tried."""
+        if place in again.outcome.violations:
+            return True
+        try:
+            return place in self._checker.replay(again.entry.case, found.case.settings).violations
+        except InputError:
+            return False
+
+
+class Repeats:
+    """The bugs that one job has shrunk, so that it need not shrink each repeat of them."""
+
+    def __init__(self) -> None:
+        self._bugs: list[Identity] = []
+        # Shrinking can move a failure from a symptom to its cause, so these are by first sight.
+        self._needs: dict[FailurePlace, list[Operations | None]] = defaultdict(list)
+        self._in_vain: Counter[FailurePlace] = Counter()
+        self._to_skip: Counter[FailurePlace] = Counter()
+
+    def record(self, first_seen: FailurePlace, identity: Identity) -> bool:
+        """Whether the shrunk failure is a bug that this job had not found."""
+        if identity.operations not in self._needs[first_seen]:
+            self._needs[first_seen].append(identity.operations)
+        if any(map(identity.is_same_bug, self._bugs)):
+            self.record_in_vain(first_seen)
+            return False
+        self._bugs.append(identity)
+        return True
+
+    def record_in_vain(self, place: FailurePlace) -> None:
+        """Some bugs cannot be taken out of a program. Each time, twice as many go unshrunk."""
+        if place.oracle != "execution":  # every wrong value is worth the time
+            self._in_vain[place] += 1
+            self._to_skip[place] = (1 << self._in_vain[place]) - 1
+
+    def unexplained(
+        self, subject: Program | Dag, outcome: Outcome, checker: Checker
+    ) -> tuple[Program | Dag, Outcome] | None:
+        """What still fails once the known bugs are taken out of the program, and how it fails."""
+        while outcome.place:
+            needs = self._needs.get(outcome.place, [])
+            if None in needs:  # the place alone names this bug
+                return None
+            rest = subject
+            for operations in filter(None, needs):
+                if isinstance(rest, Program):
+                    rest = take_out(rest, operations) or rest
+            if rest == subject:
+                return None if self._skips(outcome.place) else (subject, outcome)
+            try:
+                subject, outcome = rest, checker.run_like(outcome, rest)
+            except InputError:
+                return subject, outcome
+        return None
+
+    def _skips(self, place: FailurePlace) -> bool:
+        skips = self._to_skip[place] > 0
+        self._to_skip[place] -= skips
+        return skips

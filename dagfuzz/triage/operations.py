@@ -1,0 +1,151 @@
+"""The operations that a program needs, which are part of a bug's identity.
+
+Shrinking removes all that a failure can do without, so what is left says which code of the
+compiler is at fault. Loads, calls and branches mostly just carry values there. They count only in
+a program that has nothing else.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from dagfuzz.errors import InputError
+from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.model.program import Op, Program
+from dagfuzz.model.types import Type
+from dagfuzz.reduce.removal import without_operations
+from dagfuzz.semantics.intrinsics import base_name
+
+_CARRIERS = frozenset(
+    {"load", "store", "call", "ret", "br", "phi", "unreachable", "landingpad"}
+    | {"getelementptr", "extractvalue", "insertvalue"}
+)
+# These change how an argument is passed, and so which code lowers it.
+_PASSING = ("byval", "sret", "inreg", "nest", "swiftself", "swifterror")
+
+
+class Operations(NamedTuple):
+    telling: frozenset[str] = frozenset()  # "select", "llvm.ctpop", "atomic load", "tailcc"
+    carriers: frozenset[str] = frozenset()
+    types: frozenset[str] = frozenset()  # the kinds of type that `core` works on, if not plain
+    variants: frozenset[str] = frozenset()  # what an `atomicrmw` computes
+
+    @property
+    def core(self) -> frozenset[str]:
+        return self.telling or self.carriers
+
+    def match(self, other: "Operations", exactly: bool) -> bool:
+        """Whether two programs need the same operations.
+
+        Unless `exactly`, one may have more, since a value can reach a bug in many ways.
+        """
+        if self.types != other.types and self.types.isdisjoint(other.types):
+            return False
+        if exactly:
+            return (self.telling, self.variants) == (other.telling, other.variants) and (
+                bool(self.telling) or _nested(self.carriers, other.carriers)
+            )
+        return bool(self.telling) == bool(other.telling) and _nested(self.core, other.core)
+
+    def __str__(self) -> str:
+        names = ", ".join([*sorted(self.core), *sorted(self.variants)])
+        return f"{names} on {', '.join(sorted(self.types))}" if self.types else names
+
+
+def _nested(first: frozenset[str], second: frozenset[str]) -> bool:
+    return first <= second or second <= first
+
+
+def operations_of(program: Program) -> Operations:
+    ops = list(program.ops())
+    telling_ops = [op for op in ops if _own_name(op) not in _CARRIERS]
+    calling = {*_calling_traits(program), *(name for op in ops for name in _call_traits(op))}
+    types = [type_ for op in telling_ops or ops for type_ in _types_of(op)]
+    if not telling_ops:
+        # A convention or an attribute that is broken is broken for most types.
+        types = [] if calling else types + [value.type for value, _ in program.parameters]
+    return Operations(
+        telling=frozenset({*map(_own_name, telling_ops), *calling}),
+        carriers=_CARRIERS.intersection(map(_own_name, ops)),
+        types=frozenset(kind for type_ in types for kind in _kinds(type_)),
+        variants=frozenset(op.modifier for op in ops if op.opcode == "atomicrmw"),
+    )
+
+
+def operations_in(ir: str) -> Operations | None:
+    """None where the IR is more than a Program can hold."""
+    try:
+        return operations_of(read_program(ir))
+    except InputError:
+        return None
+
+
+def take_out(program: Program, needed: Operations) -> Program | None:
+    """The program less one kind of operation that a known bug needs, if it has them all.
+
+    The rarest kind goes, so that as much as possible is left to show another bug.
+    """
+    holders: dict[str, list[Op]] = {name: [] for name in needed.core - {"ret"}}
+    for op in program.ops():
+        kinds = {kind for type_ in _types_of(op) for kind in _kinds(type_)}
+        fits = kinds & needed.types if needed.types else not kinds
+        if op.opcode == "atomicrmw" and op.modifier not in needed.variants:
+            continue
+        for name in holders.keys() & {*_call_traits(op), _own_name(op) if fits else ""}:
+            holders[name].append(op)
+    absent = {name for name, ops in holders.items() if not ops}
+    if not absent <= set(_calling_traits(program)):
+        return None
+    if program.convention in holders:
+        calls = [op for op in program.ops() if "musttail" in _call_traits(op)]
+        calls += holders[program.convention]
+        rest = without_operations(program, calls.__contains__) if calls else program
+        return rest and replace(rest, convention="")
+    for name in sorted(holders.keys() - absent, key=lambda name: (len(holders[name]), name)):
+        if rest := without_operations(program, holders[name].__contains__):
+            return rest
+    return None
+
+
+def _own_name(op: Op) -> str:
+    callee = op.operands[-1].text if op.call else ""
+    if callee.startswith("@llvm."):
+        return f"llvm.{base_name(callee)}"
+    if op.opcode == "call" and callee.startswith("asm "):
+        return "asm"
+    is_atomic = op.access and op.access.ordering and op.opcode in _CARRIERS
+    return f"atomic {op.opcode}" if is_atomic else op.opcode
+
+
+def _call_traits(op: Op) -> Iterator[str]:
+    if op.call:
+        yield from filter(None, [op.call.convention, "musttail" * (op.call.tail == "musttail")])
+        yield from _passing(" ".join(op.call.argument_attributes))
+
+
+def _calling_traits(program: Program) -> Iterator[str]:
+    yield from filter(None, [program.convention])
+    yield from _passing(" ".join(attributes for _, attributes in program.parameters))
+
+
+def _passing(attributes: str) -> Iterator[str]:
+    return (word for word in _PASSING if word in attributes)
+
+
+def _types_of(op: Op) -> list[Type]:
+    return [value.type for value in (*op.operands, op.result) if value]
+
+
+def _kinds(type_: Type) -> Iterator[str]:
+    """Legalization treats each of these kinds in code of its own."""
+    if type_.is_vector:
+        yield "vector"
+    if type_.is_aggregate:
+        yield "aggregate"
+    for scalar in type_.fields or [type_.element]:
+        if scalar != type_ and (scalar.is_vector or scalar.is_aggregate):
+            yield from _kinds(scalar)
+        elif scalar.is_float and scalar not in ("float", "double"):
+            yield str(scalar)
+        elif scalar.is_integer and scalar.bits > 64:
+            yield "wide integer"
