@@ -16,6 +16,7 @@ class InstructionFacts:
     is_return: bool = False
     is_barrier: bool = False
     is_terminator: bool = False
+    is_compare: bool = False
     has_side_effects: bool = False
     implicit_uses: tuple[str, ...] = ()
     implicit_definitions: tuple[str, ...] = ()
@@ -37,10 +38,17 @@ class TargetFacts:
     effectful_nodes: frozenset[str] = frozenset()
     # Flags registers: no call keeps them, and they are not copied without need.
     status: frozenset[str] = frozenset()
-    # Where `instructions` is empty: patterns for the opcodes that always leave their block.
-    jumps: str = ""
-    returns: str = ""
+    # Patterns for the opcodes that `instructions` does not describe.
+    jumps: str = ""  # unconditional branches to one block
+    returns: str = ""  # unconditional returns and tail calls
+    terminators: str = ""  # any other terminators that look like plain instructions
+    not_branches: str = ""  # they name a block, and do not branch to it
+    calls: str = ""  # nodes and instructions that call, with neither a regmask nor "call" to say so
     # A pattern for the part of an opcode that is dropped once its instruction is emitted.
     dropped_on_emission: str = ""
     # True where the back end declares no frame opcodes, so that nothing keeps sequences apart.
     sequences_may_nest: bool = False
+    # A pattern for the intrinsics (`llvm.x`) and callees (`@f`) that it may lower to no code.
+    elided: str = ""
+    inlines_calls: bool = False  # its IR passes may inline or delete a function of the module
+    rewrites_ir: bool = False  # they change so much that machine code cannot be held to the IR

@@ -31,3 +31,4 @@ class Source:
     dynamic_rounding: bool = True
     strict_exceptions: bool = True
     pointer_intrinsics: frozenset[str] = frozenset()  # those that are called with a pointer
+    defined: frozenset[str] = frozenset()  # the functions that the module has a body for: "@g"

@@ -17,7 +17,7 @@ from dagfuzz.oracles.oracle import has_machine_code
 from dagfuzz.oracles.stages import distinct
 
 # These name a block without ending their own.
-_NOT_BRANCHES = ("PHI", "G_PHI", "INLINEASM", "EH_SjLj_Setup")
+_NOT_BRANCHES = ("PHI", "G_PHI", "INLINEASM", "EH_SjLj_Setup", "CLEANUPRET")
 _NEVER_TERMINATORS = frozenset({"COPY", "PHI", "INLINEASM", "EH_LABEL"})
 _KIND = attrgetter("kind")
 _LISTED_MASK = re.compile(r"<regmask [^>]*>")
@@ -60,18 +60,19 @@ def role_of(instruction: MachineInstruction, facts: TargetFacts) -> Role:
         return Role.PLAIN
     if opcode.startswith(facts.sequence_ends):
         return Role.PLAIN
-    if _fits(facts.returns, opcode):
+    if fits(facts.returns, opcode):
         return Role.RETURN
     # With a result, an instruction that names a block may only be taking its address.
     has_result = any(each.defines and not each.implicit for each in instruction.operands)
-    if branch_targets(instruction):
+    if branch_targets(instruction) and not fits(facts.not_branches, opcode):
         if has_result:
             return Role.UNKNOWN
-        return Role.JUMP if _fits(facts.jumps, opcode) else Role.BRANCH
+        return Role.JUMP if fits(facts.jumps, opcode) else Role.BRANCH
     if names_jump_table(instruction):
         return Role.UNKNOWN
-    # AMDGPU has `_term` twins of some moves, to keep them at the end of a block.
-    if (has_result and not opcode.endswith("_term")) or any(m.stores for m in instruction.memory):
+    if fits(facts.terminators, opcode):
+        return Role.EXIT
+    if has_result or any(m.stores for m in instruction.memory):
         return Role.PLAIN
     return Role.UNKNOWN
 
@@ -80,16 +81,18 @@ def may_leave_block(instruction: MachineInstruction, facts: TargetFacts) -> bool
     """A quick test that most instructions fail, and no known terminator."""
     if declared := facts.instructions.get(instruction.opcode):
         return declared.is_terminator
-    return "block" in map(_KIND, instruction.operands) or _fits(facts.returns, instruction.opcode)
+    return "block" in map(_KIND, instruction.operands) or fits(facts.returns, instruction.opcode)
 
 
 @lru_cache(maxsize=1 << 14)
-def _fits(pattern: str, opcode: str) -> bool:
+def fits(pattern: str, opcode: str) -> bool:
     return re.fullmatch(pattern, opcode) is not None
 
 
 def branch_targets(instruction: MachineInstruction) -> list[str]:
     targets = [operand.text for operand in instruction.operands if operand.kind == "block"]
+    if instruction.opcode == "CATCHRET":
+        return targets[:1]  # the second is the entry of the funclet that the first belongs to
     return [] if targets and instruction.opcode.startswith(_NOT_BRANCHES) else targets
 
 

@@ -83,6 +83,12 @@ def _facts(name: str) -> TargetFacts:
         jumps=entry.get("jumps", ""),
         dropped_on_emission=entry.get("dropped_on_emission", ""),
         returns=entry.get("returns", ""),
+        terminators=entry.get("terminators", ""),
+        not_branches=entry.get("not_branches", ""),
+        calls=entry.get("calls", ""),
+        elided=entry.get("elided", ""),
+        inlines_calls=entry.get("inlines_calls", False),
+        rewrites_ir=entry.get("rewrites_ir", False),
     )
 
 

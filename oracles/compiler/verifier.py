@@ -17,6 +17,7 @@ from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle
 
 _CALL_FRAMES = re.compile(r"Frame(?:Setup|Destroy)|stack state|stack adjustment|Call frame size")
 _SELECTION = re.compile(r"Instruction Selection|ISel")
+_SPECIAL_REGISTER = re.compile(r"implicit (?:killed )?(\$[a-z_]+)")
 # After a slot index, definitions, and flags such as `nofpexcept` or `frame-setup`.
 _OPCODE = re.compile(r"(?:\d+B\s+)?(?:[^=;]*? = )?(?:[a-z-]+ +(?=[A-Za-z]))*([A-Za-z]\w*)")
 
@@ -28,7 +29,9 @@ def _check(trace: Trace) -> Iterator[Violation]:
         rule = rule or diagnostic.summary.removeprefix("Bad machine code: ")
         instruction = fields.get("instruction", "")
         opcode = found[1] if (found := _OPCODE.match(instruction)) else ""
-        key = " | ".join(filter(None, (wording(rule), _culprit(opcode, rule, after), after)))
+        key = " | ".join(
+            filter(None, (wording(rule), _culprit(opcode, rule, after, fields), after))
+        )
         subjects = {key, instruction or key, "call frames" if _CALL_FRAMES.search(rule) else key}
         is_new = seen.isdisjoint(subjects)
         seen |= subjects
@@ -46,10 +49,14 @@ def _check(trace: Trace) -> Iterator[Violation]:
         )
 
 
-def _culprit(opcode: str, rule: str, after: str) -> str:
+def _culprit(opcode: str, rule: str, after: str, fields: dict[str, str]) -> str:
     """Nothing where the instruction is a bystander, which would split one bug many ways."""
-    in_later_pass = after and not _SELECTION.search(after)
-    return "" if in_later_pass or "without a def" in rule else opcode_family(opcode)
+    if (after and not _SELECTION.search(after)) or "without a def" in rule:
+        return ""
+    for operand in fields.values() if "undefined physical register" in rule else ():
+        if special := _SPECIAL_REGISTER.fullmatch(operand):
+            return special[1]  # all its readers have the same fault
+    return opcode_family(opcode)
 
 
 ORACLE = Oracle(

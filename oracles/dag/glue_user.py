@@ -1,7 +1,8 @@
 """glue-user: a glue result has at most one user.
 
 Sound because glue means "directly before", and only one node can directly follow another. A glue
-result with no user is common, and a dead user does not count.
+result with no user is common, and a dead user does not count. The glue that carries a convergence
+token may be shared until selection, which gives each user its own.
 """
 
 from collections.abc import Iterator
@@ -19,8 +20,8 @@ def _find(graph: Graph, _: BlockTrace) -> Iterator[Violation]:
         return
     for name, uses in graph.glue_users.items():
         users = list(dict.fromkeys(uses))
-        if len(users) > 1:
-            source = graph.nodes[name]
+        source = graph.nodes[name]
+        if len(users) > 1 and source.opcode != "convergencectrl_glue":
             yield Violation(
                 "glue-user",
                 "shared-glue",

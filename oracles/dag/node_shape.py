@@ -19,6 +19,7 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import OTHER, UNKNOWN, Graph, Shape
 from dagfuzz.oracles.analysis.keys import opcode_family
+from dagfuzz.oracles.analysis.tracking.sample_values import bits_of
 from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle, has_dag, has_machine_code
 from dagfuzz.oracles.stages import ShapeRule, distinct, family, first_broken, label
 
@@ -75,7 +76,7 @@ def _flaw(shape: Shape) -> str:
     if opcode == _DELETED or "null" in operands:
         return "missing-operand"
     signature = _SIGNATURES.get(opcode)
-    if signature is None:
+    if signature is None or _copies_in_parts(shape):
         return ""
     if CHAIN in results + operands and "c" not in signature.results:
         return "chain-on-pure-node"
@@ -93,6 +94,15 @@ def _flaw(shape: Shape) -> str:
     if opcode in _SAME_TYPE.split() and any(results[0] not in o.split(",") for o in operands):
         return "mixed-types"
     return ""
+
+
+def _copies_in_parts(shape: Shape) -> bool:
+    """A target that has registers of an illegal type copies them as parts, and selects that."""
+    opcode, results, operands = shape
+    if opcode not in ("CopyToReg", "CopyFromReg") or len(operands) < 2:
+        return False
+    parts = [bits_of(each) for each in (*operands[2:], *results) if each not in _LETTERS]
+    return len(parts) > 1 and all(parts) and sum(parts) == bits_of(operands[1])
 
 
 _RULE = ShapeRule(_flaw)

@@ -62,6 +62,8 @@ class ClobberSearch:
             read = (exact or later.readers)[-1]
             if write.place.opcode == read.place.opcode == "COPY":
                 continue  # an argument of a call that a pass replaced with a copy of its result
+            if _names_twice(read):
+                continue
             if not _repeats(write.place, later.place) and not self._may_be_reserved(write, read):
                 yield Clobber(write.place, writer, read)
 
@@ -185,10 +187,29 @@ class ClobberSearch:
                 return  # a pseudo, which may be the reader
             for read in self.flow.reads.get((place.block.name, place.position), ()):
                 if read.register == edge.register:
-                    if read.sees and _is_other_value(origin(read.sees), source):
-                        names = nodes[edge.source].name, nodes[at].name
-                        yield Clobber(source, origin(read.sees), read, names)
+                    seen = read.sees and origin(read.sees)
+                    if seen and _is_other_value(seen, source):
+                        is_scheduled = seen.place in places.values()
+                        if is_scheduled or not self._rebuilds(seen, source):
+                            names = nodes[edge.source].name, nodes[at].name
+                            yield Clobber(source, seen, read, names)
                     return
+
+    def _rebuilds(self, write: Write, source: Place) -> bool:
+        """Whether a write is computed from a value that was read out of the source's register.
+
+        That is how an expansion saves and restores flags that cannot be copied.
+        """
+        readers = (read for w in self.flow.writes if w.place == source for read in w.readers)
+        results = (each for read in readers for each in read.place.instruction.operands)
+        saved = {each.text for each in results if each.defines and not each.is_physical}
+        return any(each.text in saved for each in write.place.instruction.operands)
+
+
+def _names_twice(read: Read) -> bool:
+    """The constraints of an asm may ask for two values in one register."""
+    inputs = [each.text for each in read.place.instruction.operands if not each.defines]
+    return read.place.opcode.startswith("INLINEASM") and inputs.count(read.register) > 1
 
 
 def _identity(write: Write) -> tuple[str, int, str]:

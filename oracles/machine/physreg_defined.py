@@ -6,7 +6,9 @@ a read marked killed each end the value. Reserved registers and reads marked und
 
 Sound because the register allocator trusts these marks: it is free to put anything in a register
 that holds no value. Where the back end is unknown, so are its reserved and overlapping registers,
-and a read is reported only if the function itself shows that neither can excuse it.
+and a read is reported only if the function itself shows that neither can excuse it. Which
+registers are reserved depends on the function too: one that it never sets is, if LLVM's verifier
+saw the read and let it pass.
 """
 
 import re
@@ -45,6 +47,9 @@ def check(trace: Trace) -> Iterator[Violation]:
         reads = [read for read in reads if _is_branch_reading_result(read, results)]
     elif not trace.target.reserved:
         reads = _without_excuse(function, flow, results)
+    if _passed_verifier(trace):
+        held = trace.target.status | {write.register for write in flow.writes if not write.dead}
+        reads = [read for read in reads if read.register in held]
     if _reads_named_register(trace):
         reads = [read for read in reads if read.sees or read.place.opcode != "COPY"]
     yield from first_of_each_kind(_violation(trace, read, results) for read in reads)
@@ -112,6 +117,10 @@ def _without_excuse(function: MachineFunction, flow: RegisterFlow, results: set[
         )
 
     return list(filter(is_proved, flow.undefined))
+
+
+def _passed_verifier(trace: Trace) -> bool:
+    return trace.verified and all(each.kind != "verifier" for each in trace.diagnostics)
 
 
 def _reads_named_register(trace: Trace) -> bool:

@@ -72,7 +72,7 @@ def _first_terminator(block: MachineBlock, facts: TargetFacts) -> int | None:
 
 def _is_plain(place: Place, facts: TargetFacts) -> bool:
     role = role_of(place.instruction, facts)
-    if role is Role.UNKNOWN and facts.jumps and not place.opcode.endswith("_term"):
+    if role is Role.UNKNOWN and facts.jumps:
         is_last = place.position == len(place.block.instructions) - 1
         return not is_last and not branch_targets(place.instruction)
     return role is Role.PLAIN

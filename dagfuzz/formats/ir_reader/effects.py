@@ -52,9 +52,10 @@ def attach_sources(traces: Iterable[Trace], ir: str) -> None:
     """Gives each trace the effects of its function in `ir`, the module that was compiled."""
     functions = {found["name"].strip('"'): found for found in FUNCTION.finditer(ir)}
     attributes = _Attributes(ir)
+    defined = frozenset(f"@{found['name']}" for found in functions.values())
     for trace in traces:
         if found := functions.get(trace.function):
-            trace.source = _Reader(found["header"], attributes).read(found["body"])
+            trace.source = _Reader(found["header"], attributes).read(found["body"], defined)
 
 
 class _Attributes:
@@ -80,7 +81,7 @@ class _Reader:
         self.allocas: set[str] = set()
         self.from_stack: set[str] = set()  # values loaded from those, which may be uninitialised
 
-    def read(self, body: str) -> Source:
+    def read(self, body: str, defined: frozenset[str]) -> Source:
         blocks: dict[str, list[SourceEffect]] = {}
         effects: list[SourceEffect] = []
         for line in body.split("\n"):
@@ -96,7 +97,7 @@ class _Reader:
                 blocks[""] = effects
         lenient = '!"fpexcept.maytrap"' in body
         intrinsics = frozenset(_POINTER_INTRINSIC.findall(body))
-        return Source(blocks, not _STATIC_ROUNDING.search(body), not lenient, intrinsics)
+        return Source(blocks, not _STATIC_ROUNDING.search(body), not lenient, intrinsics, defined)
 
     def instruction(self, found: re.Match[str], line: str) -> SourceEffect | None:
         opcode, rest = found["opcode"], line[found.end() :]

@@ -62,7 +62,8 @@ def can_follow(trace: Trace) -> bool:
 def _has_code_and_source(trace: Trace) -> bool:
     """A back end that declines its input goes on to print code that means nothing."""
     machine, declined = trace.machine, any(each.kind == "error" for each in trace.diagnostics)
-    return bool(trace.source and machine and machine.complete and machine.blocks and not declined)
+    comparable = trace.source and not declined and not trace.target.rewrites_ir
+    return bool(comparable and machine and machine.complete and machine.blocks)
 
 
 def _is_start(dag: Dag, has_sequel: bool) -> bool:
@@ -103,14 +104,16 @@ def _track(trace: Trace) -> Tracking:
             tracking.add(history, f"{trace.function} {block.name}".lstrip())
     if trace.source and trace.machine and _has_code_and_source(trace):
         if not tracking.histories:
-            for history in follow_source(trace.source, trace.machine):
+            for history in follow_source(trace.source, trace.machine, trace.target):
                 check_order(history)
                 tracking.add(history, trace.function)
         elif _lacks_a_call(trace.source, tracking.histories) and not any(
             history.mishaps for history in tracking.histories
         ):
             # What never got into a DAG is missed by all that starts from one.
-            tracking.histories += follow_source(trace.source, trace.machine, accesses=False)
+            tracking.histories += follow_source(
+                trace.source, trace.machine, trace.target, accesses=False
+            )
     return tracking
 
 

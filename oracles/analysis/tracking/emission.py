@@ -28,9 +28,12 @@ from dagfuzz.oracles.oracle import MACHINE_CODE
 Code = dict[str, Emitted]
 _Sort = tuple[str, tuple[MemoryOperand, ...]]
 _CALL_OPCODE = re.compile(
-    r"(?!ADJ|callseq).*(?:call(?!ee)|tail|tcret)|jal|bl(?:a|r[fb]?)?_|jmpl", re.I
+    r"(?!ADJ|callseq).*(?:call(?!ee|_results)|tail|tcret)|jal|bl(?:a|r[fb]?)?_|jmpl", re.I
 )
 _MADE_BY_THE_EMITTER = frozenset({"COPY", "PHI", "IMPLICIT_DEF", "DBG_VALUE"})
+
+# The emitter gives these a memory operand for each stack slot that they record.
+_GIVEN_MEMORY_OPERANDS = ("STACKMAP", "PATCHPOINT", "STATEPOINT")
 
 
 def regions_of(machine: MachineFunction, starts: Iterable[str]) -> dict[str, list[MachineBlock]]:
@@ -88,6 +91,10 @@ class Emission:
         self.emitted: dict[_Sort, list[str]] = {}
         for site, (_, _, instruction) in code.items():
             self.emitted.setdefault((instruction.opcode, instruction.memory), []).append(site)
+        for opcode, memory in self.scheduled:
+            if not memory and opcode in _GIVEN_MEMORY_OPERANDS:
+                sites = [site for site, each in code.items() if each.instruction.opcode == opcode]
+                self.emitted[opcode, memory] = sites
         self.site_of: dict[str, str] = {}
         for sort, names in self.scheduled.items():
             if len(names) == len(sites := self.emitted.get(sort, ())):

@@ -1,9 +1,7 @@
 """Finds the effects in a block's first DAG."""
 
-import re
 from collections.abc import Mapping
 
-from dagfuzz.model.dag import Node
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.source import Place, Source
 from dagfuzz.oracles.analysis.graph import Graph
@@ -18,8 +16,7 @@ from dagfuzz.oracles.analysis.tracking.model import (
     Tag,
 )
 from dagfuzz.oracles.analysis.tracking.nodes import PLUMBING, effects_of
-
-_ROUNDING = re.compile(r"strict_(?:f(?:add|sub|mul|div|ma|sqrt|rint|nearbyint|p_round)|ll?rint)")
+from dagfuzz.oracles.analysis.tracking.strict_fp import can_raise, rounds
 
 
 def stage_of(graph: Graph) -> Stage:
@@ -62,7 +59,8 @@ def start_history(
             elif effect.kind == INTRINSIC and not effect.required:
                 effect.required = name in graph.chain_users
             elif effect.kind == STRICT:
-                effect.required = may_raise(node, source) or _rounds(node, source)
+                effect.raises = can_raise(node, graph.nodes, source)
+                effect.required = effect.raises or rounds(node, source)
             if index < len(effects):
                 _widen(effects[index], effect)
             else:
@@ -82,14 +80,6 @@ def _widen(whole: Effect, part: Effect) -> None:
     end = max(whole.memory.offset + whole.memory.size, part.memory.offset + part.memory.size)
     whole.place = Place(whole.place.root, whole.place.offset + start - whole.memory.offset)
     whole.memory = whole.memory._replace(offset=start, size=end - start)
-
-
-def may_raise(node: Node, source: Source | None) -> bool:
-    return "nofpexcept" not in node.detail and bool(source and source.strict_exceptions)
-
-
-def _rounds(node: Node, source: Source | None) -> bool:
-    return bool(_ROUNDING.fullmatch(node.opcode)) and (source is None or source.dynamic_rounding)
 
 
 def _apply_positions(history: History, binding: bool) -> None:

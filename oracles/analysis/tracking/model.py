@@ -56,6 +56,7 @@ class Effect:
     place: Place | None = None
     open_root: str = ""  # the pointer it is based on, if any other such pointer may equal that
     floats: bool = False  # it is ordered with nothing, as the stack protector's accesses are
+    raises: bool = False  # a strict operation that some input makes raise an exception
     name: str = ""  # the callee, or the opcode of an intrinsic or strict operation
 
     @property

@@ -72,6 +72,11 @@ def is_call(node: Node, nodes: Mapping[str, Node]) -> bool:
     )
 
 
+def is_va_operation(node: Node) -> bool:
+    """It reads or writes a `va_list`, and has no memory operand until it is expanded."""
+    return node.opcode in ("vastart", "vaarg", "vacopy")
+
+
 def symbol_of(node: Node, nodes: Mapping[str, Node]) -> str:
     for leaf in _leaves(node, nodes):
         if leaf.opcode.endswith("GlobalAddress") and (found := _GLOBAL.match(leaf.detail)):

@@ -8,7 +8,13 @@ from typing import Literal, NamedTuple
 
 from dagfuzz.model.dag import CHAIN, Node, Use
 from dagfuzz.oracles.analysis.tracking.model import Stage
-from dagfuzz.oracles.analysis.tracking.nodes import STACK_SLOT, address_operand, is_call, place_of
+from dagfuzz.oracles.analysis.tracking.nodes import (
+    STACK_SLOT,
+    address_operand,
+    is_call,
+    is_va_operation,
+    place_of,
+)
 from dagfuzz.oracles.analysis.tracking.sample_values import Values, bits_of, made_up
 
 ByteOrder = Literal["little", "big"]
@@ -84,6 +90,8 @@ class Sample:
             self._values.compute(node)
         elif node.opcode == "CopyToReg":
             self._escape(self._values.of(node.operands[2]) if len(node.operands) > 2 else None)
+        elif is_va_operation(node):
+            self._written, self._blurred = {}, self._calls
         elif node.opcode.startswith("lifetime"):
             self._written |= dict.fromkeys(self._in_slots(), Write("", None))
         elif is_call(node, self._nodes):

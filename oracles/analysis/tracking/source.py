@@ -8,8 +8,10 @@ somewhere in the function, if its own block is.
 import re
 from collections import Counter
 
+from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction, MachineInstruction
 from dagfuzz.model.source import Source, SourceEffect
+from dagfuzz.oracles.analysis.machine_code import fits
 from dagfuzz.oracles.analysis.tracking.emission import code_of, is_call_instruction, symbols_in
 from dagfuzz.oracles.analysis.tracking.model import (
     ACCESS,
@@ -37,9 +39,11 @@ _LIBRARY = re.compile(
 _WORD = re.compile(r"[-\w$]+(?:\.[-\w$]+)*")
 
 
-def follow_source(source: Source, machine: MachineFunction, accesses: bool = True) -> list[History]:
+def follow_source(
+    source: Source, machine: MachineFunction, facts: TargetFacts, accesses: bool = True
+) -> list[History]:
     """A history of two stages for each block of the IR that has effects."""
-    function = _Function(source, machine)
+    function = _Function(source, machine, facts)
     labels = {block.label for block in machine.blocks}
     return [
         function.history(
@@ -62,7 +66,8 @@ def _address(effect: SourceEffect) -> object:
 
 
 class _Function:
-    def __init__(self, source: Source, machine: MachineFunction) -> None:
+    def __init__(self, source: Source, machine: MachineFunction, facts: TargetFacts) -> None:
+        self.facts = facts
         self.code = code_of(machine.blocks)
         self.written = Counter(_name(each) for block in source.blocks.values() for each in block)
         self.found: dict[Tag | str, list[Piece]] = {}
@@ -71,6 +76,12 @@ class _Function:
         self.has_stray_access = self.has_library_call = False
         for site, (_, _, instruction) in self.code.items():
             self._note(site, instruction)
+        callees = [e.callee for block in source.blocks.values() for e in block if e.kind == CALL]
+        self.has_stray_call = self._has_stray_call(callees)
+        # What follows an inlined call is gone too, if the callee does not return.
+        self.has_inlined_call = facts.inlines_calls and any(
+            callee in source.defined and not self._names(callee) for callee in callees
+        )
         # A pass may give an access the pointer of another with its address, and so that one's tag.
         self.hiding = Counter(
             _address(each)
@@ -100,6 +111,19 @@ class _Function:
             self.calls += 1
             self.found.setdefault(symbols[0] if symbols else CALL, []).append(Piece(site))
 
+    def _names(self, callee: str) -> bool:
+        """Whether the code mentions a callee, perhaps with a prefix of its object format."""
+        return all(word in self.words for word in _WORD.findall(callee)[-1:])
+
+    def _has_stray_call(self, callees: list[str]) -> bool:
+        """Whether a call goes where none of the IR did: to a thunk, or through a constant pool."""
+        others = sum(
+            len(pieces)
+            for name, pieces in self.found.items()
+            if isinstance(name, str) and (name == CALL or (name[:1] == "@" and name not in callees))
+        )
+        return others > sum(callee not in self.found and self._names(callee) for callee in callees)
+
     def history(self, written: list[SourceEffect], entry: bool, present: bool) -> History:
         ir = Stage(SOURCE, lines={str(index): each.text for index, each in enumerate(written)})
         code = Stage(MACHINE_CODE, code=self.code)
@@ -108,7 +132,7 @@ class _Function:
         seen: Counter[Tag | str] = Counter()
         calls = 0
         for index, each in enumerate(written):
-            effect, name = _effect(index, each), _name(each)
+            effect, name = _effect(index, each, self.facts), _name(each)
             history.effects.append(effect)
             history.before.append((1 << index) - 1)
             ir.pieces[index] = [Piece(effect.site, each.memory)]
@@ -132,13 +156,13 @@ class _Function:
             return False
         parts = [part for _, part in found if part]
         size = sum(part.size or 0 for part in parts)
-        fits = len(parts) == 1 or size <= (memory.size or 0)
-        return fits and all(overlap(part, memory) for part in parts)
+        is_no_larger = len(parts) == 1 or size <= (memory.size or 0)
+        return is_no_larger and all(overlap(part, memory) for part in parts)
 
     def _is_lost(self, effect: SourceEffect, alike: int, calls: int) -> bool:
         """Whether the code has too few of an effect that is the `alike`-th of its name."""
         found = len(self.found.get(_name(effect), ()))
-        if effect.may_go:
+        if _may_go(effect, self.facts) or self.has_inlined_call:
             return False
         if effect.memory:
             plain_volatile = effect.memory.volatile and not effect.memory.ordering
@@ -149,18 +173,20 @@ class _Function:
             return plain_volatile and not found and not hidden
         if effect.kind == ASM:
             return found < alike
-        if _LIBRARY.fullmatch(effect.callee):
-            return False
-        if self.calls < calls:
-            return True
-        words = _WORD.findall(effect.callee)
-        return bool(words) and words[-1] not in self.words
+        return self.calls < calls or not (self._names(effect.callee) or self.has_stray_call)
 
 
-def _effect(index: int, written: SourceEffect) -> Effect:
+def _may_go(effect: SourceEffect, facts: TargetFacts) -> bool:
+    callee = effect.callee
+    return effect.may_go or bool(
+        callee and (_LIBRARY.fullmatch(callee) or fits(facts.elided, callee))
+    )
+
+
+def _effect(index: int, written: SourceEffect, facts: TargetFacts) -> Effect:
     memory = written.memory
     if memory is None:
-        certain = not written.may_go and not _LIBRARY.fullmatch(written.callee)
+        certain = not _may_go(written, facts)
         return Effect(written.kind, str(index), index, certain, certain, name=written.callee)
     ordered = is_ordered(memory)
     effect = Effect(ACCESS, str(index), index, ordered, ordered, memory, written.place)

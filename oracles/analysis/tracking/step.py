@@ -7,7 +7,7 @@ from dagfuzz.model.dag import Node, Operand, Use
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles.analysis.graph import DATA, edge_kind
 from dagfuzz.oracles.analysis.tracking.model import History, Stage, Tag, tag_of
-from dagfuzz.oracles.analysis.tracking.nodes import is_call
+from dagfuzz.oracles.analysis.tracking.nodes import is_call, is_va_operation
 from dagfuzz.oracles.analysis.tracking.sample import ByteOrder, Sample
 
 
@@ -29,6 +29,11 @@ class Step:
     def markers(self) -> tuple[str, ...]:
         """How the opcodes begin that open and close a call sequence."""
         return "callseq_", *self.trace.target.sequence_starts, *self.trace.target.sequence_ends
+
+    @cached_property
+    def va_orders(self) -> set[int | None]:
+        """The ORDs of accesses to a `va_list`. They have its tag, but are no load or store's."""
+        return {n.order for n in self.history.stages[0].chained if is_va_operation(n)} - {None}
 
     @cached_property
     def chained(self) -> set[str]:

@@ -48,7 +48,7 @@ def place_tagged(step: Step, owners: Owners) -> None:
     for node in step.stage.chained:
         for memory in node.memory:
             candidates = owners.get((memory.base, memory.loads, memory.stores))
-            if candidates is None:
+            if candidates is None or node.order in step.va_orders:
                 continue
             if len(candidates) > 1:
                 shared.append(Piece(node.name, memory))

@@ -4,7 +4,8 @@ An effect is called lost only when no node is left that could be doing its work.
 """
 
 from dagfuzz.model.dag import CHAIN, GLUE, MemoryOperand, Node, Use
-from dagfuzz.oracles.analysis.tracking.initial import may_raise
+from dagfuzz.oracles.analysis.machine_code import fits
+from dagfuzz.oracles.analysis.register_edges import copied_register
 from dagfuzz.oracles.analysis.tracking.model import (
     ACCESS,
     ASM,
@@ -31,6 +32,10 @@ def explain_absence(step: Step, index: int) -> None:
             _lose(step, index)
     elif not effect.required or (effect.kind == FENCE and _has_fence_beside(step, index)):
         return
+    elif effect.kind == INTRINSIC and fits(step.trace.target.elided, effect.name):
+        untracked[index] = f"is lowered to nothing at {step.stage.name}, as this target may do"
+    elif effect.kind == INTRINSIC and _is_register_write(step, index):
+        untracked[index] = f"becomes a write of a register at {step.stage.name}"
     elif _may_be_a_dead_load(step, index):
         untracked[index] = f"may have become a load that nothing uses at {step.stage.name}"
     elif _may_be_a_stray(step, index) or _lives_on_in_its_value(step, index):
@@ -77,6 +82,12 @@ def _has_fence_beside(step: Step, index: int) -> bool:
     return any(effect.kind == FENCE for effect in beside)
 
 
+def _is_register_write(step: Step, index: int) -> bool:
+    order, old = step.old_node(index).order, step.earlier.nodes
+    new = (node for name, node in step.stage.nodes.items() if name not in old)
+    return any(node.order == order and copied_register(node) for node in new)
+
+
 def _may_be_a_dead_load(step: Step, index: int) -> bool:
     """An intrinsic that reads through a pointer may become a plain load, and die in one stage."""
     effect, source = step.effects[index], step.trace.source
@@ -114,7 +125,7 @@ def _unchained_heir(step: Step, index: int) -> Node | None:
 
 def _strict_operation(step: Step, index: int) -> None:
     """It may be folded, or go on without a chain, so long as it stays on its side of each call."""
-    history, stage, node = step.history, step.stage, step.old_node(index)
+    history, stage = step.history, step.stage
     if step.trace.target.ignores_fp_environment:
         history.untracked[index] = f"loses its chain at {stage.name}, as all do on this target"
     elif index in history.unchained:
@@ -124,10 +135,14 @@ def _strict_operation(step: Step, index: int) -> None:
         stage.pieces[index] = [Piece(heir.name)]
     elif (twin := _twin_beyond_call(step, index)) is not None:
         history.mishaps.append(Mishap("merged", index, stage, step.earlier, other=twin))
-    elif may_raise(node, step.trace.source) and not (step.strays or _may_be_folded(step, index)):
+    elif _raises(step, index) and not (step.strays or _may_be_folded(step, index)):
         _lose(step, index)
     else:
         history.untracked[index] = f"is folded or merged at {stage.name}"
+
+
+def _raises(step: Step, index: int) -> bool:
+    return step.effects[index].raises and "nofpexcept" not in step.old_node(index).detail
 
 
 def _may_be_folded(step: Step, index: int) -> bool:

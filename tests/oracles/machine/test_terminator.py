@@ -55,9 +55,13 @@ def test_a_branch_inside_a_call_leads_to_a_pseudo():
         ("EH_SjLj_Setup %bb.1", "%1 = MOV32ri 1"),
         ("%1 = LEA64r $rip, 1, $noreg, %bb.1, $noreg", "%2 = COPY %1"),
         ("CALL @g, %bb.1, <regmask>", "%1 = COPY $eax"),
-        (BRANCH, "$exec = S_MOV_B64_term %0", "JMP_1 %bb.1"),
     ],
-    ids=["branches", "indirect", "phi", "asm goto", "setjmp", "address", "label", "move"],
+    ids=["branches", "indirect", "phi", "asm goto", "setjmp", "address", "label"],
 )
 def test_legal_endings(lines):
     assert violations(NAME, block(*lines)) == []
+
+
+def test_a_move_that_the_target_calls_a_terminator():
+    lines = "S_CBRANCH_SCC1 %bb.1, implicit $scc", "$exec = S_MOV_B64_term %0", "S_BRANCH %bb.1"
+    assert violations(NAME, block(*lines, facts=facts_for("amdgcn"))) == []
