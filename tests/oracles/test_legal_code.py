@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from effect_traces import changed, compiled, ret, verdict_of
+from effect_traces import call, changed, compiled, ret, verdict_of
 from traces import only, trace_of, violations
 
 from dagfuzz.llvm import Detail, open_compiler, read_output
@@ -59,6 +59,16 @@ PROGRAMS = {
         CALL.replace("call void @g()", "call void @g(i32 1)"),
         Settings("wasm32-unknown-unknown"),
     ),
+    **{
+        f"a call after {name}": (
+            CALL.replace("  call", f"  {undefined}\n  call"),
+            Settings("armv7-unknown-linux-gnueabi"),
+        )
+        for name, undefined in [
+            ("a store to no address", "store i32 0, ptr poison"),
+            ("a call of no function", "call void null()"),
+        ]
+    },
     "a call that the back end inlines": (INLINED, Settings("amdgcn-amd-amdhsa", cpu="gfx900")),
     "a back end with no calls": (INLINED, Settings("r600", cpu="redwood")),
     "a scratch descriptor": (
@@ -232,3 +242,35 @@ def test_all_readers_of_one_undefined_special_register_have_one_key():
         return only("verifier", trace).key
 
     assert key("VADD") == key("VXOR") == "Using an undefined physical register | $vl"
+
+
+SHARED_WITH_FAST_ISEL = """
+    t1: ch,glue = CALL64pcrel32 [ORD=2] TargetGlobalAddress:i64<ptr @g> 0, RegisterMask:Untyped, t0
+"""
+
+
+@pytest.mark.parametrize(
+    ("rest", "rules"),
+    [
+        ("CALL64pcrel32 @h, <regmask>", []),
+        ("CALL64pcrel32 @g, <regmask>\nRET64", []),
+        ("CALL64pcrel32 @g, <regmask>", ["repeated"]),
+    ],
+)
+def test_a_call_that_fast_isel_adds_to_a_block_is_no_repeat(rest, rules):
+    trace = trace_of(
+        call("t1", 2, "t0"),
+        selected=SHARED_WITH_FAST_ISEL,
+        schedule="t1",
+        machine=f"CALL64pcrel32 @g, <regmask>\n{rest}",
+    )
+    assert [each.rule for each in verdict_of(trace).violations] == rules
+
+
+@pytest.mark.parametrize(("order", "rules"), [("pq", []), ("qp", ["reordered"]), ("q", ["lost"])])
+def test_accesses_that_fast_isel_selected_are_held_to_the_ir(order, rules):
+    stores = "".join(f"  store volatile i8 0, ptr %{name}\n" for name in "pq")
+    ir = f"define void @f(ptr %p, ptr %q) {{\n{stores}  ret void\n}}\n"
+    code = "".join(f"MOV8mi %0, 0 :: (volatile store (s8) into %ir.{name})\n" for name in order)
+    only_arguments = changed([ret("t0")], ir=ir, machine=code + "RET64")
+    assert [each.rule for each in verdict_of(only_arguments).violations] == rules

@@ -45,6 +45,12 @@ _ATTRIBUTES = re.compile(
 _GROUP = re.compile(r"#\d++")
 _SIZED_TYPE = re.compile(r"(?:<(\d{1,9}) x )?(?:i(\d{1,9})|(\w+))>?")
 _POINTER_INTRINSIC = re.compile(r"@(llvm\.[\w.]++)\((?:[^\n@]*?, )?ptr ")
+# SimplifyCFG, which some back ends run, ends a block at one of these.
+_NOWHERE = r"(?:undef|poison|null)"
+_UNDEFINED = re.compile(
+    rf"store (?!volatile)[^;]*, ptr {_NOWHERE}\b"
+    rf"|(?:call|invoke) [^;@]*(?: {_NOWHERE}\(|@llvm\.assume\(i1 (?:false|undef|poison))"
+)
 _STATIC_ROUNDING = re.compile(r'!"round\.(?!dynamic)')
 
 
@@ -75,7 +81,7 @@ class _Attributes:
 class _Reader:
     def __init__(self, header: str, attributes: _Attributes) -> None:
         self.attributes = attributes
-        self.is_dead = False  # after a call that does not return
+        self.is_dead = False  # after a call that does not return, or undefined behaviour
         self.places: dict[str, Place] = {}
         self.open_roots = set(_OPEN_PARAMETER.findall(header))
         self.allocas: set[str] = set()
@@ -90,6 +96,7 @@ class _Reader:
                     blocks[""] = effects
                 if effect := self.instruction(found, line):
                     effects.append(effect)
+                self.is_dead |= _UNDEFINED.match(line, found.start("opcode")) is not None
             elif label := LABEL.match(line):
                 effects = blocks[label[1].strip('"')] = []
                 self.is_dead = False

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from dagfuzz.model.dag import CHAIN, GLUE, Dag, Node, Use
-from dagfuzz.model.machine import MachineBlock
+from dagfuzz.model.machine import MachineBlock, MachineFunction
 from dagfuzz.model.source import Source
 from dagfuzz.model.trace import Schedule, Trace
 from dagfuzz.oracles.analysis.graph import edge_kind, graph_of
@@ -17,14 +17,14 @@ from dagfuzz.oracles.analysis.tracking.emission import Emission, regions_of
 from dagfuzz.oracles.analysis.tracking.following import follow
 from dagfuzz.oracles.analysis.tracking.initial import stage_of, start_history
 from dagfuzz.oracles.analysis.tracking.model import (
-    ASM,
-    CALL,
+    ACCESS,
     INTRINSIC,
     History,
     Mishap,
     Piece,
     Stage,
     Tag,
+    is_ordered,
     tag_of,
 )
 from dagfuzz.oracles.analysis.tracking.nodes import PLUMBING, effects_of
@@ -103,17 +103,7 @@ def _track(trace: Trace) -> Tracking:
                 )
             tracking.add(history, f"{trace.function} {block.name}".lstrip())
     if trace.source and trace.machine and _has_code_and_source(trace):
-        if not tracking.histories:
-            for history in follow_source(trace.source, trace.machine, trace.target):
-                check_order(history)
-                tracking.add(history, trace.function)
-        elif _lacks_a_call(trace.source, tracking.histories) and not any(
-            history.mishaps for history in tracking.histories
-        ):
-            # What never got into a DAG is missed by all that starts from one.
-            tracking.histories += follow_source(
-                trace.source, trace.machine, trace.target, accesses=False
-            )
+        _hold_code_to_source(tracking, trace.source, trace.machine, trace)
     return tracking
 
 
@@ -128,13 +118,33 @@ def _loose_roots(source: Source | None) -> dict[Tag, str]:
     return roots
 
 
-def _lacks_a_call(source: Source, histories: list[History]) -> bool:
-    """Whether the DAGs have fewer calls or asm than the IR. Only then is the code searched."""
-    count = Counter(each.kind for effects in source.blocks.values() for each in effects)
+def _hold_code_to_source(
+    tracking: Tracking, source: Source, machine: MachineFunction, trace: Trace
+) -> None:
+    """What never got into a DAG is missed by all that starts from one: FastISel's work, for one."""
+    histories = tracking.histories
+    if any(each.mishaps or each.effect_order or each.memory_order for each in histories):
+        return
+    is_alone = not any(history.effects for history in histories)
+    lacking = _kinds_in_no_dag(source, histories)
+    if histories and not lacking:
+        return
+    for history in follow_source(source, machine, trace.target, is_alone or ACCESS in lacking):
+        check_order(history)
+        if is_alone:
+            tracking.add(history, trace.function)
+        else:
+            histories.append(history)
+
+
+def _kinds_in_no_dag(source: Source, histories: list[History]) -> set[str]:
+    """Of calls, asm and ordered accesses, those of which the DAGs have fewer than the IR."""
+    written = (each for effects in source.blocks.values() for each in effects)
+    count = Counter(each.kind for each in written if not each.memory or is_ordered(each.memory))
     for history in histories:
         # A call by a bare name is one that lowering made, such as `memcpy`.
-        count.subtract(each.kind for each in history.effects if each.name[:1] in ("", "@"))
-    return count[CALL] > 0 or count[ASM] > 0
+        count.subtract(e.kind for e in history.effects if e.ordered and e.name[:1] in ("", "@"))
+    return set(+count)
 
 
 def _follow_block(

@@ -137,9 +137,9 @@ class Emission:
         sites, wanted = self.emitted.get(sort, []), len(self.scheduled[sort])
         # Any other node may be a pseudo that becomes mere copies, or nothing.
         is_real = bool(sort[1]) or effect.kind in (CALL, ASM)
-        if is_real and effect.is_exact and len(sites) > wanted and not self.has_unmatched_node:
+        if is_real and effect.is_exact and len(sites) > wanted and self._is_repeat(sites):
             history.mishaps.append(Mishap("repeated", index, stage, self.schedule, (*sites[:2],)))
-        elif is_real and effect.required and len(sites) < wanted and not self.has_expansion:
+        elif is_real and effect.required and len(sites) < wanted and not self.surplus:
             history.mishaps.append(Mishap("lost", index, stage, self.schedule))
         elif effect.kind == CALL and name in self.expanded_calls:
             stage.pieces[index] = [Piece(self.expanded_calls[name])]
@@ -148,18 +148,22 @@ class Emission:
         else:
             history.untracked[index] = f"is not one {sort[0]} in the machine code"
 
+    def _is_repeat(self, sites: list[str]) -> bool:
+        """Whether one of these copies another, in a block that FastISel had no part in."""
+        instructions = [self.whole_code[site].instruction for site in sites]
+        is_copy = len({tuple(symbols_in(each)) for each in instructions}) < len(sites)
+        return is_copy and not self.has_unmatched_node and self.surplus == {instructions[0].opcode}
+
     @cached_property
     def whole_code(self) -> Code:
         return code_of(self.blocks)
 
     @cached_property
-    def has_expansion(self) -> bool:
-        """Whether there is an instruction that no node accounts for."""
+    def surplus(self) -> set[str]:
+        """The opcodes of the instructions that no node accounts for."""
         left = Counter(each.instruction.opcode for each in self.whole_code.values())
         left.subtract(_sort(node)[0] for node in self.schedule.nodes.values())
-        return any(
-            count > 0 and opcode not in _MADE_BY_THE_EMITTER for opcode, count in left.items()
-        )
+        return set(+left) - _MADE_BY_THE_EMITTER
 
     @cached_property
     def has_unmatched_node(self) -> bool:
