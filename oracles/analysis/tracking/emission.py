@@ -97,7 +97,7 @@ class Emission:
                 self.emitted[opcode, memory] = sites
         self.site_of: dict[str, str] = {}
         for sort, names in self.scheduled.items():
-            if len(names) == len(sites := self.emitted.get(sort, ())):
+            if len(names) == len(sites := self.emitted.get(sort, [])):
                 self.site_of.update(zip(names, sites, strict=True))
 
     def follow(self) -> None:
