@@ -1,6 +1,5 @@
 """From the names of targets to what a campaign fuzzes. A wrong set-up is reported here."""
 
-import re
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -13,7 +12,8 @@ from dagfuzz.checking.settings import ALL, pinned_settings, triple_of
 from dagfuzz.errors import DagfuzzError, InputError, unknown_name
 from dagfuzz.formats.profile import read_profile, write_profile
 from dagfuzz.formats.text import read_file
-from dagfuzz.llvm import Compiler, Detail, OutOfTime
+from dagfuzz.llvm import Compiler, OutOfTime
+from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting
 from dagfuzz.llvm.targets import DEFAULT_TARGETS, TRIPLES, builtin_profile
 from dagfuzz.model.finding import REFERENCE
 from dagfuzz.model.profile import Profile
@@ -26,10 +26,6 @@ from dagfuzz.triage.probing import probe
 
 FIRST_COMPILE_SECONDS = 6.0
 PROBE_SECONDS = 300.0
-_EMPTY_FUNCTION = "define void @f() {\n  ret void\n}\n"
-_IGNORED_SETTING = re.compile(
-    r"'[^'\n]*' is not a recognized (?:processor|feature) for this target"
-)
 
 Notify = Callable[[str], None]
 
@@ -53,7 +49,7 @@ def resolve_targets(options: Options, notify: Notify) -> list[Target]:
                 try:
                     target = _llvm_target(each, options, own, checker.compiler, notify)
                     targets.setdefault(target.name, target)
-                except _NotThere as error:
+                except UnhonouredSetting as error:
                     if not is_sweep:
                         raise
                     notify(f"left out: {error}")
@@ -67,10 +63,6 @@ def load_profile(path: Path) -> Profile:
         return read_profile(read_file(path), FEATURES)
     except InputError as error:
         raise error.within(path) from error
-
-
-class _NotThere(DagfuzzError):
-    """The compiler lacks the target, or the CPU or features asked of it."""
 
 
 def _default_names(options: Options, own: Profile | None) -> list[str]:
@@ -98,7 +90,7 @@ def _llvm_target(
     if name not in TRIPLES:  # a short name stands for every system that the back end serves
         pinned["triple"] = triple
     settings = replace(Settings(triple), **pinned)
-    _try_empty_function(compiler, settings, options.llc or "the bundled LLVM")
+    _require(compiler, settings)
     profile = own or builtin_profile(name if name in TRIPLES else triple)
     profile = profile or _probed(compiler, settings, options, notify)
     if options.execute:
@@ -106,27 +98,15 @@ def _llvm_target(
     return Target(triple, profile, pinned)
 
 
-def _try_empty_function(compiler: Compiler, settings: Settings, called: str) -> None:
+def _require(compiler: Compiler, settings: Settings) -> None:
     try:
         _allow(compiler, FIRST_COMPILE_SECONDS)
-        output = compiler.compile(
-            _EMPTY_FUNCTION, replace(settings, whole_pipeline=False), Detail.VERDICT
-        )
+        compiler.require(settings)
     except OutOfTime:
-        raise DagfuzzError(f"{called} hangs on an empty function for {settings.triple}") from None
-    except DagfuzzError as error:
-        nearest = str(unknown_name("target", settings.triple, TRIPLES.values())).partition(";")[2]
-        hint = (
-            f";{nearest}"
-            if settings.triple not in TRIPLES.values() and "target" in str(error)
-            else ""
-        )
-        raise _NotThere(f"{called} cannot compile for {settings.triple} ({error}){hint}") from error
-    if ignored := _IGNORED_SETTING.search(output.log):
-        raise _NotThere(f"{settings.triple}: {ignored[0]}")
-    if output.diagnostics and output.diagnostics[0].kind != "verifier":
-        cause = output.diagnostics[0].summary
-        raise _NotThere(f"{called} fails on an empty function for {settings.triple}: {cause}")
+        cause = f"{compiler.name} hangs on an empty function for {settings.triple}"
+        raise CompilerBroken(cause) from None
+    except UnhonouredSetting as error:
+        raise UnhonouredSetting(f"cannot compile for {settings.triple}: {error}") from error
 
 
 def _probed(compiler: Compiler, settings: Settings, options: Options, notify: Notify) -> Profile:
@@ -142,8 +122,9 @@ def _probed(compiler: Compiler, settings: Settings, options: Options, notify: No
     write_atomically(path, write_profile(profile))
     for gap in profile.unsupported:
         what = ", ".join(gap.constructs) or "anything"
-        notify(f"left out: {what}{' on ' * bool(gap.types)}{', '.join(gap.types)}: {gap.reason}")
-    notify(f"wrote {path}: later runs use it, and you can edit it")
+        types = f" on {', '.join(gap.types)}" if gap.types else ""
+        notify(f"proposed gap: {what}{types}: {gap.reason}")
+    notify(f"wrote {path}: delete the gaps that are bugs; from now on, any other failure is one")
     return profile
 
 

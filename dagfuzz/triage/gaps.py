@@ -11,14 +11,11 @@ from dagfuzz.checking.checker import Outcome
 from dagfuzz.formats.diagnostics import declines
 from dagfuzz.formats.diagnostics.parts import read_unselected
 from dagfuzz.model.dag import Dag
-from dagfuzz.model.finding import Finding
 from dagfuzz.model.profile import Profile, Unsupported, type_family
 from dagfuzz.model.program import Op, Program
-from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic
 from dagfuzz.semantics.intrinsics import base_name
 from dagfuzz.strategies.construct import CONSTRUCTS
-from dagfuzz.triage.probing import is_lack
 
 _VARYING = re.compile(r"\bt\d+\b|0x[0-9a-f]+|(?<=@)[\w.]+|\bin function \S+ [^:]*: |\d+")
 
@@ -118,13 +115,3 @@ def refusal(outcome: Outcome) -> tuple[str, str] | None:
     if said is None or not declines(said):
         return None
     return _VARYING.sub("_", said.summary)[:120], "the back end declines it"
-
-
-def missing_feature(finding: Finding, outcome: Outcome) -> tuple[str, str] | None:
-    """A lone operation that has no pattern was never implemented. In company, it is a bug."""
-    said = outcome.diagnostic
-    if not isinstance(outcome.settings, Settings) or said is None or finding.case.size > 1:
-        return None
-    if not is_lack(said):
-        return None
-    return finding.violation.key or said.summary, "it does not compile even alone"

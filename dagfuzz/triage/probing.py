@@ -1,7 +1,7 @@
 """Finds out what a back end supports, by compiling each construct alone at each type.
 
-A construct that fails alone because the target lacks it is left out. Any other failure is a bug,
-and is left in for the campaign to find.
+A construct that fails alone because the target lacks it is proposed as a gap. So is one that
+crashes at every type, but its reason then says so. Any other failure is left for the campaign.
 """
 
 import re
@@ -29,6 +29,7 @@ _STAND_INS = {"i7": "i33", "i24": "i33", "i48": "i33", "i65": "i96", "<N x i16>"
 # a step that gives them operands, and any failure counts.
 _UNPORTED = ("invoke", "stackmap", "patchpoint", "statepoint")
 _BUSY_STEP = bytes([0, 0, *[3] * 6])
+CRASHES = "It crashes, which may be a bug"
 _SCOUTS = 3
 _BATCH = 48
 _ADMISSION = re.compile(
@@ -197,7 +198,8 @@ def _reason(said: Diagnostic) -> str:
     if said.kind == "cannot-select":
         return "Cannot select"
     words = re.sub(r".*(?:Assertion `|\bin function \S+ [^:]*: )|' failed\.?$", "", said.summary)
-    return re.sub(r"^<unknown>:0:0: |: t\d+: .*", "", words)[:200]
+    words = re.sub(r"^<unknown>:0:0: |: t\d+: .*", "", words)[:200]
+    return words if is_lack(said) else f"{CRASHES}: {words}"
 
 
 def _families(types: Iterable[Type]) -> tuple[str, ...]:

@@ -1,21 +1,25 @@
-import pytest
-from commands import X86, make_case
+from pathlib import Path
 
-from dagfuzz.checking.checker import Outcome
+import pytest
+from commands import X86
+
+from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.formats.diagnostics import read_diagnostics
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.formats.profile import read_profile
-from dagfuzz.model.finding import Finding
+from dagfuzz.llvm.targets import TRIPLES, builtin_profile
+from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Trace
-from dagfuzz.model.violation import Verdict, Violation
+from dagfuzz.model.types import Type
+from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import check_trace
-from dagfuzz.triage.gaps import declared_gap, missing_feature
+from dagfuzz.strategies.repertoire import repertoire_of
+from dagfuzz.triage.gaps import declared_gap
+from dagfuzz.triage.probing import is_lack
 
 
-def is_missing(condition, size=1):
-    said = read_diagnostics(f"llc: Lowering.cpp:9: void lower(): Assertion `{condition}' failed.\n")
-    finding = Finding(make_case(size=size), Violation("crash", "assertion", "It asserted"))
-    return bool(missing_feature(finding, Outcome(X86, Trace(diagnostics=said), Verdict())))
+def asserting(condition):
+    return f"llc: Lowering.cpp:9: void lower(): Assertion `{condition}' failed.\n"
 
 
 @pytest.mark.parametrize(
@@ -26,16 +30,17 @@ def is_missing(condition, size=1):
         '(Subtarget->hasVectors() || STI.hasFloats()) && "Wrong CPU"',
     ],
 )
-def test_an_operation_that_was_never_ported_is_a_bug_only_in_company(condition):
-    assert is_missing(condition)
-    assert not is_missing(condition, size=2)
+def test_an_operation_that_was_never_ported_is_a_gap_only_once_declared(condition):
+    assert is_lack(read_diagnostics(asserting(condition))[0])
+    assert not is_declared('constructs = ["sdiv"]', asserting(condition), "mul")
 
 
 @pytest.mark.parametrize("condition", ["Subtarget.hasVectors() && VT.isVector()", "N->hasOneUse()"])
 def test_an_assertion_about_the_node_is_a_bug_even_alone(condition):
-    assert not is_missing(condition)
+    assert not is_lack(read_diagnostics(asserting(condition))[0])
 
 
+VERDICTS = Path(__file__).parents[1] / "data" / "verdicts"
 NO_MULTIPLY = "LLVM ERROR: Cannot select: t5: i32 = mul t2, t4\n"
 NO_DIVIDE = "LLVM ERROR: Cannot select: t5: i32 = sdiv t2, t4\n"
 NO_VARARGS = "error: <unknown>:0:0: in function f void (): no varargs\n"
@@ -96,3 +101,28 @@ def test_a_refusal_has_a_key_without_names():
         return [(v.oracle, v.rule, v.key) for v in check_trace(trace).violations]
 
     assert refusals("f") == refusals("g") == [("crash", "declined", "no varargs")]
+
+
+@pytest.mark.parametrize(
+    ("target", "construct", "type_"),
+    [
+        ("aarch64", "sitofp", "bfloat"),
+        ("aarch64", "strict.fcmps", "bfloat"),
+        ("x86_64", "canonicalize", "<8 x half>"),
+        ("riscv64", "strict.fptrunc", "half"),
+        ("powerpc64le", "frexp", "ppc_fp128"),
+        ("msp430", "smul.fix", "i16"),
+    ],
+)
+def test_what_a_front_end_emits_is_no_built_in_gap(target, construct, type_):
+    profile = builtin_profile(target).under(Settings(TRIPLES[target]))
+    assert repertoire_of(profile).accepts(construct, Type(type_))
+
+
+def test_a_lone_operation_that_crashes_a_shipping_target_is_a_finding():
+    program = read_program((VERDICTS / "lone-operation-crash.ll").read_text())
+    settings = Settings(TRIPLES["aarch64"])
+    with Checker() as checker:
+        outcome = checker.run(program, settings)
+    assert outcome.verdict.violations
+    assert declared_gap(program, outcome, builtin_profile("aarch64").under(settings)) is None

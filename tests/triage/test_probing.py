@@ -18,6 +18,9 @@ from dagfuzz.triage.probing import probe
 class Scripted(Compiler):
     """A back end that fails on whatever matches one of its patterns."""
 
+    name = "toy-llc"
+    has_assertions = False
+
     def __init__(self, failures):
         super().__init__()
         self.failures = failures
@@ -30,8 +33,11 @@ class Scripted(Compiler):
     def architectures(self):
         return ["toy"]
 
-    def restart(self):
-        pass
+    def _help(self):
+        return ""
+
+    def _subtarget_help(self, triple):
+        return ""
 
     def close(self):
         pass
@@ -64,6 +70,11 @@ def test_what_the_target_lacks_is_left_out_with_its_reason(probed):
     assert not repertoire.accepts("sdiv", I64)
     assert "stackmap" not in repertoire.constructs
     assert {"no such registers", "Cannot select"} <= {gap.reason for gap in probed.unsupported}
+
+
+def test_a_crash_is_proposed_only_as_a_crash(probed):
+    reasons = {gap.reason for gap in probed.unsupported if "stackmap" in gap.constructs}
+    assert reasons == {"It crashes, which may be a bug: Crashed"}
 
 
 def test_a_bug_is_left_in(probed):
