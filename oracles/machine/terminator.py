@@ -37,8 +37,9 @@ def check(trace: Trace) -> list[Violation]:
 
 def _check_blocks(trace: Trace) -> Iterator[Violation]:
     facts = trace.target
+    addressed = {b.name for b in blocks_of(trace) if "address-taken" in " ".join(b.attributes)}
     for block in blocks_of(trace):
-        first = _first_terminator(block, facts)
+        first = _first_terminator(block, facts, addressed)
         if first is None:
             continue
         for position in range(first + 1, len(block.instructions)):
@@ -52,7 +53,7 @@ def _has_terminator(trace: Trace) -> bool:
     return any(may_leave_block(instruction, trace.target) for instruction in code)
 
 
-def _first_terminator(block: MachineBlock, facts: TargetFacts) -> int | None:
+def _first_terminator(block: MachineBlock, facts: TargetFacts, addressed: set[str]) -> int | None:
     """The last instruction is not looked at, since nothing follows it."""
     for position, instruction in enumerate(block.instructions[:-1]):
         if not may_leave_block(instruction, facts):
@@ -60,10 +61,10 @@ def _first_terminator(block: MachineBlock, facts: TargetFacts) -> int | None:
         role = role_of(instruction, facts)
         if role is Role.PLAIN or role is Role.UNKNOWN:
             continue
-        # A call may name the block that it returns to, but that makes it no branch.
+        # A call may name the block that it returns to, or a store its address. Neither branches.
         guessed = role is Role.BRANCH and instruction.opcode not in facts.instructions
         if not guessed or (
-            branch_targets(instruction)[0] in block.successors
+            branch_targets(instruction)[0] in set(block.successors) - addressed
             and all(operand.kind not in ("mask", "symbol") for operand in instruction.operands)
         ):
             return position

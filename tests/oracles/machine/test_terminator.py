@@ -65,3 +65,10 @@ def test_legal_endings(lines):
 def test_a_move_that_the_target_calls_a_terminator():
     lines = "S_CBRANCH_SCC1 %bb.1, implicit $scc", "$exec = S_MOV_B64_term %0", "S_BRANCH %bb.1"
     assert violations(NAME, block(*lines, facts=facts_for("amdgcn"))) == []
+
+
+def test_a_store_of_a_successors_address_is_no_branch():
+    code = "bb.0:\nsuccessors: %bb.1\nMOV32mi %0, 4, %bb.1\n%1 = MOV32ri 1\nbb.1 ({}):"
+    taken = trace_of(machine=code.format("machine-block-address-taken"), facts=X86)
+    assert violations(NAME, taken) == []
+    assert only(NAME, trace_of(machine=code.format("align 16"), facts=X86)).key == "MOV"
