@@ -45,7 +45,22 @@ declare void @llvm.experimental.patchpoint.void(i64, i32, ptr, i32, ...)
 """
 CALL = "declare void @g()\ndefine void @f() {\n  call void @g()\n  ret void\n}\n"
 INLINED = "define internal void @g() alwaysinline {\n  ret void\n}\n" + CALL.partition("\n")[2]
+CALL_OUTSIDE_FUNCLET = """
+declare void @g()
+declare void @h()
+declare i32 @__CxxFrameHandler3(...)
+define void @f() personality ptr @__CxxFrameHandler3 {
+  invoke void @g() to label %done unwind label %clean
+clean:
+  %pad = cleanuppad within none []
+  call void @h()
+  cleanupret from %pad unwind to caller
+done:
+  ret void
+}
+"""
 PROGRAMS = {
+    "a call that names no funclet": (CALL_OUTSIDE_FUNCLET, Settings("x86_64-pc-windows-msvc")),
     "va_start on RISC-V": (VA_LIST, Settings("riscv64-unknown-linux-gnu")),
     "va_start on Darwin": (VA_LIST, Settings("arm64-apple-macosx")),
     "va_start on PowerPC": (VA_LIST, Settings("powerpc-unknown-linux-gnu")),

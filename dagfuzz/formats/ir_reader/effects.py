@@ -51,6 +51,7 @@ _UNDEFINED = re.compile(
     rf"store (?!volatile)[^;]*, ptr {_NOWHERE}\b"
     rf"|(?:call|invoke) [^;@]*(?: {_NOWHERE}\(|@llvm\.assume\(i1 (?:false|undef|poison))"
 )
+_PAD = re.compile(rf"[ \t]*+(?:%{NAME} = )?(?:catch|cleanup)pad ")
 _STATIC_ROUNDING = re.compile(r'!"round\.(?!dynamic)')
 
 
@@ -82,6 +83,7 @@ class _Reader:
     def __init__(self, header: str, attributes: _Attributes) -> None:
         self.attributes = attributes
         self.is_dead = False  # after a call that does not return, or undefined behaviour
+        self.in_pad = False  # there, WinEHPrepare ends the block at a call that names no funclet
         self.places: dict[str, Place] = {}
         self.open_roots = set(_OPEN_PARAMETER.findall(header))
         self.allocas: set[str] = set()
@@ -99,7 +101,9 @@ class _Reader:
                 self.is_dead |= _UNDEFINED.match(line, found.start("opcode")) is not None
             elif label := LABEL.match(line):
                 effects = blocks[label[1].strip('"')] = []
-                self.is_dead = False
+                self.is_dead = self.in_pad = False
+            elif _PAD.match(line):
+                self.in_pad = True
             elif not blocks and line.partition(";")[0].strip():
                 blocks[""] = effects
         lenient = '!"fpexcept.maytrap"' in body
@@ -129,6 +133,7 @@ class _Reader:
         attributes = self.attributes.of_call(call.text, call.callee)
         callee = _CALLEE.search(call.text) if self.from_stack and not call.callee else None
         may_be_undefined = bool(callee and callee[2] and callee[2] in self.from_stack)
+        self.is_dead |= self.in_pad and '"funclet"' not in call.text
         may_go = self.is_dead or "willreturn" in attributes or may_be_undefined
         self.is_dead |= "noreturn" in attributes
         return call._replace(may_go=True) if may_go else call
