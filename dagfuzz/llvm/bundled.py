@@ -36,6 +36,8 @@ from dagfuzz.model.trace import Diagnostic
 COMPILES_PER_PROCESS = 300
 _LOG_BYTES_KEPT = 4 << 20
 _USE_LLC = "name an llc with --llc"
+_BEFORE_SELECTION = "-stop-after=stack-protector"
+_BROKEN_FUNCTION = "LLVM ERROR: Broken function found, compilation aborted!\n"
 _NO_ASM_PARSER = "Inline asm not supported by this streamer"
 _ASM_TEXT = re.compile(r'(\basm(?:\s+(?:sideeffect|alignstack|inteldialect|unwind))*\s*)"[^"]*"')
 # `llc` turns this check off, as its input need not come from a front end.
@@ -104,6 +106,7 @@ class BundledCompiler(Compiler):
         self.version, self.can_buffer = self._worker.ready
         self._running: Start | None = None
         self._compiles = 0
+        self._broken_ir = ""  # of the last compile that succeeded
         self._known_options: set[str] = set()
         self._cannot_stop: set[str] = set()  # triples that need the whole pipeline
         self._own_segfaults: set[tuple[str, ...]] = set()  # the frames of those not due to stopping
@@ -194,7 +197,19 @@ class BundledCompiler(Compiler):
             return self._compile(ir, settings, detail)
         if output.diagnostics and _NO_ASM_PARSER in output.diagnostics[0].summary:
             return self._compile_around_asm(ir, settings, detail)
+        if not output.diagnostics and self._broken_ir and detail is not Detail.OBJECT:
+            return replace(output, diagnostics=self._verify_before_selection(ir, settings))
         return output
+
+    def _verify_before_selection(self, ir: str, settings: Settings) -> tuple[Diagnostic, ...]:
+        """`llc` verifies the IR that a back end's passes hand to selection. The C API does not.
+
+        Machine passes may leave the IR broken with no harm, so it is looked at again there.
+        """
+        before = replace(settings, whole_pipeline=True, stop_at=_BEFORE_SELECTION)
+        if self._compile_as_given(ir, before, Detail.VERDICT).diagnostics or not self._broken_ir:
+            return ()
+        return failure(f"{self._broken_ir}{_BROKEN_FUNCTION}", 1).diagnostics[:1]
 
     def _died_of_stopping(self, ir: str, settings: Settings, output: Output) -> bool:
         """Whether a segfault goes away, or selection gets further, in the whole pipeline.
@@ -268,7 +283,8 @@ class BundledCompiler(Compiler):
             raise
         log = worker.take_log()
         match reply:
-            case Compiled(code):
+            case Compiled(code, broken_ir):
+                self._broken_ir = broken_ir
                 return Output(log, code=code)
             case Rejected(reason):
                 raise rejection(reason, job.ir)

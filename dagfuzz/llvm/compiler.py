@@ -215,11 +215,11 @@ class Compiler(ABC):
     def _unknown_subtarget(self, triple: str, kind: str, name: str) -> str:
         self.restart()  # a process prints the list only once
         listing = self._subtarget_help(triple).partition("Available features")
-        what, names = ("CPU", listing[0]) if kind == "processor" else ("feature", listing[2])
-        sign = name[0] if what == "feature" else ""
+        names = listing[0] if kind == "processor" else listing[2]
+        sign = name[0] if kind == "feature" else ""
         known = [sign + each for each in re.findall(r"^  (\S+) +- ", names, re.MULTILINE)]
         hint = did_you_mean(name, known) or "; name a compiler that has it with --llc"
-        return f"{self.name} has no {what} {name!r} for {triple}{hint}"
+        return f"{name!r} is not a recognized {kind} for {triple} in {self.name}{hint}"
 
     @abstractmethod
     def _subtarget_help(self, triple: str) -> str:

@@ -24,6 +24,7 @@ _CLUES = (
     "Stack dump",
     "Segmentation fault",
     "SIG",
+    "Sanitizer: ",
 )
 
 # Lines that print a name chosen by the user, bare.
@@ -42,6 +43,7 @@ _SIGNAL = re.compile(
     r"\s*Stack dump(?::| without symbol names)"
     r"""|[^"']*?(Segmentation fault|(?:signal: \d+, |interrupted by )SIG[A-Z]+)"""
 )
+_SANITIZER = re.compile(r"==\d+==(?:ERROR|WARNING): (\w+Sanitizer: [\w-]+)")
 _ERROR = re.compile(r"(?:(?:<inline asm>|[^\s:]+)(?::\d+)*: )?error: (.*)")
 # Reported in the orderly way, though valid IR causes them only through a back end's mistake.
 _OWN_MISTAKE = re.compile(
@@ -53,6 +55,7 @@ _DRIVER_NOISE = re.compile(r"command failed|unable to execute|could not compile|
 _SUBTREE_LINE = re.compile(r"\s*(?:(?:t\d+|0x[0-9a-fA-F]+): |In function: )")
 _VERIFIER_LINE = re.compile(r"\s*(?:- [\w. ]+:|Frame(?:Setup|Destroy) |Expected |\d+ operands )")
 _STACK_LINE = re.compile(r"\s*(?:Stack dump|\d+\.\s|#\d+ |\d+ +\S+ +0x|0x[0-9A-Fa-f]+ |\S+\[0x)")
+_SANITIZER_LINE = re.compile(r"\s*#\d+ |(?:READ|WRITE) of size|==\d+==(?:The signal|Hint)")
 _PASS_BANNER = re.compile(r"^# (?:After|Before) .*", re.M)
 # What LLVM prints ahead of some failures, and which says more than the failure itself.
 _PREAMBLE = re.compile(
@@ -115,6 +118,10 @@ def read_diagnostics(text: str) -> list[Diagnostic]:
             is_count = diagnostic.kind == "verifier"
             if not (is_count and found and found[-1].kind == "verifier"):
                 found.append(diagnostic)
+            dying = True
+        elif report := _SANITIZER.match(line):
+            stack, done = _lines_while(_SANITIZER_LINE, text, end)
+            found.append(Diagnostic("signal", report[1], _join(line, *stack)))
             dying = True
         elif signal := _SIGNAL.match(line):
             stack, done = _lines_while(_STACK_LINE, text, end)

@@ -15,7 +15,7 @@ UNREACHABLE = re.compile(r"UNREACHABLE executed(?: at (.*):\d+)?!")
 
 _SOURCE_FILE = re.compile(r"(?<![\w+-])[\w+-]+\.(?:cpp|cc|h|inc|def)\b")
 _FRAME = re.compile(
-    r"^ *(?:#\d+ +0x[0-9a-fA-F]+|\d+ +\S+ +0x[0-9a-fA-F]+) +([A-Za-z_(][^\n]*)", re.M
+    r"^ *(?:#\d+ +0x[0-9a-fA-F]+|\d+ +\S+ +0x[0-9a-fA-F]+) +(?:in )?([A-Za-z_(][^\n]*)", re.M
 )
 # Frames that report a failure, as against those that caused it.
 _REPORTING_FRAME = re.compile(

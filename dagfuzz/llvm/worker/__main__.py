@@ -8,6 +8,7 @@ import contextlib
 import os
 import sys
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 import llvmlite.binding as llvm
 
@@ -25,8 +26,8 @@ def main(connection: Connection) -> None:
     llvm.initialize_all_asmprinters()
     llvm.initialize_native_asmparser()
     try:
-        symbols = Symbols()
-        generator = CodeGenerator(symbols)
+        symbols = Symbols(Path(llvm.ffi.lib._name))
+        generator = CodeGenerator(symbols.address_of)
     except LookupError as error:
         sys.exit(f"it needs the symbol table of llvmlite's library, as on Linux ({error})")
     stream = working_error_stream(symbols)

@@ -28,6 +28,7 @@ class Job(NamedTuple):
 
 class Compiled(NamedTuple):
     code: bytes
+    broken_ir: str  # what the IR verifier says of the module as the passes left it
 
 
 class Rejected(NamedTuple):

@@ -8,8 +8,6 @@ from bisect import bisect
 from functools import cached_property
 from pathlib import Path
 
-from llvmlite.binding import ffi
-
 _EXPORTED = "LLVMPY_SetCommandLine"  # tells where the library was loaded
 _SECTION = struct.Struct("<4xI16xQQI20x")  # type, offset, size, link
 _SYMBOL = struct.Struct("<I4xQQ")  # name, address, size
@@ -19,9 +17,8 @@ _SYMBOL_TABLE = 2
 class Symbols:
     """Raises LookupError where the library has no such table."""
 
-    def __init__(self) -> None:
-        library = ctypes.CDLL(ffi.lib._name)
-        with Path(library._name).open("rb") as file:
+    def __init__(self, library: Path) -> None:
+        with library.open("rb") as file:
             self._image = image = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         if image[:6] != b"\x7fELF\x02\x01":
             raise LookupError("not a 64-bit little-endian ELF file")
@@ -34,7 +31,7 @@ class Symbols:
         self._table_end = self._table + size
         _, self._names, size, _ = sections[link]
         self._names_end = self._names + size
-        loaded = ctypes.cast(library[_EXPORTED], ctypes.c_void_p).value or 0
+        loaded = ctypes.cast(ctypes.CDLL(str(library))[_EXPORTED], ctypes.c_void_p).value or 0
         self._base = loaded - self._offset_of(_EXPORTED.encode())
 
     def address_of(self, name: bytes) -> int:
