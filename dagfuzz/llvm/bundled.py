@@ -37,7 +37,7 @@ COMPILES_PER_PROCESS = 300
 _LOG_BYTES_KEPT = 4 << 20
 _USE_LLC = "name an llc with --llc"
 _BEFORE_SELECTION = "-stop-after=stack-protector"
-_BROKEN_FUNCTION = "LLVM ERROR: Broken function found, compilation aborted!\n"
+_BROKEN_FUNCTION = "in function ?\nLLVM ERROR: Broken function found, compilation aborted!\n"
 _NO_ASM_PARSER = "Inline asm not supported by this streamer"
 _ASM_TEXT = re.compile(r'(\basm(?:\s+(?:sideeffect|alignstack|inteldialect|unwind))*\s*)"[^"]*"')
 # `llc` turns this check off, as its input need not come from a front end.

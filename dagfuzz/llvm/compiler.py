@@ -236,7 +236,9 @@ class Compiler(ABC):
         if is_crash_report and time.monotonic() < self._controlled.get(key, 0) + CONTROL_SECONDS:
             return
         if settings.stop_at and " pass is not registered" in failed.summary:
-            raise UnhonouredSetting(f"{self.name} has no pass for {settings.stop_at}")
+            raise UnhonouredSetting(
+                f"{self.name} has no pass for {settings.stop_at}; try an llc with --llc"
+            )
         said = self._failure_on_nothing(settings)
         if said is None:
             self._controlled[key] = time.monotonic()

@@ -31,7 +31,8 @@ class OptionTable:
         return name in self._options
 
     def suggestion(self, name: str, others: tuple[str, ...] = ()) -> str:
-        return did_you_mean(f"-{name}", (f"-{known}" for known in (*self._options, *others)))
+        known = (f"-{each}" for each in (*self._options, *others))
+        return did_you_mean(f"-{name}", known, cutoff=0.85)  # of thousands, some are always alike
 
     def value_suggestion(self, name: str, value: str) -> str:
         choices = self._options[name].choices if name in self._options else ()

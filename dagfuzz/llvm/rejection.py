@@ -17,9 +17,9 @@ class UnhonouredSetting(DagfuzzError):
     """A triple, CPU, feature, ABI or flag that this compiler would refuse or ignore."""
 
 
-def did_you_mean(name: str, known: Iterable[str]) -> str:
+def did_you_mean(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """The end of a message, or nothing where no name is near."""
-    nearest = get_close_matches(name, list(known), n=1)
+    nearest = get_close_matches(name, list(known), n=1, cutoff=cutoff)
     return f"; did you mean {nearest[0]!r}?" if nearest else ""
 
 

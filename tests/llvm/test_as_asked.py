@@ -147,7 +147,8 @@ def test_the_new_pass_manager_takes_one_launch_for_a_batch(tmp_path):
 CRASHING_LLC = r"""
 #include <stdio.h>
 #include <string.h>
-void LLVMEnablePrettyStackTrace(void);
+void printStackOnSignal(const char *, unsigned long, int)
+    __asm__("_ZN4llvm3sys28PrintStackTraceOnErrorSignalENS_9StringRefEb");
 static volatile int *nowhere;
 static void lowerLoad(void) { *nowhere = 1; }
 static void lowerStore(void) { *nowhere = 2; }
@@ -155,10 +156,8 @@ static void combineForever(void) { for (;;) {} }
 int main(void) {
   char ir[999] = "";
   fread(ir, 1, 998, stdin);
-  LLVMEnablePrettyStackTrace();
-  void LLVMPrintStack(const char *, unsigned long, int)
-      __asm__("_ZN4llvm3sys28PrintStackTraceOnErrorSignalENS_9StringRefEb");
-  LLVMPrintStack("llc", 3, 0);
+  printStackOnSignal("llc", 3, 0);
+  fputs("Stack dump:\n", stderr);
   if (strstr(ir, "load")) lowerLoad();
   if (strstr(ir, "store")) lowerStore();
   if (strstr(ir, "loop")) combineForever();

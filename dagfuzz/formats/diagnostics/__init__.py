@@ -65,7 +65,10 @@ _PREAMBLE = re.compile(
     re.M,
 )
 # The IR verifier's complaint, and the instructions that it quotes.
-_BROKEN_IR = re.compile(r"^\w.*(?:\n  \S.*){1,4}(?=\n(?:in function .*\n)?\Z)", re.M)
+_BROKEN_IR = re.compile(
+    r"^(?!in function )\w.*(?:(?:\n  \S.*){1,4}(?=\n\Z)|(?:\n  \S.*){0,4}(?=\nin function .*\n\Z))",
+    re.M,
+)
 _LOG_LINE = re.compile(r"\s*$|\s|.*\b(?:t\d+|SU\(\d+\)):|[#=*]|ISEL|Total amount")
 
 _LACKS = (

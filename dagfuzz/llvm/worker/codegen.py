@@ -7,13 +7,7 @@ from ctypes import c_char_p, c_uint, c_void_p
 from typing import NamedTuple
 
 from dagfuzz.llvm.worker.c_api import CApi, Lookup
-from dagfuzz.llvm.worker.llc_flags import (
-    OPTION_FLAGS,
-    Attribute,
-    accessors_turned_on,
-    attributes_for,
-    read_flags,
-)
+from dagfuzz.llvm.worker.llc_flags import Attribute, attributes_for, option_bits, read_flags
 from dagfuzz.llvm.worker.protocol import Compiled, Job, Rejected, Unsupported
 from dagfuzz.model.settings import Settings
 
@@ -27,6 +21,7 @@ _CODE_MODELS = ("", "jit", "tiny", "small", "kernel", "medium", "large")
 _FUNCTION_INDEX = 0xFFFF_FFFF
 _TARGET_MACHINE_BYTES = 1 << 13  # more than its size
 _RETURN_STATUS = 2  # has the verifier neither print nor abort
+_USE_EMULATED_TLS = b"_ZNK4llvm13TargetMachine14useEmulatedTLSEv"
 _TARGETS_KEPT = 64
 
 
@@ -41,9 +36,7 @@ class CodeGenerator:
 
     def __init__(self, address_of: Lookup) -> None:
         self._api = CApi(address_of)
-        self._bits = {
-            symbol: _bit_read_by(address_of(symbol)) for symbol, _ in OPTION_FLAGS.values()
-        }
+        self._emulated_tls_bit = _bit_read_by(address_of(_USE_EMULATED_TLS))
         self._targets: dict[tuple[Settings, str], _Target] = {}
 
     def compile(self, job: Job) -> Compiled | Rejected | Unsupported:
@@ -115,8 +108,10 @@ class CodeGenerator:
         machine = api.CreateTargetMachineWithOptions(back_end, triple.encode(), options)
         api.DisposeTargetMachineOptions(options)
         flags = read_flags(settings.arguments)
-        for offset, mask in map(self._bits.__getitem__, accessors_turned_on(flags, triple)):
-            ctypes.c_ubyte.from_address(machine + offset).value |= mask
+        for distance, is_set in option_bits(flags, triple).items():
+            offset, bit = divmod(self._emulated_tls_bit + distance, 8)
+            byte = ctypes.c_ubyte.from_address(machine + offset)
+            byte.value = byte.value & ~(1 << bit) | is_set << bit
 
         layout = api.CreateTargetDataLayout(machine)
         header = f'target datalayout = "{api.take_message(api.CopyStringRepOfTargetData(layout))}" '
@@ -154,8 +149,8 @@ def _own_code_model(ir: str) -> str:
     return _CODE_MODELS[_CODE_MODELS.index("tiny") + int(flag[1])] if flag else ""
 
 
-def _bit_read_by(accessor: int) -> tuple[int, int]:
-    """The offset and mask of a TargetMachine's flag, found by asking about made-up machines."""
+def _bit_read_by(accessor: int) -> int:
+    """Where a flag is in a TargetMachine, found by asking its accessor about made-up machines."""
     read = ctypes.CFUNCTYPE(ctypes.c_bool, c_char_p)(accessor)
     if not read(b"\xff" * _TARGET_MACHINE_BYTES):
         raise LookupError("an accessor of TargetMachine reads no flag")
@@ -163,7 +158,4 @@ def _bit_read_by(accessor: int) -> tuple[int, int]:
     def with_bits_up_to(last: int) -> bool:
         return bool(read(((2 << last) - 1).to_bytes(_TARGET_MACHINE_BYTES, "little")))
 
-    offset, bit = divmod(
-        bisect_left(range(_TARGET_MACHINE_BYTES * 8), True, key=with_bits_up_to), 8
-    )
-    return offset, 1 << bit
+    return bisect_left(range(_TARGET_MACHINE_BYTES * 8), True, key=with_bits_up_to)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _SWITCH = ("true", "false")
+_ALWAYS, _NEVER = "", "(?!)"
 _DENORMAL_MODES = ("ieee", "preserve-sign", "positive-zero", "dynamic")
 
 
@@ -28,17 +29,25 @@ ATTRIBUTE_FLAGS = {
     "denormal-fp-math": AttributeFlag("denormal-fp-math", _DENORMAL_MODES),
     "denormal-fp-math-f32": AttributeFlag("denormal-fp-math-f32", _DENORMAL_MODES),
 }
-# The fields of TargetOptions that have an accessor, by which they can be found. `llc` turns each
-# on by itself for the triples that match.
+
+
+class OptionFlag(NamedTuple):
+    """`llc` honours it by setting a bit of TargetOptions, which the C API cannot reach."""
+
+    bit: int  # counted from EmulatedTLS. LLVM 20 to 22 lay this run of bit-fields out alike
+    default_on: str = _NEVER  # the triples for which `llc` turns the flag on by itself
+    is_inverted: bool = False
+
+
 OPTION_FLAGS = {
-    "emulated-tls": (
-        b"_ZNK4llvm13TargetMachine14useEmulatedTLSEv",
-        re.compile(r"-(android(1?\d|2[0-8])?$|openbsd|cygnus|ohos|liteos)"),
-    ),
-    "enable-tlsdesc": (
-        b"_ZNK4llvm13TargetMachine10useTLSDESCEv",
-        re.compile(r"^(aarch64|arm64|riscv64-.*-android)|-fuchsia"),
-    ),
+    "use-ctors": OptionFlag(-19, is_inverted=True),
+    "function-sections": OptionFlag(-17, "^wasm"),
+    "data-sections": OptionFlag(-16, "^wasm|-aix|-xcoff"),
+    "ignore-xcoff-visibility": OptionFlag(-15),
+    "xcoff-traceback-table": OptionFlag(-14, _ALWAYS),
+    "unique-section-names": OptionFlag(-13, _ALWAYS),
+    "emulated-tls": OptionFlag(0, r"-(android(1?\d|2[0-8])?$|openbsd|cygnus|ohos|liteos)"),
+    "enable-tlsdesc": OptionFlag(1, r"^(aarch64|arm64|riscv64-.*-android)|-fuchsia"),
 }
 # Every flag that the bundled LLVM honours on `llc`'s behalf.
 VALUES_OF_FLAG = {
@@ -78,9 +87,9 @@ def attributes_for(flags: dict[str, str]) -> list[Attribute]:
     return attributes
 
 
-def accessors_turned_on(flags: dict[str, str], triple: str) -> list[bytes]:
-    return [
-        accessor
-        for name, (accessor, by_default) in OPTION_FLAGS.items()
-        if (flags[name] == "true" if name in flags else by_default.search(triple))
-    ]
+def option_bits(flags: dict[str, str], triple: str) -> dict[int, bool]:
+    bits = {}
+    for name, flag in OPTION_FLAGS.items():
+        is_on = flags[name] == "true" if name in flags else bool(re.search(flag.default_on, triple))
+        bits[flag.bit] = is_on != flag.is_inverted
+    return bits
