@@ -107,7 +107,7 @@ def test_an_oracle_that_could_check_nothing_is_no_pass():
         ("--fault reuse-glue", "unknown fault 'reuse-glue'; did you mean 'reused-glue'?"),
         ("--oracle acylic", "unknown oracle 'acylic'; did you mean 'acyclic'?"),
         ("--target arm --fault reused-glue", "add --target reference"),
-        ("--target arm --mcpu pentium", "has no CPU 'pentium'"),
+        ("--target arm --mcpu pentium", "'pentium' is not a recognized processor"),
         ("--secnds 3", "No such option"),
         ("--seconds 0", "seconds must be above zero"),
         ("--shard 5/4", "shard must be I/N"),
