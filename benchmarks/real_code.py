@@ -20,8 +20,9 @@ from pathlib import Path
 
 from dagfuzz.checking.checker import Checker
 from dagfuzz.formats.llc_options import normalize_triple
+from dagfuzz.inspection.functions import ModuleCheck
+from dagfuzz.inspection.results import NotChecked, Origin
 from dagfuzz.llvm.splitting import Module
-from dagfuzz.llvm.tagging import tagged_function
 from dagfuzz.model.settings import Settings
 
 TARGETS = {
@@ -52,8 +53,12 @@ def check(triple, ir, checker, options, seen):
     names = list(module.functions)
     random.Random(f"{options.seed} {triple}").shuffle(names)
     for name in names[: options.functions]:
-        text = tagged_function(module, name, checker.compiler, settings)
-        outcome = checker.run(text, settings)
+        text = module.cut_out([module.functions[name]], stubs=False)
+        result, *_ = ModuleCheck(Origin(name), text, settings, checker).results()
+        if isinstance(result, NotChecked):
+            totals["not checked"] += 1
+            continue
+        outcome = result.outcome
         totals["functions"] += 1
         totals["with DAGs"] += bool(outcome.trace.blocks)
         totals["tracked"] += outcome.verdict.tracked

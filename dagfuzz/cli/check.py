@@ -1,72 +1,69 @@
 """`dagfuzz check` and `dagfuzz show`."""
 
-import sys
+import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from io import BufferedReader, RawIOBase
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import click
 
 from dagfuzz.cli import common
-from dagfuzz.errors import DagfuzzError, InputError
+from dagfuzz.errors import DagfuzzError
 
 PICTURES = (".svg", ".dot", ".html")
-STANDARD_INPUT = "standard input"
-
-file_argument = click.argument("file", type=click.Path(dir_okay=False, allow_dash=True))
-
-
-@contextmanager
-def _opened(file: str) -> Iterator[tuple[BufferedReader, str]]:
-    if file == "-":
-        yield BufferedReader(cast(RawIOBase, sys.stdin.buffer)), STANDARD_INPUT
-    else:
-        with Path(file).open("rb") as opened:
-            yield opened, file
 
 
 @click.command()
-@file_argument
+@click.argument(
+    "paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(readable=False)
+)
 @common.file_target_flag
 @common.compiler_flags
 @common.oracle_flag
 @common.execute_flag
+@click.option(
+    "--jobs", type=int, metavar="N", help="Use this many processes.  [default: all cores]"
+)
 @common.json_flag
-def check(file: str, as_json: bool, **flags: Any) -> None:
-    """Run the oracles on IR, a log or a pasted dump.
+def check(paths: tuple[str, ...], jobs: int | None, as_json: bool, **flags: Any) -> None:
+    """Run the oracles on IR, lit tests, logs or pasted dumps.
 
-    FILE is a .ll or .bc file, any part of what `llc -debug` prints, or - for standard input.
+    A PATH is a .ll or .bc file, a folder of them, any part of what `llc -debug` prints, or - for
+    standard input. IR is compiled for every RUN line of llc, and for every --target.
+
+    Exit status: 1 for a finding, else 2 if anything could not be checked, else 0.
     """
-    from dagfuzz.checking.checker import Checker
-    from dagfuzz.inspection import Inspection, outcomes_of
-    from dagfuzz.report.json_output import inspection_json
-    from dagfuzz.report.progress import ReadingProgress
-    from dagfuzz.report.terminal import print_inspection
+    from dagfuzz.inspection.pool import check_paths
+    from dagfuzz.report.check_summary import by_cause, check_json, print_check
+    from dagfuzz.report.progress import CheckProgress
 
     started = time.monotonic()
-    options = common.file_options(flags)
-    result = Inspection()
-    checker = Checker(options.llc, options.oracle, execute=options.execute)
-    with _opened(file) as (stream, name), checker:
-        checker.require_compiler()
-        with ReadingProgress(common.console(stderr=True), stream) as progress:
-            for outcome in outcomes_of(stream, name, options, checker, result):
-                result.add(outcome)
-                progress.update(result.checked)
-    if not result.checked:
-        raise InputError(result.why_nothing_was_checked(), source=name)
+    options = common.file_options(flags | {"jobs": _cores() if jobs is None else jobs})
+    with CheckProgress(common.console(stderr=True)) as progress:
+        result = check_paths(paths, options, progress.update)
+    is_refused = not result.checked and len(result.files) == 1
     if as_json:
-        click.echo(inspection_json(result, time.monotonic() - started))
-    else:
-        print_inspection(common.console(), result)
-    raise SystemExit(common.FOUND if result.findings else common.CLEAN)
+        click.echo(check_json(result, time.monotonic() - started))
+    elif not is_refused:
+        print_check(common.console(), result)
+    for item, *_ in by_cause(result.not_checked):
+        if is_refused or item.is_internal:
+            common.complain(f"{item.place}: {item.reason}")
+    if any(item.is_internal for item in result.not_checked):
+        common.complain("this is a fault in dagfuzz, not in your compiler or input")
+        raise SystemExit(common.INTERNAL_FAULT)
+    if result.findings:
+        raise SystemExit(common.FOUND)
+    raise SystemExit(common.BAD_INPUT if result.not_checked else common.CLEAN)
+
+
+def _cores() -> int:
+    """Those that this process may use, which in a container are not all of the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @click.command()
-@file_argument
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True))
 @common.output_flag
 @click.option("--function", metavar="NAME", help="Draw this one, not the first that fails.")
 @common.file_target_flag
@@ -78,19 +75,15 @@ def show(file: str, output: Path, function: str | None, **flags: Any) -> None:
     The output's suffix picks the format: .svg, .dot or .html.
     """
     from dagfuzz.checking.checker import Checker
-    from dagfuzz.inspection import Inspection, most_telling, outcomes_of
+    from dagfuzz.inspection.running import most_telling
     from dagfuzz.report.picture import draw
     from dagfuzz.store.files import write_atomically
 
     if output.suffix.lower() not in PICTURES:
         raise DagfuzzError(f"{output}: the name must end in {', '.join(PICTURES)}")
     options = common.file_options(flags)
-    with _opened(file) as (stream, name), Checker(options.llc, options.oracle) as checker:
-        outcomes = outcomes_of(stream, name, options, checker, Inspection())
-        outcome = most_telling(o for o in outcomes if function in (None, o.trace.function))
-    if outcome is None:
-        where = f" of a function named {function!r}" if function else ""
-        raise InputError(f"there is no DAG{where} to draw", source=name)
+    with Checker(options.llc, options.oracle) as checker:
+        outcome = most_telling(file, function, options, checker)
     violation = next(iter(outcome.verdict.violations), None)
     write_atomically(output, draw(outcome.trace, violation, output.suffix.lower()[1:]))
     click.echo(f"Wrote {output}.")

@@ -41,7 +41,7 @@ def shrink(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Reduce failing IR to a small case with the same signature.
+    """Reduce failing IR to a small case that fails in the same place.
 
     FILE is a .ll or .bc file on which `dagfuzz check` reports a finding, loud or silent.
     """
@@ -49,7 +49,7 @@ def shrink(
 
     from dagfuzz.checking.checker import Checker
     from dagfuzz.formats.case import print_case
-    from dagfuzz.inspection.shrink_file import read_ir, shrink_ir
+    from dagfuzz.inspection.shrink_file import shrink_file
     from dagfuzz.report.json_output import result_json
     from dagfuzz.report.terminal import print_finding
     from dagfuzz.report.text import count, plain
@@ -65,18 +65,15 @@ def shrink(
         common.console(stderr=True).status("Looking for the failure") as status,
     ):
         checker.require_compiler()
-        try:
-            result = shrink_ir(
-                read_ir(file),
-                options,
-                checker,
-                seconds,
-                function,
-                use_llvm_reduce=not no_llvm_reduce,
-                notify=lambda size: status.update(f"Shrinking: {count(size, 'operation')} left"),
-            )
-        except InputError as error:
-            raise error.within(file) from error
+        result = shrink_file(
+            file,
+            options,
+            checker,
+            seconds,
+            function,
+            use_llvm_reduce=not no_llvm_reduce,
+            notify=lambda size: status.update(f"Shrinking: {count(size, 'operation')} left"),
+        )
     finding = replace(result.finding, path=output)
     write_atomically(output, print_case(finding.case))
     if not result.finished:

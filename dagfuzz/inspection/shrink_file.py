@@ -1,19 +1,23 @@
-"""From a user's failing IR to a small case with the same signature."""
+"""From a user's failing IR to a small case that fails in the same place."""
 
 import re
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from dagfuzz.campaign.shrinking import Failure
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.checking.findings import make_finding
 from dagfuzz.errors import DagfuzzError, InputError
-from dagfuzz.formats.text import MAX_FILE, read_file
-from dagfuzz.inspection import BITCODE, settings_for
-from dagfuzz.llvm.tagging import disassemble, tagged_functions
+from dagfuzz.inspection.planning import CaseTask, CompileTask
+from dagfuzz.inspection.results import NotChecked
+from dagfuzz.inspection.running import results_of_file
+from dagfuzz.llvm.splitting import Module
+from dagfuzz.llvm.tagging import tagged
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import Settings
 from dagfuzz.options import Options
@@ -87,15 +91,8 @@ def _size(ir: str) -> tuple[int, int, int]:
     return count_operations(ir), code.count("\n"), len(code)
 
 
-def read_ir(path: Path) -> str:
-    with path.open("rb") as file:
-        if file.peek(4)[:4] in BITCODE:
-            return disassemble(file.read(MAX_FILE))
-    return read_file(path)
-
-
-def shrink_ir(
-    ir: str,
+def shrink_file(
+    path: Path,
     options: Options,
     checker: Checker,
     seconds: float,
@@ -104,9 +101,9 @@ def shrink_ir(
     notify: Callable[[int], None] = lambda operations: None,
 ) -> Shrunk:
     """Shrinks the most telling finding of the first function that has one."""
-    module, outcome = _first_failure(ir, settings_for(ir, options), checker, function)
-    signature = next(iter(outcome.violations))
-    failure = Failure(checker, outcome, signature, give_up=lambda: False)
+    ir, module, outcome = _first_failure(path, options, checker, function)
+    place = next(iter(outcome.violations))
+    failure = Failure(checker, outcome, place, give_up=lambda: False)
     failure.trace_if_needed(module)
     search = _Search(failure, module, seconds, notify)
     major = checker.compiler.version.partition(".")[0]
@@ -120,30 +117,54 @@ def shrink_ir(
         checker.restart()
         outcome = checker.run(candidate, failure.settings)
         if failure.is_in(outcome):
-            if signature not in outcome.violations:  # that of a wrong result has shrunk with it
-                signature = next(iter(outcome.violations))
+            if place not in outcome.violations:
+                place = next(iter(outcome.violations))
             size = count_operations(candidate)
-            finding = make_finding(outcome, signature, candidate, size, checker.compiler_name)
+            finding = make_finding(outcome, place, candidate, size, checker.compiler_name)
             ran = Counter(outcome.verdict.ran)
             return Shrunk(finding, ran, count_operations(ir), failure.attempts, tool, finished)
-    raise DagfuzzError(f"{signature} does not show again in a new process of the compiler")
+    raise DagfuzzError(f"{place} does not show again in a new process of the compiler")
 
 
 def _first_failure(
-    ir: str, settings: Settings, checker: Checker, function: str | None
-) -> tuple[str, Outcome]:
-    found = False
-    for name, module in tagged_functions(ir, checker.compiler, settings):
-        if function is None or name in (function, ""):
-            found = True
-            outcome = checker.run(module, settings)
-            if outcome.violations:
-                return module, outcome
-    if not found:
-        raise InputError("it defines no function" + (f" named {function!r}" if function else ""))
-    # A failure may need several functions, or the very names that the file has.
-    if function is None and (outcome := checker.run(ir, settings)).violations:
-        return ir, outcome
-    raise InputError(
-        f"nothing to shrink: no oracle fails for {settings.triple} under {checker.compiler_name}"
-    )
+    path: Path, options: Options, checker: Checker, function: str | None
+) -> tuple[str, str, Outcome]:
+    """The file's IR, the smallest module at hand in which it fails, and how it fails there."""
+    obstacle, triples = None, []
+    for task, result in results_of_file(str(path), options, checker):
+        if isinstance(result, NotChecked):
+            obstacle = obstacle or result
+        elif function in (None, result.outcome.trace.function):
+            settings = result.outcome.settings
+            if not isinstance(settings, Settings) or not isinstance(task, CompileTask | CaseTask):
+                raise InputError("only IR for LLVM can be shrunk", source=str(path))
+            triples.append(settings.triple)
+            ir = task.ir if isinstance(task, CompileTask) else task.entry.case.body
+            for module in _modules(ir, result.outcome) if result.outcome.violations else ():
+                with suppress(InputError):
+                    outcome = checker.run(module, settings)
+                    if outcome.violations.keys() & result.outcome.violations.keys():
+                        return ir, module, outcome
+    if obstacle:
+        raise obstacle.as_error()
+    if triples:
+        where = ", ".join(dict.fromkeys(triples))
+        cause = f"nothing to shrink: no oracle fails for {where} under {checker.compiler_name}"
+    else:
+        cause = "it defines no function" + (f" named {function!r}" if function else "")
+    raise InputError(cause, source=str(path))
+
+
+def _modules(ir: str, outcome: Outcome) -> Iterator[str]:
+    """A failure may need other functions, or the very names that the file has."""
+    module = Module(ir)
+    functions = [
+        each for each in module.functions.values() if each.symbol == outcome.trace.function
+    ]
+    if functions:
+        # Only a function that is alone in its module can be executed.
+        stubs = not outcome.trace.trials
+        yield module.cut_out(functions, partial(tagged, module), stubs)
+        yield module.cut_out(functions, stubs=stubs)
+    yield module.edited(partial(tagged, module))
+    yield ir

@@ -2,13 +2,16 @@
 
 import os
 import time
-from typing import IO, Self
+from typing import Self
 
 from rich.console import Console, Group
 from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
 from rich.text import Text
 
 from dagfuzz.campaign.clock import Clock
+from dagfuzz.inspection.pool import Progress
 from dagfuzz.model.summary import Summary
 from dagfuzz.report.terminal import targets_table
 from dagfuzz.report.text import count
@@ -16,6 +19,7 @@ from dagfuzz.report.text import count
 LIVE_SECONDS = 0.25
 PLAIN_SECONDS = 15.0
 READING_SECONDS = 2.0
+BAR_WIDTH = 24
 
 
 class _Display:
@@ -33,27 +37,33 @@ class _Display:
         self._live.stop()
 
 
-class ReadingProgress(_Display):
-    """How far `check` has come through a file. A short one shows nothing."""
+class CheckProgress(_Display):
+    """How far `check` has come. A short one shows nothing."""
 
-    def __init__(self, console: Console, file: IO[bytes]) -> None:
+    def __init__(self, console: Console) -> None:
         super().__init__(console)
-        self._file = file
         self._due = time.monotonic() + READING_SECONDS
 
-    def update(self, functions: int) -> None:
+    def update(self, progress: Progress) -> None:
         if time.monotonic() < self._due:
             return
-        line = f"{count(functions, 'function')} checked"
-        size = os.fstat(self._file.fileno()).st_size
-        if size and self._file.seekable() and self._file.tell() < size:
-            line += f", {self._file.tell() / size:.0%} of {size / 1e6:.0f} MB read"
+        done, total = progress.files_done, progress.files
+        line = f"{count(progress.functions, 'function')} checked"
+        if total > 1:
+            line = f"{done:,} of {total:,} files, {line}, {count(progress.findings, 'finding')}"
+        elif (log := progress.stream) and log.seekable():
+            done, total = log.tell(), os.fstat(log.fileno()).st_size
+            if done < total:
+                line += f", {done / total:.0%} of {total / 1e6:.0f} MB read"
         if self._console.is_terminal:
-            self._live.update(Text(line), refresh=True)
+            row = Table.grid(padding=(0, 1))
+            row.add_row(ProgressBar(total if total > 1 else None, done, BAR_WIDTH), Text(line))
+            self._live.update(row, refresh=True)
         else:
             self._console.print(line)
-        pause = LIVE_SECONDS if self._console.is_terminal else 2 * READING_SECONDS
-        self._due = time.monotonic() + pause
+        self._due = time.monotonic() + (
+            LIVE_SECONDS if self._console.is_terminal else PLAIN_SECONDS
+        )
 
 
 class ProgressDisplay(_Display):

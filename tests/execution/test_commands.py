@@ -43,7 +43,8 @@ def test_the_musttail_bug_shows_under_llvm_20_alone():
 )
 def test_check_says_what_it_could_not_run(flags, ir, reason, tmp_path):
     (tmp_path / "f.ll").write_text(RUN.format(flags) + ir)
-    result = dagfuzz_json("check", tmp_path / "f.ll", "--execute", status=0)
+    result = dagfuzz_json("check", tmp_path / "f.ll", "--execute", status=2)
+    assert reason in result["not_checked"][0]["reason"]
     assert "execution" not in result["oracles"]
     assert reason in result["skipped"][0]
 

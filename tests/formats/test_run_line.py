@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats.llc_options import normalize_triple
-from dagfuzz.formats.run_line import print_run_line, read_run_line
+from dagfuzz.formats.run_line import Unknown, llc_runs, print_run_line, read_run_line
 from dagfuzz.model.settings import Settings
 
 all_settings = st.builds(
@@ -82,3 +82,83 @@ def test_bad_values_are_refused(option):
 )
 def test_triples_are_normalized(given_triple, normal):
     assert normalize_triple(given_triple) == normal
+
+
+def runs_of(*lines, body=""):
+    return list(llc_runs("".join(f"; {line}\n" for line in lines) + body))
+
+
+def test_every_llc_command_is_found_with_its_first_line():
+    runs = runs_of(
+        "RUN: llc -O0 < %s -o %t.s && llc -O1 %s > %t.s 2>&1",
+        "RUN: opt %s | FileCheck %s --check-prefix llc",
+        "RUN: env A=b not --crash llc \\",
+        "RUN:   -O3 %s 2>&1 | FileCheck %s",
+    )
+    seen = [(run.line, run.arguments, run.expects_failure) for run in runs]
+    assert seen == [(1, ("-O0",), False), (1, ("-O1",), False), (3, ("-O3",), True)]
+
+
+def test_both_branches_of_a_condition_are_taken():
+    runs = runs_of(
+        "RUN: %if ptxas %{llc -O0 < %s | %ptxas-verify %}",
+        "RUN: llc %if a %{ -O1 %if b %{ -x1 %} %} %else %{ -O3 %} %s",
+    )
+    assert [run.arguments for run in runs] == [("-O0",), ("-O1", "-x1"), ("-O3",)]
+
+
+def test_a_definition_holds_until_it_is_redefined():
+    runs = runs_of(
+        "DEFINE: %{level} = -O0",
+        "DEFINE: %{compile} = llc \\",
+        "DEFINE:   %{level} %s",
+        "RUN: %{compile}",
+        "REDEFINE: %{level} = -O3",
+        "RUN: %{compile}",
+    )
+    assert [run.arguments for run in runs] == [("-O0",), ("-O3",)]
+
+
+def test_definitions_that_double_are_refused():
+    doubling = [f"DEFINE: %{{n{n + 1}}} = %{{n{n}}} %{{n{n}}}" for n in range(60)]
+    (error,) = runs_of(*doubling, "RUN: llc %{n60}")
+    assert "longer than" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("lines", "last_line"),
+    [
+        (["sed 's/iXLen/i64/g' %s | llc"], "i64 i64 [a]"),
+        (["sed -e s/i.Len/i8/ -e 's,\\[a\\]$,b,' < %s | cat | llc -"], "i8 iXLen b"),
+        (["sed '/^never/s/iXLen//;s/^iXLen/x/' %s > %t.ll", "llc %t.ll"], "x iXLen [a]"),
+        (["llvm-as %s -o %t.bc", "cp %t.bc %t2", "llc < %t2"], "iXLen iXLen [a]"),
+    ],
+)
+def test_the_input_is_followed_through_pipes_and_files(lines, last_line):
+    (run,) = runs_of(*(f"RUN: {line}" for line in lines), body="iXLen iXLen [a]")
+    assert run.input.rpartition("\n")[2] == last_line
+
+
+@pytest.mark.parametrize(
+    ("line", "source"),
+    [
+        ("opt -O2 %s | llc", "opt"),
+        ("opt -O2 %s -o %t.bc; llc %t.bc", "opt"),
+        ("llc -stop-after=greedy %s -o %t.mir; llc %t.mir", "llc"),
+        ("sed 's/a*/b/' %s | llc", "sed"),
+        ("sed 's/a/b/w victim' %s | llc", "sed"),
+        ("sed -n 1p %s | llc", "sed"),
+        ("llc %S/Inputs/other.ll", "another file"),
+        ("timeout 5 llc %s", "timeout"),
+    ],
+)
+def test_an_input_that_only_a_run_could_give_is_unknown(line, source):
+    given = runs_of(f"RUN: {line}")[-1].input
+    assert isinstance(given, Unknown)
+    assert source in given.source
+
+
+def test_a_part_of_a_split_file_keeps_its_line_numbers():
+    lines = "RUN: split-file %s %t && cd %t", "RUN: llc a.ll", "RUN: llc < %t/b.ll"
+    first, second = runs_of(*lines, body=";--- a.ll\none\n;--- b.ll\ntwo\n")
+    assert (first.input, second.input) == ("\n" * 4 + "one\n", "\n" * 6 + "two\n")

@@ -1,13 +1,17 @@
 import shutil
 import subprocess
+from functools import partial
 
 import llvmlite.binding as llvm
 import pytest
+from commands import needs
 from effect_traces import verdict_of
 
 from dagfuzz.errors import InputError
 from dagfuzz.llvm import Detail, open_compiler
-from dagfuzz.llvm.tagging import disassemble, selected_code, tag_accesses, tagged_functions
+from dagfuzz.llvm.bitcode import disassemble
+from dagfuzz.llvm.splitting import Module
+from dagfuzz.llvm.tagging import selected_code, tagged
 from dagfuzz.model.settings import Settings
 
 X86 = Settings("x86_64-unknown-linux-gnu")
@@ -69,14 +73,21 @@ def compiler():
         yield opened
 
 
+def tagged_functions(ir):
+    module = Module(ir)
+    edit = partial(tagged, module)
+    return {each.symbol: module.cut_out([each], edit) for each in module.functions.values()}
+
+
+def code_of(ir, compiler, settings=X86):
+    return selected_code(compiler.compile(ir, settings, Detail.MACHINE).log)
+
+
 def assert_same_code(ir, compiler, settings):
-    whole = selected_code(compiler.compile(ir, settings, Detail.VERDICT))
-    apart = [
-        selected_code(compiler.compile(module, settings, Detail.VERDICT))[-1]
-        for _, module in tagged_functions(ir, compiler, settings)
-    ]
-    assert len(set(whole)) > 1
-    assert apart == whole
+    whole = code_of(ir, compiler, settings)
+    modules = tagged_functions(ir)
+    assert len(set(whole.values())) > 1
+    assert {name: code_of(modules[name], compiler, settings)[name] for name in modules} == whole
 
 
 @pytest.mark.parametrize("opt", [0, 2])
@@ -100,86 +111,58 @@ def test_what_clang_writes(compiler, flags):
 
 
 def test_accesses_through_one_pointer_get_tags_of_their_own(compiler):
-    module = dict(tagged_functions(MODULE, compiler, X86))["shared"]
+    module = tagged_functions(MODULE)["shared"]
     trace = compiler.traces(module, X86)[-1]
     tags = [m.base for node in trace.blocks[0].dags[0].nodes.values() for m in node.memory]
     assert len(set(tags)) == len(tags) == 3
     assert verdict_of(trace).tracked == 4
 
 
-def test_tags_that_would_change_the_code_are_left_out(compiler):
-    # CodeGenPrepare folds the first address into the second block, but not through a cast.
-    ir = """define i32 @f(ptr %p, i1 %c) {
-      %a = getelementptr i8, ptr %p, i64 8
-      br i1 %c, label %yes, label %no
-    yes:
-      %b = getelementptr i8, ptr %a, i64 8
-      %x = load volatile i32, ptr %b
-      %y = load volatile i32, ptr %b
-      ret i32 %y
-    no:
-      ret i32 0
-    }"""
-    ((_, module),) = tagged_functions(ir, compiler, X86)
-    plain, tagged, chosen = (
-        selected_code(compiler.compile(each, X86, Detail.VERDICT))
-        for each in (ir, tag_accesses(ir), module)
-    )
-    assert chosen == plain != tagged
-
-
 def test_a_module_holds_only_what_its_function_needs(compiler):
-    modules = dict(tagged_functions(MODULE, compiler, X86))
+    modules = tagged_functions(MODULE)
     assert list(modules) == ["sum", "shared", "odd name"]
     assert "@unused" not in modules["shared"]
     assert "load" not in modules["shared"]
     assert 'c"%1 @sum;\\00"' in modules["shared"]
 
 
-def test_a_function_that_crashes_hides_no_other(compiler):
-    crashing = """
-declare i32 @llvm.aarch64.crc32b(i32, i32)
-define i32 @bad(i32 %x) {
-  %r = call i32 @llvm.aarch64.crc32b(i32 %x, i32 %x)
-  ret i32 %r
-}
-define i32 @caller() {
-  %r = call i32 @bad(i32 1)
-  ret i32 %r
-}
-"""
-    modules = tagged_functions(crashing, compiler, X86)
-    failed = {name: bool(compiler.compile(ir, X86).diagnostics) for name, ir in modules}
-    assert failed == {"bad": True, "caller": False}
+def test_a_function_that_only_a_variable_names_is_declared(compiler):
+    ir = MODULE.replace("%3 = call i32 @sum(ptr %1, i32 4)", "%3 = add i32 1, 2")
+    assert list(code_of(tagged_functions(ir)["shared"], compiler)) == ["shared"]
 
 
-def test_an_error_names_the_line_in_the_users_file(compiler):
-    with pytest.raises(InputError) as raised:
-        next(tagged_functions(MODULE.replace("add i32 %6", "plus i32 %6"), compiler, X86))
-    assert "%8 = add" in MODULE.split("\n")[raised.value.line - 1]
+@pytest.mark.parametrize(
+    "constant", ["alias void (), ptr @g", "constant ptr blockaddress(@g, %there)"]
+)
+def test_what_needs_a_definition_keeps_one(compiler, constant):
+    ir = f"""@name = {constant}
+    define void @g() {{ br label %there
+    there: ret void }}
+    define ptr @f() {{ ret ptr @name }}"""
+    assert "f" in code_of(tagged_functions(ir)["f"], compiler)
 
 
 @pytest.mark.parametrize(
     "ir",
     [
         "define void @f() { ret void }\n",
+        "define i8 @f(ptr) {\n  %r = load i8, ptr %0\n  ret i8 %r\n}\n",
+        "define {i8} @f({i8} %a, ; {\n  i8 %b) { ; }\n ret {i8} {i8 1} } ; define void @g() {\n",
         "define i32 @f(i32, i32) {\n  %3 = add i32 %0, %1\n  ret i32 %3\n}\n",
         "%0 = type { i8 }\ndefine void @f(ptr %0) {\n  %2 = load %0, ptr %0\n  ret void\n}\n",
         "define void @f(ptr %0)\n{\n  store i8 0, ptr %0\n  store i8 1, ptr %0\n  ret void\n}\n",
     ],
 )
 def test_handwritten_layouts(compiler, ir):
-    ((_, module),) = tagged_functions(ir, compiler, X86)
+    (module,) = tagged_functions(ir).values()
     assert compiler.traces(module, X86)[-1].function == "f"
 
 
-def test_bitcode(compiler):
-    ir = disassemble(llvm.parse_assembly(MODULE).as_bitcode())
-    assert [name for name, _ in tagged_functions(ir, compiler, X86)] == [
-        "sum",
-        "shared",
-        "odd name",
-    ]
+@pytest.mark.parametrize("llc", [None, pytest.param("llc-22", marks=needs("llc-22"))])
+def test_bitcode(llc):
+    ir = disassemble(llvm.parse_assembly(MODULE).as_bitcode(), llc)
+    assert list(tagged_functions(ir)) == ["sum", "shared", "odd name"]
+    assert "\n  ret i32 %8\n" in ir
 
 
 def test_damaged_bitcode():

@@ -86,10 +86,11 @@ def test_ir_of_any_kind_shrinks_to_what_matters(words):
 
 
 @pytest.mark.parametrize("flags", [["--no-llvm-reduce"], []])
-def test_the_case_keeps_the_signature_and_replays(source, flags):
+def test_the_case_keeps_the_place_and_replays(source, flags):
     before = dagfuzz_json("check", source, status=1)["findings"][0]
     (after,) = dagfuzz_json("shrink", source, *flags, status=1)["findings"]
-    assert (after["signature"], after["size"]) == (before["signature"], 1)
+    place = before["signature"].partition(" [")[0]
+    assert (after["signature"], after["size"]) == (f"{place} [byval]", 1)
     assert "still fails" in dagfuzz("replay", "a.reduced.ll").stdout
     assert source.read_text() == MODULE
 

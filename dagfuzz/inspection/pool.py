@@ -1,0 +1,159 @@
+"""Shares the tasks of a check among processes, and adds up their results in the order asked."""
+
+import multiprocessing
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import IO, NamedTuple
+
+from dagfuzz.checking.checker import Checker
+from dagfuzz.errors import DagfuzzError
+from dagfuzz.inspection.planning import File, LogTask, Planner, Task, files_in, name_of
+from dagfuzz.inspection.results import Inspection, NotChecked, Origin, Skipped
+from dagfuzz.inspection.running import run_task
+from dagfuzz.llvm.worker.limits import die_with_parent
+from dagfuzz.options import Options
+
+WAKE_SECONDS = 0.25
+EXIT_SECONDS = 2.0
+
+
+class Progress(NamedTuple):
+    files_done: int
+    files: int
+    functions: int
+    findings: int
+    stream: IO[bytes] | None = None  # of a log that is being read
+
+
+def check_paths(
+    paths: Sequence[str], options: Options, notify: Callable[[Progress], None] = lambda _: None
+) -> Inspection:
+    with Checker(options.llc, options.oracle, execute=options.execute) as checker:
+        checker.require_compiler()
+        pool = _Pool(options, checker, list(dict.fromkeys(files_in(paths))), notify)
+        try:
+            return pool.run()
+        finally:
+            pool.close()
+
+
+class _Pool:
+    def __init__(
+        self,
+        options: Options,
+        checker: Checker,
+        files: list[File | NotChecked],
+        notify: Callable[[Progress], None],
+    ) -> None:
+        self._options, self._checker, self._files, self._notify = options, checker, files, notify
+        self._planner = Planner(options, checker)
+        self._processes: dict[Connection, BaseProcess] = {}
+        self._busy: dict[Connection, tuple[int, Origin]] = {}  # each with its task's number
+        self._waiting: dict[int, Inspection] = {}  # results that overtook an earlier task
+        self._given = self._merged = self._files_done = self._functions = self._findings = 0
+        self._result = Inspection()
+
+    def run(self) -> Inspection:
+        is_alone = len(self._files) == 1
+        for file in self._files:
+            for task in self._planner.tasks(file, is_alone) if isinstance(file, File) else [file]:
+                self._start(task)
+            self._files_done += 1
+        while self._busy:
+            self._receive()
+        # A test with nothing to select is passed over in a folder, but is no pass on its own.
+        result = self._result
+        named = {name_of(f.path) for f in self._files if isinstance(f, File) and f.is_named}
+        idle = [each for each in result.passed_over if each.origin.file not in result.files]
+        for each in [each for each in idle if each.origin.file in named or not result.files]:
+            result.leave_out(NotChecked(*each))
+        return result
+
+    def close(self) -> None:
+        for process in self._processes.values():
+            process.terminate()
+        for connection, process in self._processes.items():
+            process.join(EXIT_SECONDS)
+            process.kill()  # Python drops an exit that is raised inside a finalizer
+            process.join()
+            connection.close()
+
+    def _start(self, task: Task | NotChecked | Skipped) -> None:
+        number = self._given
+        self._given += 1
+        if isinstance(task, NotChecked):
+            self._finish(number, _not_checked(task))
+        elif isinstance(task, Skipped):
+            self._finish(number, Inspection(passed_over=[task]))
+        elif self._options.jobs == 1 or (isinstance(task, LogTask) and task.lines):
+            stream = self._planner.stream if isinstance(task, LogTask) else None
+            done = run_task(task, self._options, self._checker, lambda n: self._report(n, stream))
+            self._finish(number, done)
+        else:
+            connection = self._idle_worker()
+            connection.send(task)
+            self._busy[connection] = number, task.origin
+
+    def _idle_worker(self) -> Connection:
+        while len(self._busy) >= self._options.jobs:
+            self._receive()
+        if idle := self._processes.keys() - self._busy.keys():
+            return idle.pop()
+        # Forked, so that a worker has the oracles that the user's code registered.
+        context = multiprocessing.get_context("fork")
+        ours, theirs = context.Pipe()
+        with theirs:
+            process = context.Process(target=_serve, args=(self._options, theirs))
+            process.start()
+        self._processes[ours] = process
+        return ours
+
+    def _receive(self) -> None:
+        ready = wait(self._busy, WAKE_SECONDS)
+        for connection in [each for each in self._busy if each in ready]:
+            number, origin = self._busy.pop(connection)
+            try:
+                message = connection.recv()
+            except (EOFError, ConnectionError):
+                self._processes.pop(connection).join()
+                connection.close()
+                message = _not_checked(NotChecked(origin, "the process that checked it was killed"))
+            if isinstance(message, Exception):
+                raise message
+            self._finish(number, message)
+        self._report()
+
+    def _finish(self, number: int, result: Inspection) -> None:
+        self._functions += result.checked
+        self._findings += len(result.findings) + result.more_findings
+        self._waiting[number] = result
+        while self._merged in self._waiting:
+            self._result.merge(self._waiting.pop(self._merged))
+            self._merged += 1
+
+    def _report(self, in_hand: int = 0, stream: IO[bytes] | None = None) -> None:
+        functions = self._functions + in_hand
+        self._notify(
+            Progress(self._files_done, len(self._files), functions, self._findings, stream)
+        )
+
+
+def _not_checked(item: NotChecked) -> Inspection:
+    result = Inspection()
+    result.leave_out(item)
+    return result
+
+
+def _serve(options: Options, connection: Connection) -> None:
+    die_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # and they their compilers
+    with Checker(options.llc, options.oracle, execute=options.execute) as checker:
+        while True:
+            try:
+                connection.send(run_task(connection.recv(), options, checker))
+            except (DagfuzzError, OSError) as error:
+                connection.send(error)
