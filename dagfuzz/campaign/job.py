@@ -15,7 +15,7 @@ from dagfuzz.campaign.sources import Target, sources_of
 from dagfuzz.campaign.steering import CRASH_COST, Payoffs
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.errors import InputError
-from dagfuzz.llvm import CompilerBroken, OutOfTime
+from dagfuzz.llvm import CompilerBroken, OutOfTime, UnhonouredSetting
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.profile import Unsupported
 from dagfuzz.model.program import Program
@@ -83,6 +83,9 @@ class Job:
                 # A finding is reported at once; the rest of the batch is cheap to redraw.
                 if finding or self.clock.search_is_over():
                     break
+        except UnhonouredSetting as error:  # an older llc lacks some CPUs that a profile lists
+            progress.added.not_checked[str(error)] += 1
+            search.record_refusal(settings)
         except (CompilerBroken, OutOfTime):  # what was checked before it still counts
             yield progress
             raise

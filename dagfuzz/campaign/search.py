@@ -83,6 +83,10 @@ class Search:
         self._pool.append(Keeper(trial.recipe, outcome.settings))
         return new, self._pool[-1]
 
+    def record_refusal(self, settings: AnySettings) -> None:
+        """Or else its processor would stay untried, and so count as the best."""
+        self._processors.record([processor_of(settings)], 0.0)
+
     def _next_input(
         self, rng: random.Random, settings: AnySettings, weights: dict[str, float], mutating: bool
     ) -> tuple[Recipe, Program | Dag]:

@@ -64,10 +64,11 @@ def operations_of(program: Program) -> Operations:
     if not telling_ops:
         # A convention or an attribute that is broken is broken for most types.
         types = [] if calling else types + [value.type for value, _ in program.parameters]
+    kinds = {kind for type_ in types for kind in _kinds(type_)}
     return Operations(
         telling=frozenset({*map(_own_name, telling_ops), *calling}),
         carriers=_CARRIERS.intersection(map(_own_name, ops)),
-        types=frozenset(kind for type_ in types for kind in _kinds(type_)),
+        types=frozenset(kinds - {"aggregate"} if telling_ops else kinds),
         variants=frozenset(op.modifier for op in ops if op.opcode == "atomicrmw"),
     )
 
@@ -88,7 +89,7 @@ def take_out(program: Program, needed: Operations) -> Program | None:
     holders: dict[str, list[Op]] = {name: [] for name in needed.core - {"ret"}}
     for op in program.ops():
         kinds = {kind for type_ in _types_of(op) for kind in _kinds(type_)}
-        fits = kinds & needed.types if needed.types else not kinds
+        fits = kinds & needed.types if needed.types else kinds <= {"aggregate"}
         if op.opcode == "atomicrmw" and op.modifier not in needed.variants:
             continue
         for name in holders.keys() & {*_call_traits(op), _own_name(op) if fits else ""}:

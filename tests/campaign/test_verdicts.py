@@ -148,6 +148,19 @@ def test_a_failure_that_does_not_repeat_is_not_checked(generating, monkeypatch, 
     assert result["not_checked"] == {"crash failed, but not again in a fresh process": 1}
 
 
+@needs("llc-22")
+def test_a_processor_that_the_compiler_lacks_is_not_checked(generating):
+    generating(function(XOR))
+    Path("p.toml").write_text(
+        'triple = "riscv64-unknown-linux-gnu"\n'
+        'processors = [{ cpu = "future" }, { cpu = "rocket-rv64" }]\n'
+    )
+    flags = ("--profile", "p.toml", "--llc", "llc-22", "--seed", 1, "--examples", 72)
+    result = dagfuzz_json("run", *flags, status=0)
+    assert result["checked"] > 48
+    assert ["future" in reason for reason in result["not_checked"]] == [True]
+
+
 def test_what_release_0_1_accepted_stays_accepted(generating):
     """The shipped case was written by that release, whose signatures name no operations."""
     case = (
