@@ -56,7 +56,9 @@ def cost(shape, total, flags):
         path = Path(folder, "module.ll")
         path.write_text(module(shape, total))
         command = [sys.executable, "-m", "dagfuzz", "check", path, "--json", *flags]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as process:
             result = json.load(process.stdout)
             _, _, usage = os.wait4(process.pid, 0)
     if result["passed"] != total or result["skipped"]:

@@ -52,6 +52,7 @@ class _Pool:
         self._planner = Planner(options, checker)
         self._processes: dict[Connection, BaseProcess] = {}
         self._busy: dict[Connection, tuple[int, Origin]] = {}  # each with its task's number
+        self._in_hand: dict[int, int] = {}  # the functions that each of those has checked so far
         self._waiting: dict[int, Inspection] = {}  # results that overtook an earlier task
         self._given = self._merged = self._files_done = self._functions = self._findings = 0
         self._result = Inspection()
@@ -114,7 +115,7 @@ class _Pool:
     def _receive(self) -> None:
         ready = wait(self._busy, WAKE_SECONDS)
         for connection in [each for each in self._busy if each in ready]:
-            number, origin = self._busy.pop(connection)
+            number, origin = self._busy[connection]
             try:
                 message = connection.recv()
             except (EOFError, ConnectionError):
@@ -123,8 +124,13 @@ class _Pool:
                 message = _not_checked(NotChecked(origin, "the process that checked it was killed"))
             if isinstance(message, Exception):
                 raise message
-            self._finish(number, message)
-        self._report()
+            if isinstance(message, int):
+                self._in_hand[number] = message
+            else:
+                del self._busy[connection]
+                self._in_hand.pop(number, None)
+                self._finish(number, message)
+        self._report(sum(self._in_hand.values()))
 
     def _finish(self, number: int, result: Inspection) -> None:
         self._functions += result.checked
@@ -154,6 +160,6 @@ def _serve(options: Options, connection: Connection) -> None:
     with Checker(options.llc, options.oracle, execute=options.execute) as checker:
         while True:
             try:
-                connection.send(run_task(connection.recv(), options, checker))
+                connection.send(run_task(connection.recv(), options, checker, connection.send))
             except (DagfuzzError, OSError) as error:
                 connection.send(error)
