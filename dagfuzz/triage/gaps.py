@@ -8,7 +8,6 @@ may be the one that failed.
 import re
 
 from dagfuzz.checking.checker import Outcome
-from dagfuzz.formats.diagnostics import declines
 from dagfuzz.formats.diagnostics.parts import read_unselected
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.profile import Profile, Unsupported, type_family
@@ -16,8 +15,6 @@ from dagfuzz.model.program import Op, Program
 from dagfuzz.model.trace import Diagnostic
 from dagfuzz.semantics.intrinsics import base_name
 from dagfuzz.strategies.construct import CONSTRUCTS
-
-_VARYING = re.compile(r"\bt\d+\b|0x[0-9a-f]+|(?<=@)[\w.]+|\bin function \S+ [^:]*: |\d+")
 
 _REFUSALS = ("error", "fatal", "cannot-select", "assertion", "unreachable")
 # These bring an operation its operands and take its result away.
@@ -107,11 +104,3 @@ def _construct_of(op: Op) -> str:
     if op.opcode in ("load", "store") and op.access and op.access.ordering:
         return f"atomic-{op.opcode}"
     return op.opcode
-
-
-def refusal(outcome: Outcome) -> tuple[str, str] | None:
-    """What the back end said on purpose that it does not support, and the reason to list."""
-    said = outcome.diagnostic
-    if said is None or not declines(said):
-        return None
-    return _VARYING.sub("_", said.summary)[:120], "the back end declines it"
