@@ -3,7 +3,3 @@
 `planning` turns paths into tasks, `pool` shares them among processes, `running` carries one out,
 and `results` adds up what came of them.
 """
-
-from dagfuzz.inspection.results import Inspection
-
-__all__ = ["Inspection"]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from dagfuzz.inspection import Inspection
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
@@ -72,21 +71,6 @@ def campaign_json(summary: Summary, findings: Iterable[Finding]) -> str:
         seed=summary.seed,
         compiler=summary.compiler,
         targets={name: vars(target) for name, target in summary.targets.items()},
-    )
-
-
-def inspection_json(result: Inspection, seconds: float) -> str:
-    return result_json(
-        result.checked,
-        seconds,
-        result.oracles,
-        result.findings,
-        more_findings=result.more_findings,
-        not_run=result.not_run,
-        read=result.read,
-        skipped=result.skipped,
-        tracked=result.tracked,
-        untracked=result.untracked,
     )
 
 

@@ -1,7 +1,7 @@
 """Findings and summaries for a terminal."""
 
 import shlex
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
 from textwrap import shorten
@@ -11,7 +11,6 @@ from rich.table import Table
 from rich.text import Text
 
 from dagfuzz.formats.case import print_case
-from dagfuzz.inspection import Inspection
 from dagfuzz.model.finding import UNKNOWN, Finding
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
@@ -166,31 +165,3 @@ def _by_count(reasons: Counter[str]) -> str:
     shown = [f"{reason} ({runs:,})" for reason, runs in reasons.most_common(MAX_REASONS_SHOWN)]
     more = len(reasons) - len(shown)
     return "; ".join(shown + [f"and {more} more (see --json)"] * bool(more))
-
-
-def print_inspection(console: Console, result: Inspection) -> None:
-    for finding in result.findings:
-        print_finding(console, finding, with_input=False)
-    by_need = defaultdict(list)
-    for name, needs in result.not_run.items():
-        by_need[needs].append(name)
-    effects = f"{result.tracked:,} tracked, {result.untracked:,} untracked"
-    notes = {
-        "Read": result.read,
-        "Skipped": result.skipped,
-        "Ran": [", ".join(result.oracles)],
-        "Not run": [f"{', '.join(names)}: needs {needs}" for needs, names in by_need.items()],
-        "Effects": [effects, *result.untracked_examples] * bool(result.tracked + result.untracked),
-    }
-    for label, lines in notes.items():
-        more = 0 if label == "Not run" else max(len(lines) - MAX_NOTES_SHOWN, 0)
-        shown = lines[: len(lines) - more] + [f"and {more} more (see --json)"] * bool(more)
-        for position, line in enumerate(shown):
-            _print_beside(console, Text(f"{'' if position else label:<9}", "cyan"), plain(line))
-    console.print()
-    total = len(result.findings) + result.more_findings
-    unlisted = f" (the first {len(result.findings)} are shown)" * bool(result.more_findings)
-    console.print(
-        f"{count(result.checked, 'function')} checked: {count(total, 'finding')}{unlisted}.",
-        style="bold",
-    )
