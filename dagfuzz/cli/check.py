@@ -76,7 +76,7 @@ def show(file: str, output: Path, function: str | None, **flags: Any) -> None:
     """
     from dagfuzz.checking.checker import Checker
     from dagfuzz.inspection.running import most_telling
-    from dagfuzz.report.picture import draw
+    from dagfuzz.report.show import draw
     from dagfuzz.store.files import write_atomically
 
     if output.suffix.lower() not in PICTURES:

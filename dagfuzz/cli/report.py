@@ -41,7 +41,7 @@ def report(outputs: tuple[Path, ...], explain: int, **flags: Any) -> None:
     from dagfuzz.report.digest import PASSING, read_digest
     from dagfuzz.report.job_summary import job_summary
     from dagfuzz.report.junit import junit_xml
-    from dagfuzz.report.page import html_page
+    from dagfuzz.report.html.report import html_page
     from dagfuzz.report.text import count
     from dagfuzz.store.files import write_atomically
 

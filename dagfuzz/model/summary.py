@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+FIGURES = ("passed", "failed", "not checked", "coverage", "opcodes", "effects", "untracked")
+
 
 class Sample(NamedTuple):
     """The campaign's totals at one moment."""
@@ -29,6 +31,13 @@ class TargetSummary:
     tracked: int = 0
     untracked: int = 0
     unsupported: dict[str, str] = field(default_factory=dict)  # declared gaps that runs met
+
+    @property
+    def figures(self) -> dict[str, int]:
+        """The row of this target in every report."""
+        runs = self.checked - self.failed, self.failed, self.not_checked.total()
+        reach = self.coverage, self.opcodes, self.tracked, self.untracked
+        return dict(zip(FIGURES, (*runs, *reach), strict=True))
 
     def add(self, other: "TargetSummary") -> None:
         """Coverage cannot be summed, since the two may overlap: the larger is a lower bound."""

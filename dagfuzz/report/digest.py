@@ -1,6 +1,7 @@
 """What a report tells of: the cases of a corpus, most urgent first, and its last campaign."""
 
-from collections.abc import Collection
+import shlex
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -13,6 +14,8 @@ from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
 from dagfuzz.report.picture.panels import panels_of
 from dagfuzz.report.picture.scene import Panel
+from dagfuzz.formats.llc_options import llc_command
+from dagfuzz.report.terminal import duplicate_line
 from dagfuzz.store.corpus import Corpus, Entry
 from dagfuzz.store.state import State
 from dagfuzz.triage.duplicates import grouped
@@ -40,6 +43,23 @@ class Item:
         if self.status == FIXED and not self.found_last:
             return PASSING
         return ACCEPTED if self.entry.case.accepted else NEW
+
+    @property
+    def duplicate_lines(self) -> list[str]:
+        return [duplicate_line(each.finding) for each in self.duplicates]
+
+    @property
+    def commands(self) -> Iterator[str]:
+        """What a reader can do next."""
+        path = shlex.quote(str(self.entry.path))
+        if command := llc_command(self.entry.case.settings):
+            yield f"{command} < {path}"
+        yield f"dagfuzz replay {path}"
+        if not self.status:
+            yield f"dagfuzz show {path} -o picture.html"
+        yield f"dagfuzz export {path} -o bug.md"
+        if self.standing == NEW:
+            yield f"dagfuzz corpus accept {path}"
 
     def replay(self, checker: Checker) -> None:
         try:

@@ -4,7 +4,7 @@ import shlex
 
 from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.model.settings import Settings
-from dagfuzz.model.summary import Summary
+from dagfuzz.model.summary import FIGURES, Summary
 from dagfuzz.report.digest import ACCEPTED, PASSING, Digest, Item
 from dagfuzz.report.markdown import block, paragraphs, prose, row, span
 from dagfuzz.report.terminal import duplicate_line
@@ -46,43 +46,27 @@ def _more(items: list[Item]) -> str:
 
 
 def _finding(item: Item) -> str:
-    case, path = item.entry.case, shlex.quote(str(item.entry.path))
-    commands = [f"dagfuzz replay {path}", f"dagfuzz corpus accept {path}"]
-    kind = "Finding"
-    if isinstance(case.settings, Settings):
-        commands.insert(0, f"{llc_command(case.settings)} < {path}")
-        kind = "LLVM reports it" if case.diagnostic else "LLVM is silent"
+    case = item.entry.case
+    kind = "LLVM reports it" if case.diagnostic else "LLVM is silent"
     return paragraphs(
         f"### {span(case.oracle)} on {span(case.target)}",
-        f"**{kind}.** {prose(case.summary, MAX_SENTENCE)}",
-        "\n".join(
-            f"- Also {span(duplicate_line(duplicate.finding))}"
-            for duplicate in item.duplicates[:MAX_LISTED]
-        ),
+        f"**{kind if case.compiler else 'Finding'}.** {prose(case.summary, MAX_SENTENCE)}",
+        "\n".join(f"- Also {span(line)}" for line in item.duplicate_lines[:MAX_LISTED]),
         f"<details><summary>Program ({count(case.size, 'operation')}) and commands</summary>",
         block(case.body, "llvm") if len(case.body) <= MAX_PROGRAM else "",
-        block("\n".join(commands), "sh"),
+        block("\n".join(item.commands), "sh"),
         "</details>",
     ).rstrip()
 
 
 def _campaign(summary: Summary) -> str:
-    rows = [
-        row(
-            "target", "runs", "coverage", "features", "oracles run", "effects tracked", "untracked"
-        ),
-        row("---", *["---:"] * 6),
-    ]
+    rows = [row("target", *FIGURES), row("---", *["---:"] * len(FIGURES))]
     for name, target in summary.targets.items():
-        figures = (target.checked, target.coverage, len(+target.features), len(+target.oracles))
-        rows.append(
-            row(span(name), *(f"{n:,}" for n in (*figures, target.tracked, target.untracked)))
-        )
+        rows.append(row(span(name), *(f"{figure:,}" for figure in target.figures.values())))
     compiler = f" with {prose(summary.compiler)}" if summary.compiler else ""
     return paragraphs(
         "### Last campaign",
         f"{count(summary.checked, 'run')} in {summary.seconds:,.0f} s{compiler}, "
-        f"from seed {summary.seed}: {summary.failed:,} failed, "
-        f"and {summary.not_checked.total():,} more were not checked.",
+        f"from seed {summary.seed}.",
         "\n".join(rows),
     ).rstrip()

@@ -13,13 +13,13 @@ from rich.text import Text
 from dagfuzz.formats.case import print_case
 from dagfuzz.model.finding import UNKNOWN, Finding
 from dagfuzz.model.settings import Settings
-from dagfuzz.model.summary import Summary
+from dagfuzz.model.summary import FIGURES, Summary
 from dagfuzz.report.text import count, plain, table, text_console
 
 MAX_LINES = 24
 MAX_REASONS_SHOWN = 5
 MAX_NOTES_SHOWN = 8
-_FIGURES = ("passed", "failed", "not checked", "coverage", "opcodes", "effects", "untracked")
+
 
 
 def headline(finding: Finding) -> Text:
@@ -95,18 +95,9 @@ def _sections(finding: Finding, with_input: bool) -> Iterator[tuple[str, str, bo
 
 
 def targets_table(summary: Summary) -> Table:
-    made = table("target", *_FIGURES, numbers=len(_FIGURES))
+    made = table("target", *FIGURES, numbers=len(FIGURES))
     for name, target in summary.targets.items():
-        figures = (
-            target.checked - target.failed,
-            target.failed,
-            target.not_checked.total(),
-            target.coverage,
-            target.opcodes,
-            target.tracked,
-            target.untracked,
-        )
-        made.add_row(plain(name), *(f"{figure:,}" for figure in figures))
+        made.add_row(plain(name), *(f"{figure:,}" for figure in target.figures.values()))
     return made
 
 

@@ -16,7 +16,7 @@ from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import check_trace
 from dagfuzz.reference import FAULTS, run_reference
-from dagfuzz.report.picture import FORMATS, draw
+from dagfuzz.report.show import FORMATS, draw
 from dagfuzz.report.picture.layout import lay_out
 from dagfuzz.report.picture.machine_panel import machine_panel
 from dagfuzz.report.picture.panels import panels_of

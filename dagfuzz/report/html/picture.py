@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.report.markup import Markup, document, explanation, tag
+from dagfuzz.report.html import render
 from dagfuzz.report.picture.dag_panel import dag_panel
 from dagfuzz.report.picture.machine_panel import machine_panel
 from dagfuzz.report.picture.panels import block_of
@@ -31,19 +31,10 @@ def draw_html(
         for other in others[:MAX_OTHER_BLOCKS]
     ]
     cut = f" (the first {len(last_dags)} of {len(others):,})" * (len(others) > len(last_dags))
-    return document(
-        heading,
-        tag("h1", heading),
-        explanation(violation) if violation else "",
-        figure(panels),
-        _section("Stage by stage", stages if len(stages) > 1 else []),
-        _section(f"Other blocks{cut}", last_dags),
+    sections = {"Stage by stage": stages * (len(stages) > 1), f"Other blocks{cut}": last_dags}
+    return render(
+        "picture.html", title=heading, violation=violation, panels=panels, sections=sections
     )
-
-
-def figure(panels: Sequence[Panel]) -> Markup:
-    """A picture that fits the page, and that a click shows at its full size."""
-    return tag("figure", Markup(draw_svg(panels, with_style=False)), tabindex="0")
 
 
 def _stages(trace: Trace, block: BlockTrace, violation: Violation | None) -> Iterator[Panel]:
@@ -54,11 +45,3 @@ def _stages(trace: Trace, block: BlockTrace, violation: Violation | None) -> Ite
             yield dag_panel(dag, block.name, trace.target, marked, STAGE_NODES)
     if block.schedule and has_nodes(block.schedule):
         yield schedule_panel(block.schedule, block.name, trace.target, marked)
-
-
-def _section(title: str, panels: Sequence[Panel]) -> Markup:
-    folded = [
-        tag("details", tag("summary", panel.title, tag("small", panel.note)), figure([panel]))
-        for panel in panels
-    ]
-    return tag("section", tag("h2", title), *folded) if panels else Markup()
