@@ -18,10 +18,10 @@ import click
 from peer import LLC
 
 from dagfuzz.api import fuzz
-from dagfuzz.campaign.sources import LlvmPrograms
+from dagfuzz.campaign.generators import LlvmPrograms
+from dagfuzz.checking.places import back_end
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.store.corpus import Corpus, accept_case
-from dagfuzz.triage.identity import back_end
 
 SHIPPED = Corpus(Path(__file__).parent.parent / "corpus").entries
 OPERATIONS = ("select", "xor", "mul", "icmp", "shl", "zext")

@@ -8,9 +8,10 @@ import argparse
 import random
 import sys
 
-from dagfuzz.campaign.sources import ReferencePrograms, reference_target
-from dagfuzz.checking.checker import Checker, print_subject
+from dagfuzz.campaign.generators import ReferencePrograms, reference_target
+from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.executing import EXECUTION
+from dagfuzz.formats.case import print_subject
 from dagfuzz.reference import FAULTS
 
 WRONG_CODE = [name for name, fault in FAULTS.items() if EXECUTION in fault.oracles]

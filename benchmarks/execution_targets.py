@@ -15,9 +15,9 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from dagfuzz.campaign.sources import LlvmPrograms, Target
+from dagfuzz.campaign.generators import FuzzTarget, LlvmPrograms
 from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.executing import EXECUTION, wrong_result
+from dagfuzz.checking.executing import EXECUTION, Thoroughness, wrong_result
 from dagfuzz.execution.machines import machines
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir import print_program
@@ -33,11 +33,11 @@ def save(path, program, settings, source, checker):
     """Shrinks a program and its settings, and gives the operations that are left."""
 
     def differs(candidate, under):
-        outcome = checker.run(candidate, under, [EXECUTION], shrinking=True)
+        outcome = checker.run(candidate, under, thoroughness=Thoroughness.SHRINKING)
         return bool(wrong_result(outcome.verdict))
 
     program = reduce_program(program, lambda candidate: differs(candidate, settings))
-    for change in source.simpler_settings(settings):
+    for change in source.simpler_settings():
         if replace(settings, **change) != settings and differs(
             program, replace(settings, **change)
         ):
@@ -53,7 +53,7 @@ class Sweep:
     def __init__(self, name, options, checker):
         profile = runnable(builtin_profile(name))
         self.name, self.options, self.checker = name, options, checker
-        self.source = LlvmPrograms(Target(profile.triple, profile))
+        self.source = LlvmPrograms(FuzzTarget(profile.triple, profile))
         self.rng = random.Random(f"{name}/{options.seed}")
         self.skipped, self.differing = Counter(), Counter()
         self.drawn = self.compiled = 0

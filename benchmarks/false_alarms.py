@@ -17,6 +17,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from dagfuzz.checking.places import back_end, place_of
 from dagfuzz.errors import InputError
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line
@@ -28,7 +29,6 @@ from dagfuzz.model.violation import Verdict, Violation
 from dagfuzz.oracles import ORACLES, check_trace
 from dagfuzz.reduce.program import reduce_program
 from dagfuzz.strategies import build_program, random_recipe, random_settings
-from dagfuzz.triage.identity import back_end, place_of
 
 LEVELS = (0, 2)
 ROUND = 50  # the targets take turns, so that a long run shows the alarms of each early

@@ -29,8 +29,9 @@ from pathlib import Path
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.run_line import LlcRun, llc_runs
 from dagfuzz.formats.text import read_file
-from dagfuzz.llvm import Detail, open_compiler
+from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.worker import limits
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 
 MOST_REFUSED = 0.05

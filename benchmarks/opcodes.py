@@ -12,8 +12,9 @@ from campaigns import campaign, total
 from peer import LLC, children_cpu_seconds, stress_program
 
 from dagfuzz.campaign.coverage import machine_opcodes
-from dagfuzz.llvm import Detail, open_compiler
+from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.targets import builtin_profile
+from dagfuzz.model.engine import Detail
 from dagfuzz.strategies import random_settings
 
 TARGETS = ("x86_64", "aarch64", "riscv64")

@@ -14,14 +14,15 @@ import click
 from peer import LLC, children_cpu_seconds, stress_program
 
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES
+from dagfuzz.checking.places import place_of
 from dagfuzz.errors import InputError
 from dagfuzz.formats.diagnostics import declines
-from dagfuzz.llvm import Detail, Output, open_compiler, read_output
+from dagfuzz.llvm import Output, open_compiler, read_output
 from dagfuzz.llvm.compiler import failure
 from dagfuzz.llvm.targets import TRIPLES
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
-from dagfuzz.triage.identity import place_of
 
 
 def fuzz(journal: Path, first_seed: int, budget: float) -> None:

@@ -12,8 +12,9 @@ import sys
 import time
 from collections import Counter
 
-from dagfuzz.campaign.sources import reference_target, sources_of
-from dagfuzz.checking.checker import Checker, print_subject
+from dagfuzz.campaign.generators import generators_of, reference_target
+from dagfuzz.checking.checker import Checker
+from dagfuzz.formats.case import print_subject
 
 HARD_PATHS = (
     "multi-node merge",
@@ -37,7 +38,9 @@ def main() -> int:
     checked: Counter[str] = Counter()
     findings: Counter[str] = Counter()
     checker = Checker()
-    for (kind, count), source in zip(counts.items(), sources_of(reference_target()), strict=True):
+    for (kind, count), source in zip(
+        counts.items(), generators_of(reference_target()), strict=True
+    ):
         for number in range(options.first, options.first + count):
             if number == options.first or number % SETTINGS_EVERY == 0:
                 settings = source.draw_settings(random.Random(f"{number // SETTINGS_EVERY}"))

@@ -14,7 +14,8 @@ from campaigns import campaign
 
 RECORDER = """
 import os
-from dagfuzz.checking.checker import Checker, print_subject
+from dagfuzz.formats.case import print_subject
+from dagfuzz.checking.checker import Checker
 
 run_each = Checker.run_each
 

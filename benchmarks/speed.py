@@ -14,8 +14,9 @@ import click
 from campaigns import DIAGNOSTICS_ONLY, campaign, total
 from peer import LLC, children_cpu_seconds, stress_program
 
-from dagfuzz.llvm import Detail, open_compiler
+from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.targets import DEFAULT_TARGETS, TRIPLES
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 
 PEER_SECONDS = 10.0

@@ -6,11 +6,12 @@ from typing import Any
 
 from dagfuzz.campaign.campaign import Campaign
 from dagfuzz.campaign.pool import run_campaign
-from dagfuzz.checking.checker import Checker, Outcome, Subject
+from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.checking.settings import triple_of
 from dagfuzz.formats.paste import Paste
-from dagfuzz.model.finding import REFERENCE, Finding
-from dagfuzz.model.settings import ReferenceSettings, Settings
+from dagfuzz.model.engine import Subject
+from dagfuzz.model.finding import Finding
+from dagfuzz.model.settings import REFERENCE, ReferenceSettings, Settings
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.options import Options

@@ -9,14 +9,14 @@ import pytest
 from click.testing import CliRunner
 
 from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.findings import make_finding
 from dagfuzz.cli import main
 from dagfuzz.formats.run_line import read_run_line
 from dagfuzz.model.finding import Case
 from dagfuzz.model.settings import Settings
-from dagfuzz.model.summary import Sample, Summary, TargetSummary
+from dagfuzz.model.summary import Snapshot, Summary, TargetSummary
 from dagfuzz.store.corpus import Corpus
-from dagfuzz.store.state import State
+from dagfuzz.store.state import SearchState
+from dagfuzz.triage.findings import make_finding
 
 DATA = Path(__file__).parent / "data"
 X86 = "x86_64-unknown-linux-gnu"
@@ -60,7 +60,7 @@ def real_case(name):
         if not outcome.violations:
             pytest.skip(f"{checker.compiler_name} does not have this bug")
         signature = next(iter(outcome.violations))
-        return make_finding(outcome, signature, body, 4, checker.compiler_name).case
+        return make_finding(outcome, signature, body, 4).case
 
 
 def campaign(*signatures):
@@ -71,7 +71,7 @@ def campaign(*signatures):
         events=Counter({"refused fold": 3}),
         unsupported={"fp128": HOSTILE},
     )
-    samples = [Sample(second, 40 * second, 100 + second, second // 10) for second in range(1, 31)]
+    samples = [Snapshot(second, 40 * second, 100 + second, second // 10) for second in range(1, 31)]
     return Summary(7, "LLVM 22.1.0", 30.0, {X86: target}, samples, list(signatures), 1.7e9)
 
 
@@ -80,5 +80,5 @@ def write_corpus(root, cases, summary=None):
     corpus = Corpus(root)
     paths = [corpus.save(case).path for case in cases]
     if summary:
-        State(root).save(summary, (1, 1), {})
+        SearchState(root).save(summary, (1, 1), {})
     return paths

@@ -9,7 +9,7 @@ import pytest
 from commands import ROOT, dagfuzz, dagfuzz_json, files_of
 
 from dagfuzz.formats.profile import read_profile
-from dagfuzz.store.state import State
+from dagfuzz.store.state import SearchState
 
 RELEASE = ROOT / "tests" / "data" / "release-0.1"
 EXAMPLES = sorted((RELEASE / "examples").iterdir())
@@ -42,8 +42,8 @@ def test_its_cases_keep_their_marks_and_still_fail(corpus):
 def test_its_profile_and_its_search_state_open(corpus):
     profile = read_profile((corpus / "profiles" / "msp430-unknown-unknown.toml").read_text())
     assert (profile.pointer_bits, bool(profile.unsupported)) == (16, True)
-    assert len(State(corpus).keepers("aarch64-unknown-linux-gnu")) == 3
-    assert State(corpus).last_campaign().checked > 0
+    assert len(SearchState(corpus).seeds("aarch64-unknown-linux-gnu")) == 3
+    assert SearchState(corpus).last_campaign().checked > 0
 
 
 def test_merging_it_changes_no_case_and_no_profile(corpus):

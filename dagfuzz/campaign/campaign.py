@@ -14,7 +14,7 @@ from dagfuzz.options import Options
 from dagfuzz.oracles import ORACLES
 from dagfuzz.store.corpus import Corpus
 from dagfuzz.store.files import StorageError
-from dagfuzz.store.state import State
+from dagfuzz.store.state import SearchState
 
 
 class Campaign:
@@ -37,7 +37,9 @@ class Campaign:
         self.tally.finish()
         self.tally.summary.incomplete += self._shortfalls()
         try:
-            State(self.corpus.root).save(self.tally.summary, self.plan.shard, self.tally.keepers)
+            SearchState(self.corpus.root).save(
+                self.tally.summary, self.plan.shard, self.tally.seeds
+            )
         except StorageError as error:
             self.tally.storage_error = self.tally.storage_error or error
 

@@ -3,7 +3,6 @@
 import re
 
 from dagfuzz.checking.checker import Outcome
-from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Trace
 
 # An opcode is its own token. The others start with a character that no opcode does: a digit for
@@ -26,9 +25,7 @@ _FOLD = re.compile(r"Morphed node: \S+ \S+ = (\w+)[^<\n]*<Mem:\(((?:volatile )?\
 
 
 def coverage(outcome: Outcome) -> set[str]:
-    if isinstance(outcome.settings, Settings):
-        return _llvm_coverage(outcome.log)
-    return _reference_coverage(outcome.trace)
+    return _coverage_of_log(outcome.log) if outcome.log else _coverage_of_trace(outcome.trace)
 
 
 def machine_opcodes(log: str) -> set[str]:
@@ -41,7 +38,7 @@ def is_opcode(token: str) -> bool:
     return token[0] != "*" and not token[0].isdigit()
 
 
-def _llvm_coverage(log: str) -> set[str]:
+def _coverage_of_log(log: str) -> set[str]:
     # Straight from the text: building a Match for each node would double the cost of reading.
     tokens = machine_opcodes(log)
     position = 0
@@ -54,7 +51,7 @@ def _llvm_coverage(log: str) -> set[str]:
     return tokens
 
 
-def _reference_coverage(trace: Trace) -> set[str]:
+def _coverage_of_trace(trace: Trace) -> set[str]:
     tokens = {f"*{event}" for event in trace.events}
     for block in trace.blocks:
         for match in block.matches:

@@ -8,20 +8,22 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from dagfuzz.campaign.clock import Clock
+from dagfuzz.campaign.generators import FuzzTarget, generators_of
 from dagfuzz.campaign.plan import Event, Found, GaveUp, Plan, Progress
-from dagfuzz.campaign.search import Search, Trial, gain
-from dagfuzz.campaign.shrinking import Failure, shrink
-from dagfuzz.campaign.sources import Target, sources_of
+from dagfuzz.campaign.search import Candidate, TargetSearch, gain
+from dagfuzz.campaign.shrinking import shrink
 from dagfuzz.campaign.steering import CRASH_COST, Payoffs
 from dagfuzz.checking.checker import Checker, Outcome
+from dagfuzz.checking.places import FailurePlace
 from dagfuzz.errors import InputError
 from dagfuzz.llvm import CompilerBroken, OutOfTime, UnhonouredSetting
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.profile import Unsupported
 from dagfuzz.model.program import Program
 from dagfuzz.model.summary import TargetSummary
+from dagfuzz.triage.failure import Failure
+from dagfuzz.triage.findings import shrunk_finding
 from dagfuzz.triage.gaps import declared_gap
-from dagfuzz.triage.identity import FailurePlace
 from dagfuzz.triage.known import Repeats, StoredBugs
 
 BATCH_SIZE = 24
@@ -33,7 +35,9 @@ class NotChecked(NamedTuple):
 
 
 class Job:
-    def __init__(self, plan: Plan, number: int, clock: Clock, targets: Sequence[Target]) -> None:
+    def __init__(
+        self, plan: Plan, number: int, clock: Clock, targets: Sequence[FuzzTarget]
+    ) -> None:
         self.clock = clock
         self._plan = plan
         self._rng = plan.rng(number)
@@ -42,7 +46,9 @@ class Job:
             plan.llc, plan.oracles, lambda: self.clock.all_is_over(), plan.execute
         )
         self._searches = [
-            Search(source, plan) for target in targets for source in sources_of(target)
+            TargetSearch(generator, plan)
+            for target in targets
+            for generator in generators_of(target)
         ]
         self._unvisited = self._searches[::-1]
         self._payoffs = Payoffs()
@@ -61,25 +67,29 @@ class Job:
         except CompilerBroken as error:
             yield GaveUp(str(error))
 
-    def _next_search(self) -> Search:
+    def _next_search(self) -> TargetSearch:
         if self._unvisited:
             return self._unvisited.pop()
         payoffs = self._payoffs.weights()
-        weights = [payoffs.get(s.source.target.name, 1.0) / s.costs.recent for s in self._searches]
+        weights = [
+            payoffs.get(s.generator.target.name, 1.0) / s.costs.recent for s in self._searches
+        ]
         return self._rng.choices(self._searches, weights)[0]
 
-    def _run_batch(self, search: Search) -> Iterator[Event]:
+    def _run_batch(self, search: TargetSearch) -> Iterator[Event]:
         size = BATCH_SIZE
         if self._examples is not None:  # a small budget still reaches every target
             size = min(size, -(-self._examples // (len(self._unvisited) + 1)))
-        settings, trials = search.next_batch(self._rng, size)
-        target = search.source.target.name
+        settings, candidates = search.next_batch(self._rng, size)
+        target = search.generator.target.name
         progress = Progress(target, TargetSummary(), set(), [], "")
         finding = None
         try:
-            outcomes = self._checker.run_each([trial.subject for trial in trials], settings)
-            for trial, outcome in zip(trials, outcomes, strict=False):
-                finding = self._take_in(search, trial, outcome, progress)
+            outcomes = self._checker.run_each(
+                [candidate.subject for candidate in candidates], settings
+            )
+            for candidate, outcome in zip(candidates, outcomes, strict=False):
+                finding = self._take_in(search, candidate, outcome, progress)
                 # A finding is reported at once; the rest of the batch is cheap to redraw.
                 if finding or self.clock.search_is_over():
                     break
@@ -97,20 +107,24 @@ class Job:
             yield Found(finding)
 
     def _take_in(
-        self, search: Search, trial: Trial, outcome: Outcome | InputError, progress: Progress
+        self,
+        search: TargetSearch,
+        candidate: Candidate,
+        outcome: Outcome | InputError,
+        progress: Progress,
     ) -> Finding | None:
         """Counts one run and learns from it. Gives a finding if the job has not met that bug."""
         added = progress.added
         if isinstance(outcome, InputError):
             added.not_checked[f"the compiler does not read the IR: {outcome.cause}"] += 1
-            search.avoidance.record(trial.traits, CRASH_COST)
+            search.avoidance.record(candidate.traits, CRASH_COST)
             return None
-        new, keeper = search.learn(trial, outcome)
+        new, seed = search.learn(candidate, outcome)
         progress.tokens.update(new)
-        progress.keepers.extend(filter(None, [keeper]))
+        progress.seeds.extend(filter(None, [seed]))
         if self._plan.feedback:
             self._payoffs.record([progress.target], gain(new))
-        result = self._triage(search, trial, outcome) if outcome.place else _unjudged(outcome)
+        result = self._triage(search, candidate, outcome) if outcome.place else _unjudged(outcome)
         if isinstance(result, Unsupported):
             added.not_checked[f"unsupported, as the profile declares: {result.reason}"] += 1
             added.unsupported[", ".join((*result.constructs, *result.types)) or result.reason] = (
@@ -119,35 +133,38 @@ class Job:
         elif isinstance(result, NotChecked):
             added.not_checked[result.reason] += 1
         else:
-            _count(added, trial, outcome)
+            _count(added, candidate, outcome)
             return result
         return None
 
     def _triage(
-        self, search: Search, trial: Trial, outcome: Outcome
+        self, search: TargetSearch, candidate: Candidate, outcome: Outcome
     ) -> Finding | Unsupported | NotChecked | None:
         """None for a repeat of a bug that this job has reported."""
-        if gap := declared_gap(trial.subject, outcome, search.source.profile(outcome.settings)):
+        if gap := declared_gap(
+            candidate.subject, outcome, search.generator.profile(outcome.settings)
+        ):
             return gap
-        unexplained = self._repeats.unexplained(trial.subject, outcome, self._checker)
+        unexplained = self._repeats.unexplained(candidate.subject, outcome, self._checker)
         if unexplained is None:
             return self._gaps.get(outcome.place)
         subject, outcome = unexplained
         assert outcome.place
-        failure = Failure(self._checker, outcome, outcome.place, self.clock.shrinking_is_over)
-        recipe = trial.recipe if subject is trial.subject else None
-        shrunk = shrink(failure, search.source, subject, recipe)
+        failure = Failure(self._checker, subject, outcome, self.clock.shrinking_is_over)
+        recipe = candidate.recipe if subject is candidate.subject else None
+        shrunk = shrink(failure, search.generator, subject, recipe)
         if shrunk is None:
             self._repeats.record_in_vain(outcome.place)
             return NotChecked(f"{outcome.place.oracle} failed, but not again in a fresh process")
-        is_new = self._repeats.record(outcome.place, shrunk.identity)
-        profile = search.source.profile(shrunk.outcome.settings)
-        self._gaps[outcome.place] = gap = declared_gap(shrunk.subject, shrunk.outcome, profile)
+        subject, final = shrunk
+        identity, finding = shrunk_finding(subject, final)
+        is_new = self._repeats.record(outcome.place, identity)
+        gap = declared_gap(subject, final, search.generator.profile(final.settings))
+        self._gaps[outcome.place] = gap
         if gap or not is_new:
             return gap
-        self._payoffs.record([search.source.target.name], NEW_BUG_GAIN)
-        with self._checker.unhurried():
-            return self._stored.covering(shrunk.identity, shrunk.finding) or shrunk.finding
+        self._payoffs.record([search.generator.target.name], NEW_BUG_GAIN)
+        return self._stored.covering(identity, finding) or finding
 
     def __enter__(self) -> Self:
         return self
@@ -167,7 +184,7 @@ def _unjudged(outcome: Outcome) -> NotChecked | None:
     return None
 
 
-def _count(added: TargetSummary, trial: Trial, outcome: Outcome) -> None:
+def _count(added: TargetSummary, candidate: Candidate, outcome: Outcome) -> None:
     added.checked += 1
     added.failed += bool(outcome.place)
     added.oracles.update(outcome.verdict.judged)
@@ -176,8 +193,10 @@ def _count(added: TargetSummary, trial: Trial, outcome: Outcome) -> None:
         added.not_executed[outcome.not_executed[:120]] += 1
     added.tracked += outcome.verdict.tracked
     added.untracked += len(outcome.verdict.untracked)
-    if isinstance(trial.subject, Program):
-        added.instructions += trial.subject.instructions
-        added.features.update(trait[0] for trait in trial.traits if len(trait) == 1 and trait[0])
+    if isinstance(candidate.subject, Program):
+        added.instructions += candidate.subject.instructions
+        added.features.update(
+            trait[0] for trait in candidate.traits if len(trait) == 1 and trait[0]
+        )
     else:
         added.features["drawn DAG"] += 1

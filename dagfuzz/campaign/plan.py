@@ -5,24 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dagfuzz.campaign.sources import Target
-from dagfuzz.checking.checker import AnySettings
+from dagfuzz.campaign.generators import FuzzTarget
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.summary import TargetSummary
 from dagfuzz.store.corpus import Entry
-from dagfuzz.strategies import Recipe
-
-
-class Keeper(NamedTuple):
-    """A recipe that reached something new, and the settings under which it did."""
-
-    recipe: Recipe
-    settings: AnySettings
+from dagfuzz.store.state import Seed
 
 
 @dataclass(frozen=True)
 class Plan:
-    targets: Sequence[Target]
+    targets: Sequence[FuzzTarget]
     seed: int
     examples: int | None = None
     max_findings: int | None = None
@@ -34,12 +26,12 @@ class Plan:
     execute: bool = False
     size: int = 0  # the number of instructions that a program is grown to
     cases: Sequence[Entry] = ()  # of the corpus
-    keepers: Mapping[str, Sequence[Keeper]] = field(default_factory=dict)  # by target
+    seeds: Mapping[str, Sequence[Seed]] = field(default_factory=dict)  # by target
 
     def rng(self, job: int) -> random.Random:
         return random.Random(f"{self.seed}/{self.shard[0]}/{job}")
 
-    def targets_of(self, job: int) -> Sequence[Target]:
+    def targets_of(self, job: int) -> Sequence[FuzzTarget]:
         """With targets to spare, each has one job, which learns all there is to know about it."""
         return (
             self.targets[job :: self.jobs] if len(self.targets) >= 2 * self.jobs else self.targets
@@ -55,7 +47,7 @@ class Progress(NamedTuple):
     target: str
     added: TargetSummary
     tokens: set[str]
-    keepers: list[Keeper]
+    seeds: list[Seed]
     compiler: str
 
 

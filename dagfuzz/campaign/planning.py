@@ -3,23 +3,22 @@
 import random
 
 from dagfuzz.campaign.plan import Plan
-from dagfuzz.campaign.targets import Notify, resolve_targets
-from dagfuzz.checking.executing import why_not_runnable
+from dagfuzz.campaign.targets import Notify, resolve_targets, why_not_runnable
 from dagfuzz.options import Options
 from dagfuzz.store.corpus import Corpus
-from dagfuzz.store.state import State
+from dagfuzz.store.state import SearchState
 
 
 def make_plan(options: Options, corpus: Corpus, notify: Notify) -> Plan:
     targets = resolve_targets(options, notify)
     # With a seed and a count of examples, the result must not depend on what earlier runs left.
     from_scratch = options.seed is not None and options.examples is not None
-    state = State(corpus.root)
-    keepers = {} if from_scratch else {t.name: state.keepers(t.name) for t in targets}
-    if options.execute:
-        keepers = {
-            name: [keeper for keeper in kept if not why_not_runnable(keeper.settings)]
-            for name, kept in keepers.items()
+    state = SearchState(corpus.root)
+    seeds = {} if from_scratch else {t.name: state.seeds(t.name) for t in targets}
+    if options.execute:  # an earlier run may have had processors that cannot be emulated
+        seeds = {
+            name: [s for s in kept if not why_not_runnable(s.settings)]
+            for name, kept in seeds.items()
         }
     return Plan(
         targets=targets,
@@ -34,5 +33,5 @@ def make_plan(options: Options, corpus: Corpus, notify: Notify) -> Plan:
         execute=options.execute,
         size=options.size or 0,
         cases=list(corpus.entries),
-        keepers=keepers,
+        seeds=seeds,
     )

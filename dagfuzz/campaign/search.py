@@ -1,119 +1,118 @@
-"""The search on one source of inputs: draw or mutate, run, and learn from the result."""
+"""The search on one generator of inputs: draw or mutate, run, and learn from the result."""
 
 import random
 from collections import deque
 from typing import NamedTuple
 
 from dagfuzz.campaign.coverage import coverage, is_opcode
-from dagfuzz.campaign.plan import Keeper, Plan
-from dagfuzz.campaign.sources import Source
+from dagfuzz.campaign.generators import Generator
+from dagfuzz.campaign.plan import Plan
 from dagfuzz.campaign.steering import (
     MOST_WEIGHT,
     Avoidance,
     Costs,
     Payoffs,
     Trait,
-    processor_of,
     traits,
 )
-from dagfuzz.checking.checker import AnySettings, Outcome
+from dagfuzz.checking.checker import Outcome
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.program import Program
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import AnySettings
+from dagfuzz.store.state import POOL_SIZE, Seed
 from dagfuzz.strategies import Recipe
 
-POOL_SIZE = 250
 MUTATION_SHARE = 0.4  # while mutants pay as well as new programs do
 RIVAL_SETTINGS = 2
-RECENT_KEEPERS = 40
+RECENT_SEEDS = 40
 DRAWS_TO_REACH_SIZE = 2  # a program of wide types runs out of room before it is long enough
 MOST_WASTE_KEPT = 1.5  # the mutants of a slow program are slow too
 _DRAWN, _MUTANT = "drawn", "mutant"
 
 
-class Trial(NamedTuple):
+class Candidate(NamedTuple):
     recipe: Recipe
     subject: Program | Dag
     traits: set[Trait]
 
 
-class Search:
-    def __init__(self, source: Source, plan: Plan) -> None:
-        self.source = source
+class TargetSearch:
+    def __init__(self, generator: Generator, plan: Plan) -> None:
+        self.generator = generator
         self.avoidance = Avoidance()
         self._feedback = plan.feedback
         self._size = plan.size
         self._seen: set[str] = set()
-        stored = plan.keepers.get(source.target.name, ()) if plan.feedback else ()
+        stored = plan.seeds.get(generator.target.name, ()) if plan.feedback else ()
         self._pool = deque(stored, maxlen=POOL_SIZE)
         self._features, self._processors, self._origins = Payoffs(), Payoffs(), Payoffs()
         self._origin = _DRAWN  # of the latest batch
         self.costs = Costs()
 
-    def next_batch(self, rng: random.Random, size: int) -> tuple[AnySettings, list[Trial]]:
-        """Trials that share their settings, and so a compiler process."""
+    def next_batch(self, rng: random.Random, size: int) -> tuple[AnySettings, list[Candidate]]:
+        """Candidates that share their settings, and so a compiler process."""
         origins = self._origins.weights()
         share = MUTATION_SHARE * origins.get(_MUTANT, 1.0)
         mutating = bool(self._pool) and rng.random() < share
         self._origin = _MUTANT if mutating else _DRAWN
         settings = self._settings(rng, mutating)
         weights = self._features.weights()
-        trials: list[Trial] = []
+        candidates: list[Candidate] = []
         for _ in range(size):
             recipe, subject = self._next_input(rng, settings, weights, mutating)
             present = traits(subject, settings)
             if rng.random() < self.avoidance.chance(present):
-                trials.append(Trial(recipe, subject, present))
-        return settings, trials
+                candidates.append(Candidate(recipe, subject, present))
+        return settings, candidates
 
-    def learn(self, trial: Trial, outcome: Outcome) -> tuple[set[str], Keeper | None]:
-        """The tokens that were new, and the keeper that the trial became, if any."""
+    def learn(self, candidate: Candidate, outcome: Outcome) -> tuple[set[str], Seed | None]:
+        """The tokens that were new, and the seed that the candidate became, if any."""
         new = coverage(outcome) - self._seen
         self._seen |= new
         waste = self.costs.waste(outcome)
-        self.avoidance.record(trial.traits, waste)
+        self.avoidance.record(candidate.traits, waste)
         if not self._feedback:
             return new, None
         payoff = gain(new) / (1 + waste)
-        self._features.record(trial.recipe.features, payoff)
-        self._processors.record([processor_of(outcome.settings)], payoff)
+        self._features.record(candidate.recipe.features, payoff)
+        self._processors.record([outcome.settings.processor], payoff)
         self._origins.record([self._origin], payoff)
         if not new or outcome.verdict.violations or waste > MOST_WASTE_KEPT:
             return new, None
-        self._pool.append(Keeper(trial.recipe, outcome.settings))
+        self._pool.append(Seed(candidate.recipe, outcome.settings))
         return new, self._pool[-1]
 
     def record_refusal(self, settings: AnySettings) -> None:
         """Or else its processor would stay untried, and so count as the best."""
-        self._processors.record([processor_of(settings)], 0.0)
+        self._processors.record([settings.processor], 0.0)
 
     def _next_input(
         self, rng: random.Random, settings: AnySettings, weights: dict[str, float], mutating: bool
     ) -> tuple[Recipe, Program | Dag]:
         for _ in range(DRAWS_TO_REACH_SIZE):
             if mutating:
-                recipe = self.source.mutate(rng, self._parent(rng).recipe, settings)
+                recipe = self.generator.mutate(rng, self._parent(rng).recipe, settings)
             else:
-                recipe = self.source.draw(rng, settings, weights)
+                recipe = self.generator.draw(rng, settings, weights)
             if not self._size:
-                return recipe, self.source.build(recipe, settings)
-            recipe, subject = self.source.grow(rng, recipe, settings, self._size)
+                return recipe, self.generator.build(recipe, settings)
+            recipe, subject = self.generator.grow(rng, recipe, settings, self._size)
             if isinstance(subject, Dag) or subject.instructions >= self._size:
                 break
         return recipe, subject
 
     def _settings(self, rng: random.Random, mutating: bool) -> AnySettings:
         """The one of a few whose processor pays best. One that is untried counts as the best."""
-        first = self._parent(rng).settings if mutating else self.source.draw_settings(rng)
-        if not self._feedback or not isinstance(first, Settings):
+        first = self._parent(rng).settings if mutating else self.generator.draw_settings(rng)
+        if not self._feedback or not first.processor:
             return first
-        others = [self.source.draw_settings(rng) for _ in range(RIVAL_SETTINGS)]
+        others = [self.generator.draw_settings(rng) for _ in range(RIVAL_SETTINGS)]
         weights = self._processors.weights()
-        return max([first, *others], key=lambda each: weights.get(processor_of(each), MOST_WEIGHT))
+        return max([first, *others], key=lambda each: weights.get(each.processor, MOST_WEIGHT))
 
-    def _parent(self, rng: random.Random) -> Keeper:
+    def _parent(self, rng: random.Random) -> Seed:
         """Half the time a recent one, whose neighbourhood is the least explored."""
-        reach = RECENT_KEEPERS if rng.random() < 0.5 else POOL_SIZE
+        reach = RECENT_SEEDS if rng.random() < 0.5 else POOL_SIZE
         return self._pool[-1 - rng.randrange(min(reach, len(self._pool)))]
 
 

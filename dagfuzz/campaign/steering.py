@@ -5,11 +5,10 @@ from array import array
 from collections.abc import Iterable
 from zlib import crc32
 
-from dagfuzz.checking.checker import AnySettings, Outcome
+from dagfuzz.checking.checker import Outcome
 from dagfuzz.model.dag import Dag
-from dagfuzz.model.profile import conditions
 from dagfuzz.model.program import Program
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import AnySettings
 from dagfuzz.model.types import Type
 
 Trait = tuple[str, ...]
@@ -40,18 +39,11 @@ def traits(subject: Program | Dag, settings: AnySettings) -> set[Trait]:
             if op.operands and not op.operands[0].type.is_aggregate:
                 found.add((*kind, op.operands[0].type))
                 types.add(op.operands[0].type)
-    if isinstance(settings, Settings):
+    if settings.processor:
         # What a type costs depends on the processor, which may have no vector unit.
-        processor = processor_of(settings)
         found.update(("type", type_) for type_ in types)
-        found.update((processor, type_.element) for type_ in types if type_.is_vector)
-        found.update(("", choice) for choice in (*conditions(settings), *settings.arguments))
-        found.add(("", "whole pipeline" if settings.whole_pipeline else "selection"))
-    return found
-
-
-def processor_of(settings: AnySettings) -> str:
-    return f"{settings.cpu} {settings.features}" if isinstance(settings, Settings) else ""
+        found.update((settings.processor, type_.element) for type_ in types if type_.is_vector)
+    return found | {("", choice) for choice in settings.choices}
 
 
 def _sort_of(type_: Type) -> str:
@@ -98,7 +90,7 @@ class Avoidance:
         for slot in _slots(present):
             self._runs[slot] += 1
             if waste:
-                # One dear run proves little against the many traits that it happened to have.
+                # One expensive run proves little against the many traits that it happened to have.
                 self._waste[slot] += waste if slot in self._suspects else min(waste, CRASH_COST)
                 if waste > CRASH_COST:
                     self._suspects.add(slot)

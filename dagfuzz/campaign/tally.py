@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from dagfuzz.campaign.coverage import is_opcode
-from dagfuzz.campaign.plan import Event, GaveUp, Keeper, Progress
-from dagfuzz.campaign.search import POOL_SIZE
+from dagfuzz.campaign.plan import Event, GaveUp, Progress
 from dagfuzz.model.finding import Finding
-from dagfuzz.model.summary import Sample, Summary, TargetSummary
+from dagfuzz.model.summary import Snapshot, Summary, TargetSummary
 from dagfuzz.store.corpus import Corpus, Entry, smallness
 from dagfuzz.store.files import StorageError
+from dagfuzz.store.state import POOL_SIZE, Seed
 from dagfuzz.triage.duplicates import grouped
 
 MAX_SAMPLES = 400
@@ -24,7 +24,7 @@ class Tally:
         self.summary = summary
         self.findings: dict[Path | str, Finding] = {}  # by stored case, or else by signature
         self.ranked: list[Finding] = []  # one for each bug, with its duplicates
-        self.keepers: dict[str, deque[Keeper]] = defaultdict(lambda: deque(maxlen=POOL_SIZE))
+        self.seeds: dict[str, deque[Seed]] = defaultdict(lambda: deque(maxlen=POOL_SIZE))
         self.storage_error: StorageError | None = None
         self._corpus = corpus
         self._elapsed = elapsed
@@ -95,7 +95,7 @@ class Tally:
         self._tokens[progress.target] |= new
         total.coverage += len(new)
         total.opcodes += sum(map(is_opcode, new))
-        self.keepers[progress.target] += progress.keepers
+        self.seeds[progress.target] += progress.seeds
         self.summary.compiler = progress.compiler or self.summary.compiler
         samples = self.summary.samples
         if not samples or self._elapsed() >= samples[-1].seconds + self._sample_interval:
@@ -104,6 +104,6 @@ class Tally:
             del samples[1::2]
             self._sample_interval *= 2
 
-    def _sample(self) -> Sample:
+    def _sample(self) -> Snapshot:
         coverage = sum(target.coverage for target in self.summary.targets.values())
-        return Sample(round(self._elapsed(), 2), self.summary.checked, coverage, len(self.ranked))
+        return Snapshot(round(self._elapsed(), 2), self.summary.checked, coverage, len(self.ranked))

@@ -5,21 +5,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from dagfuzz.campaign.sources import Target, reference_target
+from dagfuzz.campaign.generators import FuzzTarget, reference_target
 from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.executing import profile_to_execute
 from dagfuzz.checking.settings import ALL, pinned_settings, triple_of
 from dagfuzz.errors import DagfuzzError, InputError, unknown_name
+from dagfuzz.execution.machines import machine_for
+from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.profile import read_profile, write_profile
 from dagfuzz.formats.text import read_file
 from dagfuzz.llvm import Compiler, OutOfTime
 from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting
 from dagfuzz.llvm.targets import DEFAULT_TARGETS, TRIPLES, builtin_profile
-from dagfuzz.model.finding import REFERENCE
 from dagfuzz.model.profile import Profile
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import REFERENCE, AnySettings, Settings
 from dagfuzz.options import Options
 from dagfuzz.reference import FAULTS
+from dagfuzz.semantics.values import CannotRun
 from dagfuzz.store.files import write_atomically
 from dagfuzz.strategies import FEATURES
 from dagfuzz.triage.probing import probe
@@ -30,14 +31,14 @@ PROBE_SECONDS = 300.0
 Notify = Callable[[str], None]
 
 
-def resolve_targets(options: Options, notify: Notify) -> list[Target]:
+def resolve_targets(options: Options, notify: Notify) -> list[FuzzTarget]:
     if options.fault is not None and options.fault not in FAULTS:
         raise unknown_name("fault", options.fault, FAULTS)
     own = load_profile(Path(options.profile)) if options.profile else None
     names = list(dict.fromkeys(options.target or _default_names(options, own)))
     if options.fault and REFERENCE not in names:
         raise DagfuzzError("--fault plants a fault in the reference engine: add --target reference")
-    targets: dict[str, Target] = {}
+    targets: dict[str, FuzzTarget] = {}
     with Checker(options.llc, options.oracle, execute=options.execute) as checker:
         checker.require_compiler()
         for name in names:
@@ -56,6 +57,15 @@ def resolve_targets(options: Options, notify: Notify) -> list[Target]:
     if not targets:
         raise DagfuzzError("the compiler has none of these targets; name one with --target")
     return list(targets.values())
+
+
+def why_not_runnable(settings: AnySettings) -> str:
+    try:
+        if isinstance(settings, Settings):
+            machine_for(settings)
+    except CannotRun as reason:
+        return f"cannot run {reason}"
+    return ""
 
 
 def load_profile(path: Path) -> Profile:
@@ -84,7 +94,7 @@ def _expand(name: str, compiler: Compiler) -> Iterator[str]:
 
 def _llvm_target(
     name: str, options: Options, own: Profile | None, compiler: Compiler, notify: Notify
-) -> Target:
+) -> FuzzTarget:
     triple = triple_of(name)
     pinned = pinned_settings(options)
     if name not in TRIPLES:  # a short name stands for every system that the back end serves
@@ -93,9 +103,11 @@ def _llvm_target(
     _require(compiler, settings)
     profile = own or builtin_profile(name if name in TRIPLES else triple)
     profile = profile or _probed(compiler, settings, options, notify)
-    if options.execute:
-        profile = profile_to_execute(profile, settings, notify)
-    return Target(triple, profile, pinned)
+    if options.execute and (reason := why_not_runnable(settings)):
+        notify(f"compiled but not executed: {reason}")
+    elif options.execute:
+        profile = runnable(replace(profile, triple=triple)) or profile
+    return FuzzTarget(triple, profile, pinned)
 
 
 def _require(compiler: Compiler, settings: Settings) -> None:

@@ -1,74 +1,117 @@
-"""What `--execute` adds to a campaign: its targets, its runs, and the names of its bugs."""
+"""Runs compiled code, and gives each trace its trials for the oracle `execution`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from enum import Enum
+from typing import Protocol
 
 from dagfuzz.errors import InputError
 from dagfuzz.execution.isolation import Isolation
-from dagfuzz.execution.machines import machine_for
-from dagfuzz.execution.narrowing import runnable
+from dagfuzz.execution.reference_runner import reference_trials
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.llvm import Compiler
-from dagfuzz.model.profile import Profile
+from dagfuzz.model.dag import Dag
+from dagfuzz.model.engine import Compilation, Subject
 from dagfuzz.model.program import Program
-from dagfuzz.model.settings import ReferenceSettings, Settings
-from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Verdict, Violation
-from dagfuzz.oracles.values import execution
-from dagfuzz.semantics.values import CannotRun
+from dagfuzz.oracles.values.execution import difference
 
-EXECUTION = execution.ORACLE.name
-# A function that is checked on its own gets more inputs than one of a campaign's thousands.
-ROUNDS_ALONE = 4
+EXECUTION = "execution"
 
 # These say that the code may be wrong, without knowing an input on which it is.
 _SUSPICIONS = ("memory-order", "effect-order", "effect-kept", "physreg-value", "call-nesting")
 
-
-def why_not_runnable(settings: Settings | ReferenceSettings) -> str:
-    try:
-        if isinstance(settings, Settings):
-            machine_for(settings)
-    except CannotRun as reason:
-        return f"cannot run {reason}"
-    return ""
+Results = Iterable[Compilation | InputError]
 
 
-def profile_to_execute(
-    profile: Profile, settings: Settings, notify: Callable[[str], None]
-) -> Profile:
-    if reason := why_not_runnable(settings):
-        notify(f"compiled but not executed: {reason}")
-        return profile
-    return runnable(replace(profile, triple=settings.triple)) or profile
+class Thoroughness(Enum):
+    """The rounds of inputs that a function gets."""
+
+    IN_BATCH = 1
+    SHRINKING = 2
+    ALONE = 4  # and a wrong result is tried again at O0
 
 
-def add_trials(
-    subjects: Sequence[tuple[Program | str, Trace]],
-    compiler: Compiler,
-    isolation: Isolation,
-    settings: Settings,
-    rounds: int,
-    again_at_o0: bool,
-) -> list[str]:
-    """Runs each program's code for its trace. Says, for each, why it was not run, or nothing."""
-    from dagfuzz.execution.executor import execute  # only this needs the extra
+class Executor(Protocol):
+    is_free: bool  # so cheap that nobody has to ask for it
 
-    reasons = [""] * len(subjects)
-    programs: dict[int, Program] = {}
-    for index, (subject, trace) in enumerate(subjects):
-        # The verifier's complaints are no bar, since it is off when the object is made.
-        if all(said.kind == "verifier" for said in trace.diagnostics):
-            try:
-                programs[index] = read_program(subject) if isinstance(subject, str) else subject
-            except InputError as error:
-                reasons[index] = f"cannot run what a Program cannot say: {error.cause}"
-    executions = execute(
-        list(programs.values()), compiler, isolation, settings, rounds, again_at_o0
-    )
-    for index, (trials, skipped) in zip(programs, executions, strict=True):
-        subjects[index][1].trials, reasons[index] = trials, skipped
-    return reasons
+    def with_trials(
+        self, subjects: Sequence[Subject], results: Results, thoroughness: Thoroughness
+    ) -> Iterator[Compilation | InputError]: ...
+
+    def restart(self) -> None: ...
+
+
+class Simulation:
+    """Runs the reference target's machine code."""
+
+    is_free = True
+
+    def with_trials(
+        self, subjects: Sequence[Subject], results: Results, thoroughness: Thoroughness
+    ) -> Iterator[Compilation | InputError]:
+        for subject, result in zip(subjects, results, strict=True):
+            if isinstance(result, Compilation) and not isinstance(subject, Dag):
+                (trace,) = result.traces
+                if trace.machine:
+                    trace.trials = reference_trials(_program(subject), trace.machine)
+            yield result
+
+    def restart(self) -> None:
+        """It keeps nothing from one run to the next."""
+
+
+class Emulation:
+    """Runs a real target's code. A batch is linked at once, since a link costs more than a run."""
+
+    is_free = False
+
+    def __init__(self, compiler: Compiler) -> None:
+        self.compiler = compiler
+        self._isolation = Isolation()
+
+    def with_trials(
+        self, subjects: Sequence[Subject], results: Results, thoroughness: Thoroughness
+    ) -> Iterator[Compilation | InputError]:
+        from dagfuzz.execution.executor import execute  # only this needs the extra
+
+        done = list(results)
+        runnable: dict[int, tuple[Program, Compilation]] = {}
+        for index, (subject, result) in enumerate(zip(subjects, done, strict=True)):
+            if isinstance(result, InputError) or isinstance(subject, Dag):
+                continue
+            # The verifier's complaints are no bar, since it is off when the object is made.
+            if all(said.kind == "verifier" for said in result.traces[-1].diagnostics):
+                try:
+                    runnable[index] = _program(subject), result
+                except InputError as error:
+                    reason = f"cannot run what a Program cannot say: {error.cause}"
+                    done[index] = result._replace(not_executed=reason)
+        if runnable:
+            programs, compiled = zip(*runnable.values(), strict=True)
+            settings = compiled[0].settings
+            executions = execute(
+                programs,
+                self.compiler,
+                self._isolation,
+                settings,
+                thoroughness.value,
+                again_at_o0=thoroughness is Thoroughness.ALONE,
+            )
+            for index, each, (trials, skipped) in zip(runnable, compiled, executions, strict=True):
+                each.traces[-1].trials = trials
+                # The code that ran came from the whole pipeline, so a RUN line has to show that.
+                wrong = bool(trials) and difference(*trials[-1][:3])
+                ran = replace(settings, whole_pipeline=True) if wrong else settings
+                done[index] = each._replace(settings=ran, not_executed=skipped)
+        return iter(done)
+
+    def restart(self) -> None:
+        self._isolation.close()
+
+
+def _program(subject: Program | str) -> Program:
+    return read_program(subject) if isinstance(subject, str) else subject
 
 
 def wrong_result(verdict: Verdict) -> Violation | None:

@@ -7,8 +7,7 @@ from typing import Any
 from dagfuzz.errors import unknown_name
 from dagfuzz.formats.llc_options import normalize_triple, read_options
 from dagfuzz.llvm.targets import TRIPLES
-from dagfuzz.model.finding import REFERENCE
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import REFERENCE, Settings
 from dagfuzz.options import Options
 
 ALL = "all"

@@ -14,7 +14,7 @@ from dagfuzz.cli import common
 def list_(what: str) -> None:
     """Show the targets, the oracles or the faults that can be planted."""
     from dagfuzz.llvm.targets import DEFAULT_TARGETS, TRIPLES
-    from dagfuzz.model.finding import REFERENCE
+    from dagfuzz.model.settings import REFERENCE
     from dagfuzz.oracles import ORACLES
     from dagfuzz.reference import FAULTS
 
@@ -44,7 +44,7 @@ def generate(count: int, out: Path, **flags: Any) -> None:
     """Write valid .ll files, each with its RUN line, for use with other tools."""
     from dataclasses import replace
 
-    from dagfuzz.campaign.sources import sources_of
+    from dagfuzz.campaign.generators import generators_of
     from dagfuzz.campaign.targets import resolve_targets
     from dagfuzz.store.files import write_atomically
 
@@ -54,7 +54,7 @@ def generate(count: int, out: Path, **flags: Any) -> None:
     rng = random.Random(options.seed)
     targets = resolve_targets(options, common.notify)
     for target in targets:
-        source = sources_of(target)[0]
+        source = generators_of(target)[0]
         for number in range(1, count + 1):
             write_atomically(
                 out / f"{target.name}-{number:0{len(str(count))}}.ll", source.sample(rng)

@@ -34,11 +34,11 @@ def _finish(damaged: list[InputError]) -> None:
 @common.json_flag
 def list_(as_json: bool, **flags: Any) -> None:
     """Show each case, and whether it is accepted."""
-    from dagfuzz.checking.findings import stated_finding
     from dagfuzz.report.json_output import cases_json
     from dagfuzz.report.text import count, plain
     from dagfuzz.store.corpus import Corpus
     from dagfuzz.triage.duplicates import grouped
+    from dagfuzz.triage.findings import stated_finding
 
     root = _root(flags)
     if not root.is_dir():
@@ -76,9 +76,9 @@ def accept(cases: tuple[str, ...], note: str | None, with_duplicates: bool, **fl
     """
     from dataclasses import replace
 
-    from dagfuzz.checking.findings import stated_finding
     from dagfuzz.store.corpus import Corpus, Entry, accept_case, load_case
     from dagfuzz.triage.duplicates import grouped
+    from dagfuzz.triage.findings import stated_finding
 
     root = _root(flags)
     note = note and os.fsencode(note).decode(errors="replace")  # cases are UTF-8 in any locale
@@ -124,7 +124,7 @@ def merge(folders: tuple[Path, ...], **flags: Any) -> None:
     """
     from dagfuzz.report.text import count
     from dagfuzz.store.corpus import Corpus
-    from dagfuzz.store.state import State
+    from dagfuzz.store.state import SearchState
 
     into = Corpus(_root(flags))
     others = [Corpus(folder) for folder in folders]
@@ -133,6 +133,6 @@ def merge(folders: tuple[Path, ...], **flags: Any) -> None:
         changed.update(into.merge(other))
         for ours, theirs in into.merge_profiles(other):
             common.notify(f"{other.root} has another {ours}: it is kept, unused, as {theirs}")
-        State(into.root).merge(State(other.root))
+        SearchState(into.root).merge(SearchState(other.root))
     click.echo(f"{into.root} has {count(len(into.entries), 'case')}; {len(changed)} changed.")
     _finish([error for each in (into, *others) for error in each.damaged])

@@ -39,9 +39,9 @@ def report(outputs: tuple[Path, ...], explain: int, **flags: Any) -> None:
     from dagfuzz.checking.checker import Checker
     from dagfuzz.model.summary import Summary
     from dagfuzz.report.digest import PASSING, read_digest
+    from dagfuzz.report.html.report import html_page
     from dagfuzz.report.job_summary import job_summary
     from dagfuzz.report.junit import junit_xml
-    from dagfuzz.report.html.report import html_page
     from dagfuzz.report.text import count
     from dagfuzz.store.files import write_atomically
 

@@ -14,7 +14,8 @@ from dagfuzz.execution.linker import Linker
 from dagfuzz.execution.machines import Machine, machine_for
 from dagfuzz.execution.standalone import renamed
 from dagfuzz.formats.ir import print_module
-from dagfuzz.llvm import Compiler, Detail
+from dagfuzz.llvm import Compiler
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trial import Called, Datum, Fault, Image, Run, Touch

@@ -4,9 +4,13 @@ import re
 from collections.abc import Collection
 
 from dagfuzz.errors import InputError
+from dagfuzz.formats.dag import print_dag
+from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line, read_run_line
-from dagfuzz.model.finding import REFERENCE, Case
-from dagfuzz.model.settings import ReferenceSettings, Settings
+from dagfuzz.model.dag import Dag
+from dagfuzz.model.engine import Subject
+from dagfuzz.model.finding import Case
+from dagfuzz.model.settings import REFERENCE, ReferenceSettings, Settings
 
 FORMAT_VERSION = 1
 
@@ -64,9 +68,14 @@ def print_case(case: Case) -> str:
         ("note", case.note),
     ]
     header = [f"; {key}: {one_line(value)}" for key, value in fields if value]
-    if isinstance(case.settings, Settings):
-        header.insert(0, print_run_line(case.settings))
+    header[:0] = filter(None, [print_run_line(case.settings)])
     return "\n".join(header) + "\n\n" + case.body.strip("\n") + "\n"
+
+
+def print_subject(subject: Subject) -> str:
+    if isinstance(subject, str):
+        return subject
+    return print_dag(subject) if isinstance(subject, Dag) else print_program(subject)
 
 
 def one_line(text: str) -> str:

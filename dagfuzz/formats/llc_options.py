@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import Any
 
 from dagfuzz.errors import DagfuzzError, unknown_name
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import AnySettings, Settings
 
 STOP_AFTER_SELECTION = "-stop-after=finalize-isel"
 VERIFY = "-verify-machineinstrs"
@@ -90,9 +90,9 @@ def llc_arguments(settings: Settings) -> list[str]:
     ]
 
 
-def llc_command(settings: Settings) -> str:
-    """The command for a person to paste, less its input."""
-    return shlex.join(["llc", *llc_arguments(settings)])
+def llc_command(settings: AnySettings) -> str:
+    """The command for a person to paste, less its input. The reference engine has none."""
+    return shlex.join(["llc", *llc_arguments(settings)]) if isinstance(settings, Settings) else ""
 
 
 def split_option(option: str) -> tuple[str, str]:

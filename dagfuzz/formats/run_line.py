@@ -15,7 +15,7 @@ from dagfuzz.errors import InputError
 from dagfuzz.formats import sed
 from dagfuzz.formats.llc_options import llc_command, read_arguments
 from dagfuzz.formats.text import MAX_FILE
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import AnySettings, Settings
 
 MAX_COMMAND = 1 << 16  # characters, once its substitutions are made
 
@@ -59,8 +59,9 @@ class LlcRun:
             raise InputError(f"in the RUN line: {error}", self.line) from error
 
 
-def print_run_line(settings: Settings) -> str:
-    return f"; RUN: {llc_command(settings)} < %s"
+def print_run_line(settings: AnySettings) -> str:
+    command = llc_command(settings)
+    return command and f"; RUN: {command} < %s"
 
 
 def read_run_line(text: str, triple: str = "", trusted: Collection[str] = ()) -> Settings | None:

@@ -18,14 +18,15 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome
+from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome, judge
 from dagfuzz.checking.executing import EXECUTION
 from dagfuzz.errors import InputError
 from dagfuzz.formats.diagnostics import declines
 from dagfuzz.inspection.results import Checked, NotChecked, Origin
-from dagfuzz.llvm import Detail, Output, read_output
+from dagfuzz.llvm import Output, read_output
 from dagfuzz.llvm.splitting import Function, Module
 from dagfuzz.llvm.tagging import selected_code, tagged
+from dagfuzz.model.engine import Compilation, Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles import check_trace
@@ -55,10 +56,9 @@ class ModuleCheck:
         self._functions = [each for each in self.module.functions.values() if each.is_compiled]
         self._tagged = cache(partial(tagged, self.module))
         self._judged: set[Function | None] = set()
-        oracles = checker.oracles
-        reads_code = oracles is None or not (DIAGNOSTIC_ORACLES | {EXECUTION}).issuperset(oracles)
-        self._detail = Detail.DAGS if reads_code else Detail.VERDICT
-        self._executes = checker.execute and (oracles is None or EXECUTION in oracles)
+        request = checker.request
+        self._detail = Detail.DAGS if request.reads_trace else Detail.VERDICT
+        self._executes = request.execute and request.judges_values
 
     def results(self) -> Iterator[Result]:
         """Invalid IR raises InputError with the user's own line, before anything is yielded."""
@@ -197,7 +197,7 @@ class ModuleCheck:
         """With no function, it judges how the compile ended."""
         outcomes = again = self._outcomes(functions, compiled.output)
         if any(outcome.violations for outcome in outcomes):
-            self._checker.restart()
+            self._checker.restart(self._settings)
             again = self._outcomes(functions, self._compile(compiled.ir, compiled.detail).output)
         subjects: Sequence[Function | None] = functions or (None,)
         for function, first, fresh in zip(subjects, outcomes, again, strict=True):
@@ -229,14 +229,9 @@ class ModuleCheck:
             trace = (by_name.get(function.symbol) or read_output(Output(), settings)).pop()
             trace.function, trace.diagnostics = function.symbol, list(output.diagnostics)
             chosen.append(trace)
+        compiled = Compilation([], settings, outgrew_trace=output.outgrew_trace)
         return [
-            Outcome(
-                settings,
-                trace,
-                check_trace(trace, self._checker.oracles),
-                outgrew_trace=output.outgrew_trace,
-                assertions=self._checker.compiler.has_assertions,
-            )
+            judge(compiled._replace(traces=[trace]), self._checker.compiler, self._checker.request)
             for trace in chosen or read_output(Output(diagnostics=output.diagnostics), settings)
         ]
 
@@ -256,10 +251,9 @@ class ModuleCheck:
             return outcome
         alone = self.module.cut_out([function], stubs=False)
         try:
-            ran = self._checker.run(alone, self._settings, [EXECUTION])
+            ran = self._checker.run(alone, self._settings, oracles=[EXECUTION])
             if ran.violations:
-                self._checker.restart()
-                ran = self._checker.run(alone, self._settings, [EXECUTION])
+                ran = self._checker.run_fresh(alone, self._settings, oracles=[EXECUTION])
                 if not ran.violations:
                     return replace(outcome, not_executed=UNCONFIRMED)
         except InputError as error:

@@ -19,10 +19,11 @@ from dagfuzz.formats.llc_options import normalize_triple
 from dagfuzz.formats.run_line import LlcRun, Unknown, has_run_lines, llc_runs
 from dagfuzz.formats.text import bounded_lines, open_text
 from dagfuzz.inspection.results import NotChecked, Origin, Skipped
-from dagfuzz.llvm import Detail, UnhonouredSetting
+from dagfuzz.llvm import UnhonouredSetting
 from dagfuzz.llvm.bitcode import MAGIC_NUMBERS, disassemble
 from dagfuzz.llvm.default_triple import default_triple
 from dagfuzz.llvm.targets import TRIPLES
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.options import Options
 from dagfuzz.store.corpus import SUFFIXES, Entry
@@ -190,12 +191,13 @@ class Planner:
     def _case(self, origin: Origin, text: str) -> Iterator[Task | NotChecked]:
         case = read_case(text, self._options.llvm_arg)
         entry = Entry(Path(origin.file), case, body_offset(text, case))
-        if not isinstance(case.settings, Settings):
+        settings = case.llc_settings
+        if settings is None:
             yield CaseTask(origin._replace(target=case.target), entry)
             return
         own, *added = llc_runs(text)
         for triple in self._triples or [case.target]:
-            changed = replace(case, settings=_for_target(case.settings, triple))
+            changed = replace(case, settings=_for_target(settings, triple))
             command = own.command if isinstance(own, LlcRun) else ""
             yield CaseTask(
                 Origin(origin.file, own.line, command, triple), entry._replace(case=changed)

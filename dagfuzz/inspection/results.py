@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 
 from dagfuzz.checking.checker import Outcome
 from dagfuzz.checking.executing import EXECUTION
-from dagfuzz.checking.findings import make_finding
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.model.finding import Finding
+from dagfuzz.triage.findings import make_finding
 
 MAX_FINDINGS = 500
 MAX_UNTRACKED_SHOWN = 20
@@ -87,7 +87,7 @@ class Inspection:
     skipped: list[str] = field(default_factory=list)
     passed_over: list[Skipped] = field(default_factory=list)
 
-    def add(self, origin: Origin, checked: Checked, compiler: str) -> None:
+    def add(self, origin: Origin, checked: Checked) -> None:
         outcome, verdict = checked.outcome, checked.outcome.verdict
         function = outcome.trace.function
         self.checked += bool(verdict.ran)
@@ -108,7 +108,7 @@ class Inspection:
             self.leave_out(NotChecked(origin, outcome.not_executed, function))
         for place in outcome.violations:
             if len(self.findings) < MAX_FINDINGS:
-                finding = make_finding(outcome, place, checked.ir, size=0, compiler=compiler)
+                finding = make_finding(outcome, place, checked.ir, size=0)
                 self.findings.append(replace(finding, function=function))
                 self.origins.append(origin)
             else:

@@ -22,9 +22,10 @@ from dagfuzz.inspection.planning import (
     name_of,
 )
 from dagfuzz.inspection.results import Checked, Inspection, NotChecked, Skipped
-from dagfuzz.llvm import Compiler, CompilerBroken, Detail, UnhonouredSetting
+from dagfuzz.llvm import Compiler, CompilerBroken, UnhonouredSetting
 from dagfuzz.llvm.compiler import EMPTY_FUNCTION
 from dagfuzz.llvm.targets import TRIPLES
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.finding import UNKNOWN
 from dagfuzz.model.settings import Settings
 from dagfuzz.options import Options
@@ -45,7 +46,7 @@ def run_task(
     try:
         for each in results_of(task, options, checker, result):
             if isinstance(each, Checked):
-                result.add(task.origin, each, checker.compiler_name)
+                result.add(task.origin, each)
             else:
                 result.leave_out(each)
             notify(result.checked)
@@ -179,6 +180,6 @@ def _read_log(
     paste = Paste(lines)
     for trace in paste:
         trace.target = facts_for(settings.triple) if named else guess_facts(trace)
-        yield Checked(Outcome(settings, trace, check_trace(trace, checker.oracles)))
+        yield Checked(Outcome(settings, trace, check_trace(trace, checker.request.oracles)))
     notes.read += paste.read
     notes.skipped += paste.skipped

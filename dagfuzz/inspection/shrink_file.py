@@ -9,9 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from dagfuzz.campaign.shrinking import Failure
 from dagfuzz.checking.checker import Checker, Outcome
-from dagfuzz.checking.findings import make_finding
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.inspection.planning import CaseTask, CompileTask
 from dagfuzz.inspection.results import NotChecked
@@ -19,11 +17,13 @@ from dagfuzz.inspection.running import results_of_file
 from dagfuzz.llvm.splitting import Module
 from dagfuzz.llvm.tagging import tagged
 from dagfuzz.model.finding import Finding
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import REFERENCE
 from dagfuzz.options import Options
 from dagfuzz.reduce.ir import reduce_ir
 from dagfuzz.reduce.llvm_reduce import find_llvm_reduce, run_llvm_reduce
 from dagfuzz.reduce.passes.text_lines import count_operations, without_comments
+from dagfuzz.triage.failure import Failure
+from dagfuzz.triage.findings import make_finding
 
 # llvm-reduce puts these in the place of what it deletes. Few maintainers want such a case.
 _UNDEFINED = re.compile(r"\b(?:undef|poison|ptr(?: \w++)* null|unreachable)\b| null\(")
@@ -102,9 +102,7 @@ def shrink_file(
 ) -> Shrunk:
     """Shrinks the most telling finding of the first function that has one."""
     ir, module, outcome = _first_failure(path, options, checker, function)
-    place = next(iter(outcome.violations))
-    failure = Failure(checker, outcome, place, give_up=lambda: False)
-    failure.trace_if_needed(module)
+    failure = Failure(checker, module, outcome, give_up=lambda: False)
     search = _Search(failure, module, seconds, notify)
     major = checker.compiler.version.partition(".")[0]
     tool = find_llvm_reduce(checker.llc, major) if use_llvm_reduce else None
@@ -114,16 +112,11 @@ def shrink_file(
     except (_OutOfTime, KeyboardInterrupt):
         finished = False
     for candidate in without_comments(search.best), search.best, module:
-        checker.restart()
-        outcome = checker.run(candidate, failure.settings)
-        if failure.is_in(outcome):
-            if place not in outcome.violations:
-                place = next(iter(outcome.violations))
-            size = count_operations(candidate)
-            finding = make_finding(outcome, place, candidate, size, checker.compiler_name)
-            ran = Counter(outcome.verdict.ran)
+        if confirmed := failure.confirmed(candidate):
+            finding = make_finding(confirmed, failure.place, candidate, count_operations(candidate))
+            ran = Counter(confirmed.verdict.judged)
             return Shrunk(finding, ran, count_operations(ir), failure.attempts, tool, finished)
-    raise DagfuzzError(f"{place} does not show again in a new process of the compiler")
+    raise DagfuzzError(f"{failure.place} does not show again in a new process of the compiler")
 
 
 def _first_failure(
@@ -136,9 +129,9 @@ def _first_failure(
             obstacle = obstacle or result
         elif function in (None, result.outcome.trace.function):
             settings = result.outcome.settings
-            if not isinstance(settings, Settings) or not isinstance(task, CompileTask | CaseTask):
+            if settings.target == REFERENCE or not isinstance(task, CompileTask | CaseTask):
                 raise InputError("only IR for LLVM can be shrunk", source=str(path))
-            triples.append(settings.triple)
+            triples.append(settings.target)
             ir = task.ir if isinstance(task, CompileTask) else task.entry.case.body
             for module in _modules(ir, result.outcome) if result.outcome.violations else ():
                 with suppress(InputError):

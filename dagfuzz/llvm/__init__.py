@@ -1,14 +1,13 @@
 """Real LLVM: the bundled compiler and any outside `llc`."""
 
 from dagfuzz.llvm.bundled import BundledCompiler
-from dagfuzz.llvm.compiler import Compiler, Detail, OutOfTime, Output, read_output
+from dagfuzz.llvm.compiler import Compiler, OutOfTime, Output, read_output
 from dagfuzz.llvm.llc import OutsideCompiler
 from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting
 
 __all__ = [
     "Compiler",
     "CompilerBroken",
-    "Detail",
     "OutOfTime",
     "Output",
     "UnhonouredSetting",

@@ -14,7 +14,7 @@ from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.diagnostics.parts import stack_frames
 from dagfuzz.formats.llc_options import VERIFY, llvm_options, split_option
 from dagfuzz.llvm.batching import split_log
-from dagfuzz.llvm.compiler import Compiler, Detail, Output, failure
+from dagfuzz.llvm.compiler import PRINTING, Compiler, Output, failure
 from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting, did_you_mean, rejection
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.llvm.worker import limits
@@ -29,6 +29,7 @@ from dagfuzz.llvm.worker.protocol import (
     Start,
     Unsupported,
 )
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic
 
@@ -261,7 +262,7 @@ class BundledCompiler(Compiler):
             whole = llvm_options(replace(shared, whole_pipeline=True, stop_at=""))
             options = tuple(option for option in whole if option != VERIFY)
         else:
-            options = (*llvm_options(shared), *detail.value)
+            options = (*llvm_options(shared), *PRINTING[detail])
         options = (*_AS_IN_LLC, *options)
         job = Job(ir, settings, self._cpu_seconds(ir), as_object)
         return (

@@ -6,10 +6,11 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum
 from functools import cached_property
 from typing import Self
 
+from dagfuzz.errors import InputError
+from dagfuzz.formats.case import print_subject
 from dagfuzz.formats.diagnostics import read_diagnostics
 from dagfuzz.formats.diagnostics.parts import stack_frames
 from dagfuzz.formats.ir_reader.effects import attach_sources
@@ -19,6 +20,7 @@ from dagfuzz.llvm.option_table import OptionTable
 from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting, did_you_mean
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.llvm.worker import limits
+from dagfuzz.model.engine import Compilation, Detail, Subject
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.oracles.analysis.targets import facts_for
@@ -39,19 +41,14 @@ _HAS_ISEL_DUMP = re.compile(r"(?:1[89]|[2-9]\d)\.")  # before 18, `isel` printed
 _MACHINE_CODE = ("-print-after=finalize-isel",)
 
 
-class Detail(Enum):
-    """How much the compiler is asked to print, and the options that ask for it."""
-
-    VERDICT = ()
-    MACHINE = _MACHINE_CODE
-    DAGS = (*_MACHINE_CODE, "-debug-only=isel-dump,pre-RA-sched", "-dag-dump-verbose")
-    FULL = (*_MACHINE_CODE, *TRACE)
-    OBJECT = ("-filetype=obj",)
-
-    @property
-    def has_dags(self) -> bool:
-        """FULL adds the matcher's steps, which oracles need only to explain "Cannot select"."""
-        return self in (Detail.DAGS, Detail.FULL)
+PRINTING = {
+    Detail.VERDICT: (),
+    Detail.MACHINE: _MACHINE_CODE,
+    Detail.DAGS: (*_MACHINE_CODE, "-debug-only=isel-dump,pre-RA-sched", "-dag-dump-verbose"),
+    Detail.FULL: (*_MACHINE_CODE, *TRACE),
+    Detail.OBJECT: ("-filetype=obj",),
+}
+PATIENCE_IN_A_HURRY = 0.08
 
 
 class OutOfTime(Exception):
@@ -88,6 +85,31 @@ class Compiler(ABC):
     @property
     def prints_dags(self) -> bool:
         return self.has_assertions
+
+    @property
+    def release(self) -> str:
+        return f"LLVM {self.version}"
+
+    def trace_each(
+        self, subjects: Sequence[Subject], settings: Settings, detail: Detail, hurry: bool = False
+    ) -> Iterator[Compilation | InputError]:
+        modules = [print_subject(subject) for subject in subjects]
+        done = 0
+        while done < len(modules):
+            self.patience = PATIENCE_IN_A_HURRY if hurry else 1.0
+            try:
+                for output in self.compile_each(modules[done:], settings, detail):
+                    done += 1
+                    read = output if detail.has_dags else Output(diagnostics=output.diagnostics)
+                    traces = read_output(read, settings)
+                    yield Compilation(
+                        traces, self.as_run(settings), output.log, output.outgrew_trace
+                    )
+            except InputError as error:
+                done += 1
+                yield error
+            finally:
+                self.patience = 1.0
 
     def compile(self, ir: str, settings: Settings, detail: Detail = Detail.FULL) -> Output:
         """Compiles one module. A crash is part of the Output.
@@ -138,12 +160,12 @@ class Compiler(ABC):
         """The settings that a compile really gets."""
         return settings
 
-    def reproducing(self, ir: str, settings: Settings) -> Settings:
+    def reproducing(self, subject: Subject, settings: Settings) -> Settings:
         """The settings for the RUN line of a failure, which is `traced` if it has to be.
 
         Some assertions are in code that runs only to print the trace.
         """
-        plain = replace(self.as_run(settings), traced=False)
+        ir, plain = print_subject(subject), replace(self.as_run(settings), traced=False)
         if not self.has_assertions:
             return self.as_run(settings)
         said = self.compile(ir, plain, Detail.FULL).diagnostics[:1]

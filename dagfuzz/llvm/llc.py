@@ -18,10 +18,11 @@ from typing import NamedTuple
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.llc_options import VERIFY, llc_arguments
 from dagfuzz.llvm.batching import join_modules, renamed, split_log
-from dagfuzz.llvm.compiler import Compiler, Detail, Output, failure, last_words
+from dagfuzz.llvm.compiler import PRINTING, Compiler, Output, failure, last_words
 from dagfuzz.llvm.rejection import CompilerBroken, parse_error, rejection
 from dagfuzz.llvm.symbolizer import Symbolizer
 from dagfuzz.llvm.worker import limits
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 
 VERSION_SECONDS = 5.0
@@ -115,7 +116,7 @@ class OutsideCompiler(Compiler):
     def _launch(self, ir: str, settings: Settings, detail: Detail, is_batch: bool) -> Output:
         if detail is Detail.OBJECT:
             settings = replace(settings, whole_pipeline=True, stop_at="")
-        arguments = [*llc_arguments(replace(settings, traced=False)), *detail.value, "-o", "-"]
+        arguments = [*llc_arguments(replace(settings, traced=False)), *PRINTING[detail], "-o", "-"]
         if detail is Detail.OBJECT:
             arguments.remove(VERIFY)
         seconds = BATCH_SECONDS if is_batch else self._cpu_seconds(ir)

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from dagfuzz.model.settings import ReferenceSettings, Settings
+from dagfuzz.model.settings import AnySettings, Settings
 from dagfuzz.model.violation import Violation
 
-REFERENCE = "reference"
 UNKNOWN = "unknown"  # the target of a dump that names none
 
 
@@ -15,7 +14,7 @@ class Case:
     """All that one file of the corpus holds."""
 
     body: str  # IR, or a DAG dump
-    settings: Settings | ReferenceSettings
+    settings: AnySettings
     oracle: str
     signature: str  # the bug's name when it was saved; a replay gives its identity
     summary: str  # one line on what broke
@@ -30,7 +29,12 @@ class Case:
 
     @property
     def target(self) -> str:
-        return self.settings.triple if isinstance(self.settings, Settings) else REFERENCE
+        return self.settings.target
+
+    @property
+    def llc_settings(self) -> Settings | None:
+        """None where only dagfuzz can compile it."""
+        return self.settings if isinstance(self.settings, Settings) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,5 @@ class Finding:
     @property
     def rank(self) -> tuple[bool, bool, bool, str]:
         """New before accepted, default scheduler before others, silent before loud."""
-        settings = self.case.settings
-        needs_scheduler = isinstance(settings, Settings) and bool(settings.scheduler)
-        return self.case.accepted, needs_scheduler, bool(self.diagnostic), self.case.signature
+        case = self.case
+        return case.accepted, bool(case.settings.scheduler), bool(self.diagnostic), case.signature

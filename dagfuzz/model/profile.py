@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import AnySettings
 from dagfuzz.model.types import VOID, Type
 
 INTEGERS = tuple(Type(f"i{n}") for n in (32, 64, 8, 16, 128, 1, 256, 7, 24, 33, 48, 65, 96))
@@ -60,12 +60,6 @@ def type_family(type_: Type) -> str:
     return f"<N x {type_.element}>" if type_.is_vector else type_
 
 
-def conditions(settings: Settings) -> frozenset[str]:
-    """The words by which `where` names a setting: "pwr8", "+avx2", "pic", "O0", a triple."""
-    words = (settings.triple, settings.cpu, settings.relocation, settings.code_model)
-    return frozenset((*words, *settings.features.split(","), f"O{settings.opt}")) - {""}
-
-
 @dataclass(frozen=True)
 class Profile:
     """The types, operations, conventions, CPUs and intrinsics of one target.
@@ -104,9 +98,9 @@ class Profile:
         # The generator looks its tables up by profile for every program, so this must be cheap.
         return hash((self.name, self.triple, len(self.unsupported), len(self.intrinsics)))
 
-    def under(self, settings: Settings) -> "Profile":
+    def under(self, settings: AnySettings) -> "Profile":
         """This profile with every `where` decided for one system and processor."""
-        words = conditions(settings)
+        words = settings.conditions
         if words not in self._narrowed:
             intrinsics = tuple(
                 intrinsic._replace(where=())

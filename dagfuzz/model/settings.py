@@ -1,6 +1,9 @@
 """How a program is compiled."""
 
 from dataclasses import dataclass, field
+from typing import ClassVar
+
+REFERENCE = "reference"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,31 @@ class Settings:
     traced: bool = False  # with LLVM's debug output on, for an assertion that only printing meets
     # The arguments that came from a file and not from the user. See `llvm.option_table`.
     unvouched: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+    fault: ClassVar[None] = None
+
+    @property
+    def target(self) -> str:
+        return self.triple
+
+    @property
+    def processor(self) -> str:
+        return f"{self.cpu} {self.features}"
+
+    @property
+    def conditions(self) -> frozenset[str]:
+        """The words by which a profile's `where` names these: "pwr8", "+avx2", "pic", "O0"."""
+        words = (self.triple, self.cpu, self.relocation, self.code_model)
+        return frozenset((*words, *self.features.split(","), f"O{self.opt}")) - {""}
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """All that the search varies."""
+        return (
+            *self.conditions,
+            *self.arguments,
+            "whole pipeline" * self.whole_pipeline or "selection",
+        )
 
     @property
     def architecture(self) -> str:
@@ -48,3 +76,13 @@ class ReferenceSettings:
     merge: str = "modern"  # or "legacy"
     tie_breaks: bytes = b""  # which ready unit the scheduler takes at each step, read in a cycle
     fault: str | None = None
+
+    target: ClassVar[str] = REFERENCE
+    architecture: ClassVar[str] = REFERENCE
+    processor: ClassVar[str] = ""
+    scheduler: ClassVar[str] = ""
+    conditions: ClassVar[frozenset[str]] = frozenset()
+    choices: ClassVar[tuple[str, ...]] = ()
+
+
+AnySettings = Settings | ReferenceSettings

@@ -7,7 +7,7 @@ from typing import NamedTuple
 FIGURES = ("passed", "failed", "not checked", "coverage", "opcodes", "effects", "untracked")
 
 
-class Sample(NamedTuple):
+class Snapshot(NamedTuple):
     """The campaign's totals at one moment."""
 
     seconds: float
@@ -62,7 +62,7 @@ class Summary:
     compiler: str = ""  # "LLVM 22.1.0"
     seconds: float = 0.0
     targets: dict[str, TargetSummary] = field(default_factory=dict)  # by triple, or "reference"
-    samples: list[Sample] = field(default_factory=list)
+    samples: list[Snapshot] = field(default_factory=list)
     signatures: list[str] = field(default_factory=list)  # of what it found
     ended: float = 0.0  # seconds since the epoch
     incomplete: list[str] = field(default_factory=list)  # what was asked for and not checked

@@ -3,8 +3,12 @@
 To learn how selection works, start at `engine.py` and follow it down.
 """
 
-from dagfuzz.errors import unknown_name
+from collections.abc import Iterator, Sequence
+
+from dagfuzz.errors import InputError, unknown_name
+from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.model.dag import Dag
+from dagfuzz.model.engine import Compilation, Detail, Subject
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.model.trace import Trace
@@ -19,6 +23,7 @@ __all__ = [
     "MERGES",
     "PROFILE",
     "Fault",
+    "ReferenceEngine",
     "print_trace",
     "register_instruction",
     "run_reference",
@@ -38,3 +43,30 @@ def run_reference(subject: Program | Dag, settings: ReferenceSettings) -> Trace:
         raise unknown_name("fault", settings.fault, FAULTS)
     parts = Parts() if settings.fault is None else FAULTS[settings.fault].parts
     return Engine(parts, settings).run(subject)
+
+
+class ReferenceEngine:
+    """It always shows everything, since it builds its trace as it goes."""
+
+    release = ""
+    has_assertions = prints_dags = True
+
+    def trace_each(
+        self,
+        subjects: Sequence[Subject],
+        settings: ReferenceSettings,
+        detail: Detail,
+        hurry: bool = False,
+    ) -> Iterator[Compilation | InputError]:
+        for subject in subjects:
+            try:
+                read = read_program(subject) if isinstance(subject, str) else subject
+                yield Compilation([run_reference(read, settings)], settings)
+            except InputError as error:
+                yield error
+
+    def reproducing(self, subject: Subject, settings: ReferenceSettings) -> ReferenceSettings:
+        return settings
+
+    def restart(self) -> None:
+        """It keeps nothing from one run to the next."""

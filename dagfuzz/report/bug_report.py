@@ -6,17 +6,16 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.places import back_end
 from dagfuzz.errors import InputError
 from dagfuzz.formats.case import print_case
 from dagfuzz.formats.diagnostics.parts import read_assertion, read_unselected
 from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.model.finding import Finding
-from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic
 from dagfuzz.oracles.explain.diagnostics import sentence
 from dagfuzz.report.evidence import instructions, nearest_working
 from dagfuzz.report.markdown import block, paragraphs, prose, span
-from dagfuzz.triage.identity import back_end
 from dagfuzz.triage.replaying import CHANGED, FIXED, Replay
 
 MAX_TITLE = 110  # characters
@@ -78,13 +77,14 @@ def _symptom(finding: Finding, said: Diagnostic | None) -> str:
 
 def _reproduction(again: Replay, checker: Checker) -> Iterator[str]:
     case, said = again.entry.case, again.outcome.diagnostic
-    if not isinstance(case.settings, Settings):
+    settings = case.llc_settings
+    if settings is None:
         yield "Save this as `case.ir`:"
         yield block(print_case(case), "llvm")
         yield block("dagfuzz replay case.ir", "sh")
     else:
-        code = [] if said else instructions(case.body, case.settings, checker)
-        settings = replace(case.settings, whole_pipeline=True) if code else case.settings
+        code = [] if said else instructions(case.body, settings, checker)
+        settings = replace(settings, whole_pipeline=True) if code else settings
         yield "Save this as `reduced.ll`:"
         yield block(case.body, "llvm")
         yield block(f"{llc_command(settings)} < reduced.ll", "sh")
@@ -94,8 +94,7 @@ def _reproduction(again: Replay, checker: Checker) -> Iterator[str]:
         elif said is None:
             yield "It prints no diagnostic."
     if said:
-        is_llvm = isinstance(case.settings, Settings)
-        needs_assertions = is_llvm and said.kind in ("assertion", "unreachable")
+        needs_assertions = settings and said.kind in ("assertion", "unreachable")
         yield "With assertions enabled, it prints:" if needs_assertions else "It prints:"
         yield block(_first_lines((said.text or said.summary).splitlines()))
 
@@ -121,8 +120,8 @@ def _analysis(finding: Finding, explanation: str) -> list[str]:
 
 def _settings(again: Replay, checker: Checker) -> Iterator[str]:
     case = again.entry.case
-    if isinstance(case.settings, Settings):
-        build = "with" if checker.compiler.prints_dags else "without"
+    if again.outcome.compiler:
+        build = "with" if again.outcome.assertions else "without"
         yield f"Reproduced with {prose(checker.compiler_name)}, built {build} assertions."
         if case.compiler not in ("", checker.compiler_name):
             yield f"First found with {prose(case.compiler)}."

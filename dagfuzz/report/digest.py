@@ -7,18 +7,17 @@ from itertools import islice
 from pathlib import Path
 
 from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.findings import stated_finding
 from dagfuzz.errors import DagfuzzError, InputError
+from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.model.finding import Finding
-from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
 from dagfuzz.report.picture.panels import panels_of
 from dagfuzz.report.picture.scene import Panel
-from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.report.terminal import duplicate_line
 from dagfuzz.store.corpus import Corpus, Entry
-from dagfuzz.store.state import State
+from dagfuzz.store.state import SearchState
 from dagfuzz.triage.duplicates import grouped
+from dagfuzz.triage.findings import stated_finding
 from dagfuzz.triage.replaying import CHANGED, FIXED, KEPT, replay_entry
 
 NEW, ACCEPTED, PASSING = "new", "accepted", "passing"
@@ -68,8 +67,7 @@ class Item:
             self.remark = f"It could not be replayed: {error.cause}"
             return
         self.status = again.status
-        is_llvm = isinstance(self.entry.case.settings, Settings)
-        engine = checker.compiler_name if is_llvm else "the reference engine"
+        engine = again.outcome.compiler or "the reference engine"
         if again.finding and again.status == KEPT:
             self.finding = replace(again.finding, duplicates=self.finding.duplicates)
             self.panels = panels_of(again.outcome.trace, again.finding.violation, CRASH_NODES)
@@ -110,7 +108,7 @@ def read_digest(root: Path, trusted: Collection[str] = ()) -> Digest:
     if not root.is_dir():
         raise DagfuzzError(f"{root}: no such folder; name the corpus with --corpus")
     corpus = Corpus(root, trusted)
-    summary = State(root).last_campaign()
+    summary = SearchState(root).last_campaign()
     found = set(summary.signatures if summary else ())
     items = [
         Item(

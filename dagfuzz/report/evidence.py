@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from dagfuzz.checking.checker import AnySettings, Checker
+from dagfuzz.checking.checker import Checker
 from dagfuzz.errors import InputError
-from dagfuzz.llvm import Detail
 from dagfuzz.llvm.targets import builtin_profile
-from dagfuzz.model.settings import ReferenceSettings, Settings
+from dagfuzz.model.engine import Detail
+from dagfuzz.model.settings import AnySettings, ReferenceSettings, Settings
 from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.replaying import FIXED, replay_entry
 

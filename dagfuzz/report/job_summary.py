@@ -1,13 +1,8 @@
 """The report in short, as Markdown for a CI job's summary."""
 
-import shlex
-
-from dagfuzz.formats.llc_options import llc_command
-from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import FIGURES, Summary
 from dagfuzz.report.digest import ACCEPTED, PASSING, Digest, Item
 from dagfuzz.report.markdown import block, paragraphs, prose, row, span
-from dagfuzz.report.terminal import duplicate_line
 from dagfuzz.report.text import count
 
 # GitHub drops a summary of over 1 MiB.

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from dagfuzz.model.finding import Finding
-from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import Summary
 from dagfuzz.store.corpus import Entry
 
@@ -36,7 +35,7 @@ def finding_record(finding: Finding) -> dict[str, Any]:
         "llvm_says": violation.llvm_says,
         "fix": violation.fix,
         "likely": list(violation.likely),
-        "scheduler": case.settings.scheduler if isinstance(case.settings, Settings) else "",
+        "scheduler": case.settings.scheduler,
         "note": case.note,
         "twins": [finding_record(each) for each in finding.duplicates],
     }

@@ -21,7 +21,8 @@ _COMMAND = re.compile(r"^[ \t]*(?:;|//|#).*RUN:.*\n?", re.M)
 
 def lit_test(again: Replay, checker: Checker) -> str:
     case = again.entry.case
-    if not isinstance(case.settings, Settings):
+    settings = case.llc_settings
+    if settings is None:
         return _test(["dagfuzz replay %s"], print_case(case))
     if again.status == UNCHECKED:
         raise InputError(f"it was not checked: {again.reason}", source=str(again.entry.path))
@@ -29,15 +30,15 @@ def lit_test(again: Replay, checker: Checker) -> str:
     remarks = [f"{found}: {case.summary}"]
     # When it was silent and the compiler is silent still, only the code can tell.
     if case.diagnostic or again.outcome.diagnostic:
-        return _test([f"{_llc(case.settings)} < %s"], f"{_comment(remarks)}\n{case.body}")
+        return _test([f"{_llc(settings)} < %s"], f"{_comment(remarks)}\n{case.body}")
 
-    code = instructions(case.body, case.settings, checker)
+    code = instructions(case.body, settings, checker)
     if not code:
         raise InputError(
             "it fails silently, and the compiler gives no assembly for a lit test to check",
             source=str(again.entry.path),
         )
-    llc = _llc(replace(case.settings, whole_pipeline=True))
+    llc = _llc(replace(settings, whole_pipeline=True))
     word = "CHECK" if again.status == FIXED else "WRONG"
     names = (f"{word}{number or ''}" for number in count())
     prefix = next(name for name in names if name not in f"{case.body} {case.summary} {code}")

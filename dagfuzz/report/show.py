@@ -4,11 +4,10 @@ from dagfuzz.errors import DagfuzzError, unknown_name
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.report.escaping import visible_line
-from dagfuzz.report.picture.dot import draw_dot
 from dagfuzz.report.html.picture import draw_html
+from dagfuzz.report.picture.dot import draw_dot
 from dagfuzz.report.picture.panels import panels_of
 from dagfuzz.report.picture.svg import draw_svg
-
 
 FORMATS = ("svg", "dot", "html")
 MAX_HEADING = 70  # characters

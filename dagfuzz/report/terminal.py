@@ -12,14 +12,11 @@ from rich.text import Text
 
 from dagfuzz.formats.case import print_case
 from dagfuzz.model.finding import UNKNOWN, Finding
-from dagfuzz.model.settings import Settings
 from dagfuzz.model.summary import FIGURES, Summary
 from dagfuzz.report.text import count, plain, table, text_console
 
 MAX_LINES = 24
 MAX_REASONS_SHOWN = 5
-MAX_NOTES_SHOWN = 8
-
 
 
 def headline(finding: Finding) -> Text:
@@ -32,7 +29,7 @@ def headline(finding: Finding) -> Text:
         line.append_text(plain(f" in {finding.function}"))
     if violation.stage:
         line.append_text(plain(f", at stage {violation.stage!r}"))
-    if isinstance(case.settings, Settings) and case.settings.scheduler:
+    if case.settings.scheduler:
         line.append_text(plain(f" (needs the {case.settings.scheduler} scheduler)", "dim"))
     if case.accepted:
         line.append(" (accepted)", "dim")

@@ -17,8 +17,8 @@ from dagfuzz.formats.case import (
     with_acceptance,
 )
 from dagfuzz.formats.text import open_text
-from dagfuzz.model.finding import REFERENCE, Case
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.finding import Case
+from dagfuzz.model.settings import REFERENCE
 from dagfuzz.store.files import locked, write_atomically
 
 SUFFIXES = (".ll", ".ir", ".dag")  # for LLVM, a reference program, a reference DAG
@@ -180,11 +180,11 @@ def _digest(text: str) -> str:
 
 def _path_for(root: Path, case: Case) -> Path:
     """The name ends in hashes of the bug and of the program, so shards seldom choose one alike."""
-    if isinstance(case.settings, Settings):
-        folder, label, suffix = re.sub(r"\W", "_", case.settings.architecture), case.oracle, ".ll"
-    else:
-        folder, label = REFERENCE, case.settings.fault or case.oracle
-        suffix = ".dag" if case.is_dag else ".ir"
+    folder, label = (
+        re.sub(r"\W", "_", case.settings.architecture),
+        case.settings.fault or case.oracle,
+    )
+    suffix = ".dag" if case.is_dag else ".ir" if case.target == REFERENCE else ".ll"
     return root / folder / f"{label}-{_digest(case.signature)}{_digest(print_case(case))}{suffix}"
 
 

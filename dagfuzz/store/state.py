@@ -7,49 +7,56 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
-from dagfuzz.campaign.plan import Keeper
-from dagfuzz.campaign.search import POOL_SIZE
 from dagfuzz.errors import InputError
 from dagfuzz.formats.run_line import print_run_line, read_run_line
-from dagfuzz.model.settings import ReferenceSettings, Settings
-from dagfuzz.model.summary import Sample, Summary, TargetSummary
+from dagfuzz.model.settings import AnySettings, ReferenceSettings
+from dagfuzz.model.summary import Snapshot, Summary, TargetSummary
 from dagfuzz.store.files import locked, write_atomically
 from dagfuzz.strategies import Recipe
 
+POOL_SIZE = 250  # seeds for each target
 _DAMAGE = (ValueError, msgspec.DecodeError, InputError)
 _RECORD_NAME = re.compile(r"\d+-of-(\d+)")
 
 
-class State:
+class Seed(NamedTuple):
+    """A recipe that reached something new, and the settings under which it did."""
+
+    recipe: Recipe
+    settings: AnySettings
+
+
+class SearchState:
     def __init__(self, corpus: Path) -> None:
         self._root = corpus / ".state"
 
-    def keepers(self, target: str) -> list[Keeper]:
+    def seeds(self, target: str) -> list[Seed]:
         """A line that no longer makes sense is passed over."""
-        keepers = []
-        for line in _lines(self._keepers_path(target)):
+        seeds = []
+        for line in _lines(self._seeds_path(target)):
             try:
-                keepers.append(_read_keeper(line))
+                seeds.append(_read_seed(line))
             except _DAMAGE:
                 continue
-        return keepers
+        return seeds
 
     def save(
-        self, summary: Summary, shard: tuple[int, int], keepers: Mapping[str, Iterable[Keeper]]
+        self, summary: Summary, shard: tuple[int, int], seeds: Mapping[str, Iterable[Seed]]
     ) -> None:
         with locked(self._root):
             write_atomically(self._root / ".gitignore", "*\n")
-            for target, kept in keepers.items():
-                path = self._keepers_path(target)
-                lines = dict.fromkeys([*_lines(path), *map(_print_keeper, kept)])
+            for target, kept in seeds.items():
+                path = self._seeds_path(target)
+                lines = dict.fromkeys([*_lines(path), *map(_print_seed, kept)])
                 _write_lines(path, list(lines)[-POOL_SIZE:])
             record = self._root / "runs" / f"{shard[0]}-of-{shard[1]}.json"
             write_atomically(record, _print_summary(summary))
 
-    def merge(self, other: "State") -> None:
+    def merge(self, other: "SearchState") -> None:
         """The order of merging does not matter, and a second merge changes nothing."""
         if not other._root.is_dir():
             return
@@ -73,7 +80,7 @@ class State:
         matrix = records[0][0].partition("-")[2]
         return _join([summary for name, summary in records if name.partition("-")[2] == matrix])
 
-    def _keepers_path(self, target: str) -> Path:
+    def _seeds_path(self, target: str) -> Path:
         name = re.sub(r"[^\w-]", "_", target)
         return self._root / "programs" / f"{name}.jsonl"
 
@@ -97,26 +104,24 @@ def _write_lines(path: Path, lines: Iterable[str]) -> None:
     write_atomically(path, "".join(f"{line}\n" for line in lines))
 
 
-class _KeeperLine(msgspec.Struct):
+class _SeedLine(msgspec.Struct):
     theme: str
     features: tuple[str, ...]
     steps: tuple[str, ...]
     run: str | None
 
 
-def _print_keeper(keeper: Keeper) -> str:
-    recipe, settings = keeper
-    run = print_run_line(settings) if isinstance(settings, Settings) else None
+def _print_seed(seed: Seed) -> str:
+    recipe, settings = seed
+    run = print_run_line(settings) or None
     steps = tuple(step.hex() for step in recipe.steps)
-    return msgspec.json.encode(
-        _KeeperLine(recipe.theme.hex(), recipe.features, steps, run)
-    ).decode()
+    return msgspec.json.encode(_SeedLine(recipe.theme.hex(), recipe.features, steps, run)).decode()
 
 
-def _read_keeper(line: str) -> Keeper:
-    data = msgspec.json.decode(line, type=_KeeperLine)
+def _read_seed(line: str) -> Seed:
+    data = msgspec.json.decode(line, type=_SeedLine)
     recipe = Recipe(data.features, bytes.fromhex(data.theme), tuple(map(bytes.fromhex, data.steps)))
-    return Keeper(recipe, read_run_line(data.run or "") or ReferenceSettings())
+    return Seed(recipe, read_run_line(data.run or "") or ReferenceSettings())
 
 
 def _print_summary(summary: Summary) -> str:
@@ -129,11 +134,11 @@ def _counter(_: type, counts: object) -> Counter[str]:
 
 def _join(shards: list[Summary]) -> Summary:
     whole = Summary(shards[0].seed, shards[0].compiler, ended=shards[0].ended)
-    latest = [Sample(0, 0, 0, 0)] * len(shards)
+    latest = [Snapshot(0, 0, 0, 0)] * len(shards)
     for sample, number in sorted((s, n) for n, shard in enumerate(shards) for s in shard.samples):
         latest[number] = sample
         _, checked, coverage, findings = zip(*latest, strict=True)
-        whole.samples.append(Sample(sample.seconds, sum(checked), max(coverage), max(findings)))
+        whole.samples.append(Snapshot(sample.seconds, sum(checked), max(coverage), max(findings)))
     for shard in shards:
         whole.seconds = max(whole.seconds, shard.seconds)
         whole.incomplete += shard.incomplete

@@ -7,12 +7,10 @@ but never whether a run is green.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 
+from dagfuzz.checking.places import back_end, oracle_family
 from dagfuzz.model.finding import Case, Finding
-from dagfuzz.model.settings import Settings
 from dagfuzz.oracles.analysis.keys import wording
-from dagfuzz.triage.identity import back_end, oracle_family
 from dagfuzz.triage.operations import Operations, operations_in
 
 MAX_OPERATIONS = 10  # a larger case was not shrunk to the end, and has a little of everything
@@ -68,8 +66,5 @@ def _simplicity(finding: Finding) -> tuple[bool, int, int, str, str]:
 
 
 def _operations(case: Case) -> Operations | None:
-    is_shrunk_ir = isinstance(case.settings, Settings) and case.size <= MAX_OPERATIONS
-    return _cached_operations(case.body) if is_shrunk_ir else None
-
-
-_cached_operations = lru_cache(maxsize=1 << 15)(operations_in)
+    is_shrunk_ir = case.llc_settings and case.size <= MAX_OPERATIONS
+    return operations_in(case.body) if is_shrunk_ir else None

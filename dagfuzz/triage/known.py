@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from dagfuzz.checking.checker import Checker, Outcome
-from dagfuzz.checking.findings import operations_needed
+from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome
+from dagfuzz.checking.places import FailurePlace, back_end
 from dagfuzz.errors import InputError
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.program import Program
 from dagfuzz.store.corpus import Entry
-from dagfuzz.triage.identity import FailurePlace, Identity, back_end
+from dagfuzz.triage.identity import Identity, identify
 from dagfuzz.triage.operations import Operations, take_out
 from dagfuzz.triage.replaying import KEPT, Replay, replay_entry
 
@@ -23,14 +23,11 @@ class StoredBugs:
         self._by_back_end: dict[str, list[Entry]] = defaultdict(list)
         for entry in sorted(entries, key=lambda entry: not entry.case.accepted):
             self._by_back_end[back_end(entry.case.settings)].append(entry)
-        self._operations: dict[Entry, Operations | None] = {}
 
     def covering(self, identity: Identity, found: Finding) -> Finding | None:
         """The finding of a case that still fails, in the same place, with the same operations."""
         for entry in self._by_back_end[identity.place.back_end]:
-            if entry not in self._operations:
-                self._operations[entry] = operations_needed(entry.case.body, entry.case.settings)
-            if not identity.is_same_bug(Identity(identity.place, self._operations[entry])):
+            if not identity.is_same_bug(identify(identity.place, entry.case.body)):
                 continue
             again = self._replayed(entry)
             if again and again.finding and self._reaches(identity.place, again, found):
@@ -95,7 +92,7 @@ class Repeats:
             if rest == subject:
                 return None if self._skips(outcome.place) else (subject, outcome)
             try:
-                subject, outcome = rest, checker.run_like(outcome, rest)
+                subject, outcome = rest, _run_like(outcome, rest, checker)
             except InputError:
                 return subject, outcome
         return None
@@ -104,3 +101,11 @@ class Repeats:
         skips = self._to_skip[place] > 0
         self._to_skip[place] -= skips
         return skips
+
+
+def _run_like(failed: Outcome, subject: Program | Dag, checker: Checker) -> Outcome:
+    """Checks a variant of a failing subject, as cheaply as that failure allows."""
+    oracles = checker.request.oracles
+    if failed.verdict.violations[0].oracle in DIAGNOSTIC_ORACLES:
+        oracles = DIAGNOSTIC_ORACLES.intersection(oracles or DIAGNOSTIC_ORACLES)
+    return checker.run(subject, failed.settings, oracles=oracles, execute=bool(failed.trace.trials))

@@ -7,6 +7,7 @@ a program that has nothing else.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from dagfuzz.errors import InputError
@@ -73,6 +74,7 @@ def operations_of(program: Program) -> Operations:
     )
 
 
+@lru_cache(maxsize=1 << 15)  # a large corpus is read several times over
 def operations_in(ir: str) -> Operations | None:
     """None where the IR is more than a Program can hold."""
     try:

@@ -11,7 +11,8 @@ from dataclasses import replace
 
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.ir import print_program
-from dagfuzz.llvm import Compiler, Detail
+from dagfuzz.llvm import Compiler
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.profile import Constraint, Profile, Unsupported, type_family
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic

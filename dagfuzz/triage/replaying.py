@@ -4,13 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dagfuzz.checking.checker import Checker, Outcome
-from dagfuzz.checking.findings import brief, make_finding
+from dagfuzz.checking.places import FailurePlace, oracle_family
 from dagfuzz.checking.settings import overridden
 from dagfuzz.errors import InputError, unknown_name
 from dagfuzz.formats.diagnostics import read_diagnostics
 from dagfuzz.llvm import CompilerBroken, UnhonouredSetting
 from dagfuzz.model.finding import Case, Finding
-from dagfuzz.model.settings import ReferenceSettings, Settings
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Verdict
 from dagfuzz.options import Options
@@ -18,7 +17,7 @@ from dagfuzz.oracles import ORACLES
 from dagfuzz.oracles.analysis.keys import wording
 from dagfuzz.reference import FAULTS
 from dagfuzz.store.corpus import Entry
-from dagfuzz.triage.identity import FailurePlace, oracle_family
+from dagfuzz.triage.findings import brief, make_finding
 
 KEPT = "still fails"
 CHANGED = "changed"
@@ -41,13 +40,14 @@ def replay_entry(
     entry: Entry, checker: Checker, options: Options | None = None, with_fault: bool = True
 ) -> Replay:
     """A case that cannot be read raises InputError."""
-    case, settings = entry.case, entry.case.settings
+    case = entry.case
+    settings = (
+        overridden(llc, options or Options()) if (llc := case.llc_settings) else case.settings
+    )
+    if settings.fault and not with_fault:
+        settings = replace(settings, fault=None)
     try:
-        if not isinstance(settings, ReferenceSettings):
-            settings = overridden(settings, options or Options())
-        elif not with_fault:
-            settings = replace(settings, fault=None)
-        elif settings.fault and settings.fault not in FAULTS:
+        if settings.fault and settings.fault not in FAULTS:
             raise InputError(str(unknown_name("fault", settings.fault, FAULTS)))
         outcome = checker.replay(case, settings)
     except InputError as error:
@@ -56,7 +56,7 @@ def replay_entry(
         return Replay(entry, UNCHECKED, Outcome(settings, Trace(), Verdict()), reason=str(error))
     own = next((place for place in outcome.violations if _is_own(place, case, outcome)), None)
     if place := own or outcome.place:
-        found = make_finding(outcome, place, case.body, case.size, case.compiler, case.is_dag)
+        found = make_finding(outcome, place, case.body, case.size, case.is_dag)
         found = replace(found, case=case if own else found.case, path=entry.path)
         return Replay(entry, KEPT if own else CHANGED, outcome, found)
     reason = _why_it_cannot_show(case, outcome, checker)
@@ -75,12 +75,13 @@ def _why_it_cannot_show(case: Case, outcome: Outcome, checker: Checker) -> str:
     oracle = ORACLES.get(case.oracle)
     if oracle is None:
         return f"there is no oracle named {case.oracle}: register it first"
-    if isinstance(case.settings, Settings) and case.assertions:
+    if case.assertions:
+        engine = checker.engine(case.settings)
         kinds = {said.kind for said in read_diagnostics(case.diagnostic)}
         asserts = case.oracle == "crash" and not kinds.isdisjoint(("assertion", "unreachable"))
-        if asserts and not checker.compiler.has_assertions:
+        if asserts and not engine.has_assertions:
             return "it is a failed assertion, and this llc has no assertions"
-        if oracle.reads_dags and case.oracle not in _QUOTING and not checker.compiler.prints_dags:
+        if oracle.reads_dags and case.oracle not in _QUOTING and not engine.prints_dags:
             return f"{case.oracle} needs DAGs, which only an llc with assertions prints"
     if case.oracle in outcome.verdict.ran:
         return ""

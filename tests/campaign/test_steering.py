@@ -4,9 +4,14 @@ from statistics import median
 from commands import X86
 
 from dagfuzz.campaign.coverage import coverage, is_opcode
+from dagfuzz.campaign.generators import (
+    FuzzTarget,
+    LlvmPrograms,
+    ReferencePrograms,
+    reference_target,
+)
 from dagfuzz.campaign.plan import Plan
-from dagfuzz.campaign.search import Search
-from dagfuzz.campaign.sources import LlvmPrograms, ReferencePrograms, Target, reference_target
+from dagfuzz.campaign.search import TargetSearch
 from dagfuzz.campaign.steering import (
     CRASH_COST,
     HANG_COST,
@@ -14,7 +19,6 @@ from dagfuzz.campaign.steering import (
     Avoidance,
     Costs,
     Payoffs,
-    processor_of,
 )
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.llvm.targets import builtin_profile
@@ -64,7 +68,7 @@ def test_coverage_has_opcodes_matcher_steps_and_folds():
 
 def search_with(**fields):
     target = reference_target()
-    return Search(ReferencePrograms(target), Plan([target], seed=1, **fields))
+    return TargetSearch(ReferencePrograms(target), Plan([target], seed=1, **fields))
 
 
 def test_a_program_is_kept_only_the_first_time_that_it_reaches_something():
@@ -89,7 +93,7 @@ def test_shards_and_jobs_draw_different_inputs():
 def test_a_grown_recipe_builds_the_same_program_again():
     search = search_with(size=40)
     settings, trials = search.next_batch(random.Random(2), 40)
-    assert all(search.source.build(trial.recipe, settings) == trial.subject for trial in trials)
+    assert all(search.generator.build(trial.recipe, settings) == trial.subject for trial in trials)
 
 
 def test_a_payoff_is_for_each_run_however_many_there_were():
@@ -103,11 +107,11 @@ def test_a_payoff_is_for_each_run_however_many_there_were():
 
 def test_an_untried_processor_comes_before_one_that_was_tried():
     def processors_in_twelve_batches(seed, **fields):
-        source = LlvmPrograms(Target(X86.triple, builtin_profile("x86_64")))
-        search, rng, tried = Search(source, Plan([], seed, **fields)), random.Random(seed), set()
+        source = LlvmPrograms(FuzzTarget(X86.triple, builtin_profile("x86_64")))
+        search, rng, tried = TargetSearch(source, Plan([], seed, **fields)), random.Random(seed), set()
         for _ in range(12):
             settings, trials = search.next_batch(rng, 1)
-            tried.add(processor_of(settings))
+            tried.add(settings.processor)
             for trial in trials:
                 search.learn(trial, Outcome(settings, Trace(), Verdict()))
         return len(tried)

@@ -10,7 +10,7 @@ import pytest
 from commands import ROOT, VERDICTS, dagfuzz, dagfuzz_json, files_of, needs, start_dagfuzz
 
 from dagfuzz.campaign.clock import Clock
-from dagfuzz.campaign.sources import Source
+from dagfuzz.campaign.generators import Generator
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.store.corpus import Corpus
 
@@ -45,7 +45,7 @@ def generating(monkeypatch):
                 programs[recipe] = waiting.pop(0) if len(waiting) > 1 else waiting[0]
             return programs[recipe]
 
-        monkeypatch.setattr(Source, "build", build)
+        monkeypatch.setattr(Generator, "build", build)
 
     return choose
 

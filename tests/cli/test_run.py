@@ -130,7 +130,7 @@ def test_an_llc_that_lacks_the_target_says_so(tmp_path):
 
 
 def test_a_fault_in_dagfuzz_is_status_3_and_no_finding(monkeypatch):
-    monkeypatch.setattr("dagfuzz.checking.checker.run_reference", lambda *_: 1 / 0)
+    monkeypatch.setattr("dagfuzz.reference.run_reference", lambda *_: 1 / 0)
     result = CliRunner().invoke(main, [str(flag) for flag in FAULTY])
     assert result.exit_code == 3
     assert "a fault in dagfuzz" in result.stderr

@@ -72,10 +72,10 @@ def test_check_runs_a_function_as_a_front_end_writes_it(tmp_path):
 
 @needs_extra
 def test_a_campaign_saves_a_wrong_result_that_replays(in_empty_folder, monkeypatch):
-    from dagfuzz.campaign.sources import Source
+    from dagfuzz.campaign.generators import Generator
     from dagfuzz.formats.ir_reader import read_program
 
-    monkeypatch.setattr(Source, "build", lambda *_: read_program(COLD_RESULT))
+    monkeypatch.setattr(Generator, "build", lambda *_: read_program(COLD_RESULT))
     flags = [
         "--target",
         "x86_64",

@@ -10,8 +10,8 @@ from dagfuzz.checking.executing import wrong_result
 from dagfuzz.execution.machines import machines
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir_reader import read_program
-from dagfuzz.llvm import Detail
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.types import Type
 from dagfuzz.reduce.program import reduce_program
@@ -72,7 +72,7 @@ def miscompile(checker, monkeypatch):
 def test_both_sides_of_a_call_agree_with_the_interpreter(checker, target):
     # SystemZ takes no notice of `byval`, and passes the pointer itself.
     ir = CONVENTIONS.replace("byval({ i8, i32 })", "") if target == "s390x" else CONVENTIONS
-    outcome = checker.run(ir, Settings(TRIPLES[target]), ["execution"])
+    outcome = checker.run(ir, Settings(TRIPLES[target]), oracles=["execution"])
     assert (outcome.not_executed, outcome.verdict.violations) == ("", [])
     assert len(outcome.trace.trials) > 4
     assert len(outcome.trace.trials[0].actual.log) >= 5
@@ -103,7 +103,7 @@ def test_generated_programs_run_together_with_library_routines(checker):
 )
 def test_wrong_code_is_stopped_and_reported(checker, miscompile, code, rule, words):
     miscompile(code)
-    violation = wrong_result(checker.run(MARKED, X86, ["execution"]).verdict)
+    violation = wrong_result(checker.run(MARKED, X86, oracles=["execution"]).verdict)
     assert violation.rule == rule
     assert words in violation.message
 
@@ -115,7 +115,7 @@ def test_wrong_code_is_stopped_and_reported(checker, miscompile, code, rule, wor
 def test_what_a_caller_keeps_must_be_intact(checker, miscompile, code, words):
     miscompile(code)
     ir = function('%x = call i32 asm sideeffect "", "={eax},0"(i32 287454020); ret void', "")
-    assert words in wrong_result(checker.run(ir, X86, ["execution"]).verdict).message
+    assert words in wrong_result(checker.run(ir, X86, oracles=["execution"]).verdict).message
 
 
 def test_an_instruction_that_the_emulator_lacks_is_neither_a_finding_nor_a_pass(
@@ -138,7 +138,7 @@ def test_a_mismatch_is_run_again_at_o0(checker, miscompile, levels, words):
 def test_what_the_emulator_gets_wrong_is_skipped(checker):
     ir = function("%old = atomicrmw min ptr %p, i32 0 monotonic, align 4; ret void")
     for features, reason in ("", ""), ("+lse", "cannot run `atomicrmw min`"):
-        outcome = checker.run(ir, replace(AARCH64, features=features), ["execution"])
+        outcome = checker.run(ir, replace(AARCH64, features=features), oracles=["execution"])
         assert (outcome.not_executed.partition(",")[0], outcome.violations) == (reason, {})
 
 
@@ -150,7 +150,7 @@ def test_a_float_that_the_emulator_rounds_twice_is_skipped(checker):
         "ret float %r"
     )
     ir = function(body, "ptr %p", "float", "declare float @llvm.fma.f32(float, float, float)")
-    outcome = checker.run(ir, Settings(TRIPLES["powerpc"]), ["execution"])
+    outcome = checker.run(ir, Settings(TRIPLES["powerpc"]), oracles=["execution"])
     assert outcome.not_executed == "cannot run `llvm.fma.f32`, which the emulator gets wrong"
 
 
@@ -163,7 +163,7 @@ def test_a_conditional_access_in_thumb_code_runs_as_written(checker):
         pair,
         f"declare {pair} {load}(ptr, i32, <2 x i1>, {pair})",
     )
-    outcome = checker.run(ir, Settings("thumbv7-unknown-linux-gnueabihf"), ["execution"])
+    outcome = checker.run(ir, Settings("thumbv7-unknown-linux-gnueabihf"), oracles=["execution"])
     assert (outcome.not_executed, outcome.verdict.violations) == ("", [])
 
 
@@ -171,7 +171,7 @@ def test_a_log_that_is_cut_short_is_not_compared(monkeypatch):
     monkeypatch.setattr("dagfuzz.execution.batch._MOST_EVENTS", 2)
     ir = function("store volatile i8 0, ptr %p; " * 3 + "ret void")
     with Checker(execute=True) as checker:  # its emulator's process starts after the patch
-        assert "accesses near volatile" in checker.run(ir, X86, ["execution"]).not_executed
+        assert "accesses near volatile" in checker.run(ir, X86, oracles=["execution"]).not_executed
 
 
 def test_a_routine_with_another_convention_is_never_called(checker):
@@ -201,7 +201,7 @@ def test_a_wrong_result_shrinks(checker, miscompile):
     )
 
     def differs(program):
-        return bool(checker.run(program, X86, ["execution"]).violations)
+        return bool(checker.run(program, X86, oracles=["execution"]).violations)
 
     assert reduce_program(read_program(ir), differs).size == 0
 

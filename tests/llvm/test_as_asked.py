@@ -11,8 +11,9 @@ from commands import AARCH64, EMPTY_FUNCTION, X86, fake_llc, needs
 from dagfuzz.formats.diagnostics import read_diagnostics
 from dagfuzz.formats.diagnostics.parts import stack_frames
 from dagfuzz.formats.run_line import print_run_line, read_run_line
-from dagfuzz.llvm import Detail, open_compiler, read_output
+from dagfuzz.llvm import open_compiler, read_output
 from dagfuzz.llvm.batching import renamed
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
 

@@ -7,9 +7,10 @@ from commands import AARCH64, BUGS, EMPTY_FUNCTION, X86, fake_llc, has_ended, ne
 
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.diagnostics.parts import stack_frames
-from dagfuzz.llvm import Detail, open_compiler
+from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.batching import join_modules
 from dagfuzz.llvm.worker import limits
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 
 NESTED_CALL = (BUGS / "aarch64-byval-memcpy.ll").read_text()

@@ -11,9 +11,10 @@ from commands import AARCH64, EMPTY_FUNCTION, X86, fake_llc, needs
 from dagfuzz.checking.settings import overridden
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.run_line import read_run_line
-from dagfuzz.llvm import CompilerBroken, Detail, UnhonouredSetting, open_compiler
+from dagfuzz.llvm import CompilerBroken, UnhonouredSetting, open_compiler
 from dagfuzz.llvm.worker import limits
 from dagfuzz.llvm.worker.symbols import Symbols
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.options import Options
 

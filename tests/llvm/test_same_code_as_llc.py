@@ -27,9 +27,10 @@ from commands import needs
 
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line, read_run_line
-from dagfuzz.llvm import Detail, open_compiler
+from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.batching import join_modules
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
+from dagfuzz.model.engine import Detail
 from dagfuzz.strategies import build_program, random_recipe, random_settings
 
 pytestmark = needs("llc-22")

@@ -8,10 +8,11 @@ from commands import needs
 from effect_traces import verdict_of
 
 from dagfuzz.errors import InputError
-from dagfuzz.llvm import Detail, open_compiler
+from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.bitcode import disassemble
 from dagfuzz.llvm.splitting import Module
 from dagfuzz.llvm.tagging import selected_code, tagged
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 
 X86 = Settings("x86_64-unknown-linux-gnu")

@@ -3,7 +3,8 @@
 import pytest
 from effect_traces import EFFECT_ORACLES, Q, changed, load, ret, store
 
-from dagfuzz.llvm import Detail, open_compiler, read_output
+from dagfuzz.llvm import open_compiler, read_output
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
 

@@ -8,7 +8,8 @@ import pytest
 from effect_traces import call, changed, compiled, ret, verdict_of
 from traces import only, trace_of, violations
 
-from dagfuzz.llvm import Detail, open_compiler, read_output
+from dagfuzz.llvm import open_compiler, read_output
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic
 from dagfuzz.oracles import check_trace

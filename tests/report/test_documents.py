@@ -18,7 +18,7 @@ from dagfuzz.report.digest import Digest, Item
 from dagfuzz.report.escaping import visible, visible_line
 from dagfuzz.report.job_summary import job_summary
 from dagfuzz.report.junit import junit_xml
-from dagfuzz.report.plots import plot
+from dagfuzz.report.html.plots import plot
 from dagfuzz.store.corpus import Entry
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -135,7 +135,7 @@ def test_the_job_summary_of_a_large_hostile_corpus_is_text_and_fits_github():
 
 @pytest.mark.parametrize("points", [[], [(0.0, 0)], [(n * 9.0, n**2) for n in range(5000)]])
 def test_a_plot_stays_inside_its_frame(points):
-    curve = re.search(r'class="curve" d="(.*?)"', plot("Coverage", points))[1]
+    curve = plot("Coverage", points).curve
     numbers = json.loads(f"[{re.sub('[L ]', ',', curve[1:])}]")
     assert all(0 <= x <= 380 for x in numbers[::2])
     assert all(0 <= y <= 190 for y in numbers[1::2])

@@ -11,10 +11,10 @@ from markdown_it import MarkdownIt
 from report_samples import dagfuzz, made_up_case, real_case, tool, write_corpus
 
 from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.findings import make_finding
 from dagfuzz.formats.dag import print_dag
 from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.strategies.dags import random_dag
+from dagfuzz.triage.findings import make_finding
 
 LIT_CONFIG = """
 import os, lit.formats
@@ -54,7 +54,7 @@ def planted_case():
         dag = random_dag(random.Random(seed), steps=3)
         outcome = Checker().run(dag, settings)
         for signature in outcome.violations:
-            return make_finding(outcome, signature, print_dag(dag), 3, "", is_dag=True).case
+            return make_finding(outcome, signature, print_dag(dag), 3, is_dag=True).case
     raise AssertionError("the fault never showed")
 
 

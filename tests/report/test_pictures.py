@@ -16,11 +16,11 @@ from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import check_trace
 from dagfuzz.reference import FAULTS, run_reference
-from dagfuzz.report.show import FORMATS, draw
 from dagfuzz.report.picture.layout import lay_out
 from dagfuzz.report.picture.machine_panel import machine_panel
 from dagfuzz.report.picture.panels import panels_of
 from dagfuzz.report.picture.scene import LOST
+from dagfuzz.report.show import FORMATS, draw
 from dagfuzz.strategies.dags import random_dag
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from dagfuzz.campaign.hypothesis_driver import shrink_example
 from dagfuzz.formats.ir import BINARY, print_program
-from dagfuzz.llvm import Detail, open_compiler
+from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.batching import join_modules
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.profile import Immediate, Intrinsic, Profile, Unsupported
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.types import I32, PTR, VOID

@@ -8,6 +8,7 @@ from commands import ROOT, dagfuzz, dagfuzz_json, make_case
 
 from dagfuzz.campaign.plan import Found
 from dagfuzz.campaign.tally import Tally
+from dagfuzz.checking.places import back_end
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import ReferenceSettings, Settings
 from dagfuzz.model.summary import Summary, TargetSummary
@@ -18,7 +19,6 @@ from dagfuzz.report.terminal import print_campaign
 from dagfuzz.report.text import text_console
 from dagfuzz.store.corpus import Corpus
 from dagfuzz.triage.duplicates import grouped
-from dagfuzz.triage.identity import back_end
 
 MAXIMUM = "call double @llvm.maximum.f64(double %d, double %d)"
 FMA = "call double @llvm.fma.f64(double %d, double %d, double %d)"

@@ -3,10 +3,11 @@ from dataclasses import replace
 import pytest
 from commands import AARCH64, X86
 
+from dagfuzz.checking.places import FailurePlace, place_of
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.model.settings import ReferenceSettings, Settings
 from dagfuzz.model.violation import Violation
-from dagfuzz.triage.identity import FailurePlace, Identity, place_of
+from dagfuzz.triage.identity import Identity, identify
 from dagfuzz.triage.operations import operations_in, operations_of, take_out
 
 LOST = Violation("memory-order", "unordered", "t1 and t2", nodes=("t1", "t2"), key="rebuilt")
@@ -62,6 +63,13 @@ def test_one_place_is_one_bug_only_with_the_same_operations(place, first, second
 def test_the_same_operations_in_another_place_are_another_bug():
     operations = operations_in(ir(SELECT))
     assert not Identity(SHARP, operations).is_same_bug(Identity(VAGUE, operations))
+
+
+def test_a_malformed_node_names_its_bug_whatever_it_was_made_from():
+    node = Violation("node-shape", "wrong-signature", "t1", stage="Legalized", key="zero_extend")
+    place, earlier = (place_of(replace(node, stage=at), X86) for at in ("Legalized", "Initial"))
+    assert identify(place, ir(SELECT)).is_same_bug(identify(place, ir(XOR)))
+    assert not identify(place, ir(SELECT)).is_same_bug(identify(earlier, ir(SELECT)))
 
 
 def test_taking_a_bug_out_leaves_other_operations_and_other_types():

@@ -64,3 +64,22 @@ def builtin_profile(target: str) -> Profile | None:
     names += [name for name, spelling in _SPELLINGS.items() if re.fullmatch(spelling, architecture)]
     profile = builtin_profile(names[0]) if names and not _NARROW_POINTERS.search(target) else None
     return profile and replace(profile, triple=target, systems=())
+
+
+# One back end serves several architectures.
+_BACK_ENDS = {
+    "x86": r"x86.*|i\d86|amd64",
+    "aarch64": r"aarch64.*|arm64.*",
+    "arm": r"arm.*|thumb.*",
+    "powerpc": r"powerpc.*|ppc.*",
+    **{
+        name: f"{name}.*"
+        for name in ("riscv", "mips", "loongarch", "sparc", "wasm", "nvptx", "bpf")
+    },
+}
+
+
+def back_end_of(triple: str) -> str:
+    architecture = triple.partition("-")[0]
+    names = (name for name, pattern in _BACK_ENDS.items() if re.fullmatch(pattern, architecture))
+    return next(names, architecture)

@@ -37,6 +37,8 @@ def _environment() -> Environment:
     environment.globals |= {
         "script": Markup(script),
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        "picture_style": Markup((files("dagfuzz.report.picture") / "picture.css").read_text("utf-8")),
+        "picture_style": Markup(
+            (files("dagfuzz.report.picture") / "picture.css").read_text("utf-8")
+        ),
     }
     return environment

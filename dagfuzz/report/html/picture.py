@@ -10,7 +10,6 @@ from dagfuzz.report.picture.machine_panel import machine_panel
 from dagfuzz.report.picture.panels import block_of
 from dagfuzz.report.picture.scene import Panel
 from dagfuzz.report.picture.schedule_panel import has_nodes, schedule_panel
-from dagfuzz.report.picture.svg import draw_svg
 
 MAX_OTHER_BLOCKS = 12
 STAGE_NODES = 50

@@ -7,7 +7,8 @@ import pytest
 from effect_traces import EFFECT_ORACLES, verdict_of
 
 from dagfuzz.formats.run_line import read_run_line
-from dagfuzz.llvm import Detail, open_compiler, read_output
+from dagfuzz.llvm import open_compiler, read_output
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
 

@@ -1,22 +1,20 @@
-"""Where a target's inputs come from: one Source for the reference engine, one for real LLVM."""
+"""Where a target's inputs come from: a Generator for each kind of input and engine."""
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
 from dagfuzz.campaign.hypothesis_driver import Drawer
-from dagfuzz.checking.checker import AnySettings
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line
 from dagfuzz.model.dag import Dag
-from dagfuzz.model.finding import REFERENCE
 from dagfuzz.model.profile import Profile
 from dagfuzz.model.program import Program
-from dagfuzz.model.settings import ReferenceSettings, Settings
+from dagfuzz.model.settings import REFERENCE, AnySettings, ReferenceSettings, Settings
 from dagfuzz.reference import PROFILE
 from dagfuzz.strategies import (
     Recipe,
@@ -33,11 +31,10 @@ from dagfuzz.strategies.dags import build_dag, reference_settings
 # Later passes cost as much again as selection. They are run now and then, because some mistakes
 # in selection only show there.
 WHOLE_PIPELINE_SHARE = 1 / 8
-PLAIN_TIE_BREAKS = (b"", b"\1", b"\0\1", b"\1\0")
 
 
 @dataclass(frozen=True)
-class Target:
+class FuzzTarget:
     """A target of a campaign, with what the user decided about it."""
 
     name: str  # a triple, or "reference"
@@ -45,15 +42,17 @@ class Target:
     pinned: Mapping[str, Any] = field(default_factory=dict)  # fields of its settings
 
 
-class Source(ABC):
-    def __init__(self, target: Target) -> None:
+class Generator(ABC):
+    other_orders: Sequence[Mapping[str, Any]] = ()  # changes that only reorder the schedule
+
+    def __init__(self, target: FuzzTarget) -> None:
         self.target = target
 
     @abstractmethod
     def draw_settings(self, rng: random.Random) -> AnySettings: ...
 
     @abstractmethod
-    def simpler_settings(self, settings: AnySettings) -> Iterator[Mapping[str, Any]]:
+    def simpler_settings(self) -> Iterator[Mapping[str, Any]]:
         """Changes to try, each on its own, towards the settings that a reader expects."""
 
     def draw(
@@ -77,9 +76,8 @@ class Source(ABC):
         """One program as a file that stands on its own."""
         settings = self.draw_settings(rng)
         ir = print_program(build_program(self.draw(rng, settings, {}), self.profile(settings)))
-        if isinstance(settings, ReferenceSettings):
-            return ir
-        return f'{print_run_line(settings)}\n\ntarget triple = "{settings.triple}"\n\n{ir}'
+        run_line = print_run_line(settings)
+        return f'{run_line}\n\ntarget triple = "{settings.target}"\n\n{ir}' if run_line else ir
 
     def strategy(
         self, settings: AnySettings
@@ -89,18 +87,16 @@ class Source(ABC):
         return recipes(profile), lambda recipe: recipe_buffer(recipe, profile)
 
     def profile(self, settings: AnySettings) -> Profile:
-        profile = self.target.profile
-        return profile.under(settings) if isinstance(settings, Settings) else profile
+        return self.target.profile.under(settings)
 
 
-class LlvmPrograms(Source):
+class LlvmPrograms(Generator):
     def draw_settings(self, rng: random.Random) -> Settings:
         drawn = random_settings(rng, self.target.profile)
         pinned = {"whole_pipeline": rng.random() < WHOLE_PIPELINE_SHARE, **self.target.pinned}
         return replace(drawn, **pinned)
 
-    def simpler_settings(self, settings: AnySettings) -> Iterator[Mapping[str, Any]]:
-        assert isinstance(settings, Settings)
+    def simpler_settings(self) -> Iterator[Mapping[str, Any]]:
         changes: list[Mapping[str, Any]] = [
             {"arguments": ()},
             {"triple": self.target.name},
@@ -116,18 +112,19 @@ class LlvmPrograms(Source):
         yield from (change for change in changes if change.keys().isdisjoint(self.target.pinned))
 
 
-class ReferencePrograms(Source):
-    def __init__(self, target: Target) -> None:
+class ReferencePrograms(Generator):
+    other_orders = tuple({"tie_breaks": ties} for ties in (b"", b"\1", b"\0\1", b"\1\0"))
+
+    def __init__(self, target: FuzzTarget) -> None:
         super().__init__(target)
         self._settings = Drawer(reference_settings(target.pinned.get("fault")))
 
     def draw_settings(self, rng: random.Random) -> ReferenceSettings:
         return self._settings.draw(rng)
 
-    def simpler_settings(self, settings: AnySettings) -> Iterator[Mapping[str, Any]]:
-        assert isinstance(settings, ReferenceSettings)
+    def simpler_settings(self) -> Iterator[Mapping[str, Any]]:
         yield {"merge": "modern"}
-        yield from ({"tie_breaks": ties} for ties in reversed(PLAIN_TIE_BREAKS))
+        yield from reversed(self.other_orders)
 
 
 class ReferenceDags(ReferencePrograms):
@@ -140,13 +137,13 @@ class ReferenceDags(ReferencePrograms):
         return recipe, build_dag(recipe)
 
 
-def sources_of(target: Target) -> list[Source]:
+def generators_of(target: FuzzTarget) -> list[Generator]:
     if target.name == REFERENCE:
         return [ReferencePrograms(target), ReferenceDags(target)]
     return [LlvmPrograms(target)]
 
 
-def reference_target(fault: str | None = None, defined: bool = False) -> Target:
-    return Target(
+def reference_target(fault: str | None = None, defined: bool = False) -> FuzzTarget:
+    return FuzzTarget(
         REFERENCE, replace(PROFILE, defined=True) if defined else PROFILE, {"fault": fault}
     )

@@ -2,41 +2,39 @@
 
 from dataclasses import replace
 
-from dagfuzz.checking.checker import AnySettings, Outcome
+from dagfuzz.checking.checker import Outcome
 from dagfuzz.checking.executing import EXECUTION, confirmation
-from dagfuzz.formats.case import one_line
+from dagfuzz.checking.places import FailurePlace
+from dagfuzz.formats.case import one_line, print_subject
+from dagfuzz.model.dag import Dag
 from dagfuzz.model.finding import Case, Finding
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.program import Program
 from dagfuzz.model.violation import Violation
+from dagfuzz.reduce.dag import dag_size
 from dagfuzz.store.corpus import Entry
-from dagfuzz.triage.identity import FailurePlace, Identity
-from dagfuzz.triage.operations import Operations, operations_in
+from dagfuzz.triage.identity import Identity, identify
 
 SUMMARY_CHARACTERS = 300
 
 
 def make_finding(
-    outcome: Outcome, place: FailurePlace, body: str, size: int, compiler: str, is_dag: bool = False
+    outcome: Outcome, place: FailurePlace, body: str, size: int, is_dag: bool = False
 ) -> Finding:
     violation = outcome.violations[place]
     shown = violation if violation.oracle == EXECUTION else confirmation(violation, outcome.verdict)
     if shown and shown is not violation:
         message = f"{violation.message}\nConfirmed by running it. {shown.message}"
         violation = replace(violation, message=message)
-    is_llvm = isinstance(outcome.settings, Settings)
-    settings = outcome.settings
-    if isinstance(settings, Settings) and violation.oracle == EXECUTION:
-        settings = replace(settings, whole_pipeline=True)  # so that its RUN line shows the code
     said = outcome.diagnostic
     case = Case(
         body=body,
-        settings=settings,
+        settings=outcome.settings,
         oracle=violation.oracle,
-        signature=str(Identity(place, operations_needed(body, settings))),
+        signature=str(identify(place, body)),
         summary=brief(violation.message.partition("\n")[0]),
         size=size,
         diagnostic=brief(said.summary) if said else "",
-        compiler=compiler if is_llvm else "",
+        compiler=outcome.compiler,
         assertions=outcome.assertions,
         evidence=tuple(map(one_line, shown.excerpt)) if shown else (),
         is_dag=is_dag,
@@ -44,9 +42,13 @@ def make_finding(
     return Finding(case, violation, (said.text or said.summary) if said else "")
 
 
-def operations_needed(body: str, settings: AnySettings) -> Operations | None:
-    """The reference engine is traced in full, so there the place alone tells bugs apart."""
-    return operations_in(body) if body and isinstance(settings, Settings) else None
+def shrunk_finding(subject: Program | Dag, outcome: Outcome) -> tuple[Identity, Finding]:
+    place = outcome.place  # shrinking can lay bare the cause of a symptom
+    assert place
+    body, is_dag = print_subject(subject), isinstance(subject, Dag)
+    size = dag_size(subject) if isinstance(subject, Dag) else subject.size
+    identity = identify(place, body)
+    return identity, make_finding(outcome, place, body, size, is_dag)
 
 
 def brief(text: str) -> str:
