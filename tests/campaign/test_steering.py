@@ -108,7 +108,11 @@ def test_a_payoff_is_for_each_run_however_many_there_were():
 def test_an_untried_processor_comes_before_one_that_was_tried():
     def processors_in_twelve_batches(seed, **fields):
         source = LlvmPrograms(FuzzTarget(X86.triple, builtin_profile("x86_64")))
-        search, rng, tried = TargetSearch(source, Plan([], seed, **fields)), random.Random(seed), set()
+        search, rng, tried = (
+            TargetSearch(source, Plan([], seed, **fields)),
+            random.Random(seed),
+            set(),
+        )
         for _ in range(12):
             settings, trials = search.next_batch(rng, 1)
             tried.add(settings.processor)

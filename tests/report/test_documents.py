@@ -16,9 +16,9 @@ from dagfuzz.model.violation import Violation
 from dagfuzz.report import markdown
 from dagfuzz.report.digest import Digest, Item
 from dagfuzz.report.escaping import visible, visible_line
+from dagfuzz.report.html.plots import plot
 from dagfuzz.report.job_summary import job_summary
 from dagfuzz.report.junit import junit_xml
-from dagfuzz.report.html.plots import plot
 from dagfuzz.store.corpus import Entry
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
