@@ -19,10 +19,10 @@ from collections import Counter
 from pathlib import Path
 
 from dagfuzz.checking.checker import Checker
+from dagfuzz.formats.ir_reader import ModuleReader
 from dagfuzz.formats.llc_options import normalize_triple
 from dagfuzz.inspection.functions import ModuleCheck
 from dagfuzz.inspection.results import NotChecked, Origin
-from dagfuzz.llvm.splitting import Module
 from dagfuzz.model.settings import Settings
 
 TARGETS = {
@@ -49,7 +49,7 @@ def modules(options):
 
 
 def check(triple, ir, checker, options, seen):
-    settings, module, totals = Settings(triple, options.opt), Module(ir), Counter()
+    settings, module, totals = Settings(triple, options.opt), ModuleReader(ir), Counter()
     names = list(module.functions)
     random.Random(f"{options.seed} {triple}").shuffle(names)
     for name in names[: options.functions]:

@@ -5,11 +5,9 @@ from typing import NamedTuple
 from dagfuzz.model.program import Access, Value
 from dagfuzz.model.types import PTR, VOID, Type, integer, pointer, shaped_like
 from dagfuzz.strategies.chooser import Chooser
+from dagfuzz.strategies.function import REGION_ALIGN, REGION_BYTES
 from dagfuzz.strategies.repertoire import Repertoire
 from dagfuzz.strategies.theme import Theme
-
-REGION_BYTES = 1024  # behind each pointer parameter and each global
-REGION_ALIGN = 64
 
 
 class Place(NamedTuple):
@@ -74,11 +72,10 @@ class Addresses(Chooser):
 
     def region(self, slot: int) -> Place:
         if slot not in self._regions:
-            definition = f"external global [{REGION_BYTES} x i8], align {REGION_ALIGN}"
             self._regions[slot] = (
                 self.add_parameter(PTR, stem="p" if slot >= 0 else "out")
                 if self.has_room()
-                else self.global_variable(definition)
+                else self.global_variable(("external", "global"))
             )
             self._data.add(self._regions[slot])
         return Place(self._regions[slot])

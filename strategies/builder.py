@@ -10,9 +10,9 @@ from itertools import islice
 
 from dagfuzz.model.program import Access, Op, Value
 from dagfuzz.model.types import I1, PTR, VOID, Type, shaped_like
-from dagfuzz.strategies.addresses import REGION_ALIGN, REGION_BYTES, Addresses
+from dagfuzz.strategies.addresses import Addresses
 from dagfuzz.strategies.constants import constant
-from dagfuzz.strategies.function import NOTHING
+from dagfuzz.strategies.function import NOTHING, REGION_ALIGN, REGION_BYTES
 from dagfuzz.strategies.recipe import STEP_BYTES, dice
 from dagfuzz.strategies.repertoire import Repertoire
 from dagfuzz.strategies.theme import Theme
@@ -76,7 +76,7 @@ class Builder(Addresses):
         bulk = self.repertoire.bulk
         self._room -= _BULK_OF_A_BLOCK * blocks
         for op in ops:
-            widths = [bulk[value.type] for value in (*op.operands, op.result or NOTHING)]
+            widths = [bulk(value.type) for value in (*op.operands, op.result or NOTHING)]
             self._room -= sum(widths) if op.call else max(widths)
 
     def end_with(self, ending: Callable[[], Value]) -> None:
@@ -173,7 +173,7 @@ class Builder(Addresses):
 
     def may_return(self) -> bool:
         """A function that returns through memory has no other result."""
-        return not any("sret" in attributes for _, attributes in self.parameters)
+        return not any(attributes.sret for _, attributes in self.parameters)
 
     def condition(self, shape: Type = I1) -> Value:
         """A truth value for each lane of `shape`: an earlier one, or a new comparison."""

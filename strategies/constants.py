@@ -4,6 +4,9 @@ import struct
 from functools import cache, lru_cache
 
 from dagfuzz.model.program import Value
+from dagfuzz.model.spellings import (
+    aggregate,
+)
 from dagfuzz.model.types import I1, Type
 from dagfuzz.strategies.recipe import Roll
 
@@ -23,7 +26,7 @@ def splat(type_: Type, text: str) -> Value:
 
 def lanes(type_: Type, texts: list[str]) -> Value:
     lane = type_.element
-    return Value(type_, f"<{lane} {f', {lane} '.join(texts)}>")
+    return Value(type_, aggregate(f"<{lane} {f', {lane} '.join(texts)}>", texts))
 
 
 def zero(type_: Type) -> Value:

@@ -11,8 +11,12 @@ from dagfuzz.model.program import (
     Value,
     instruction_count,
 )
-from dagfuzz.model.types import PTR, VOID, Type
+from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes
+from dagfuzz.model.types import I8, PTR, VOID, Type, array
 
+REGION_BYTES = 1024  # behind each pointer parameter and each global
+REGION_ALIGN = 64
+REGION = array(REGION_BYTES, I8)
 NOTHING = Value(VOID, "")  # the result of what has none
 
 _new = tuple.__new__  # half the cost of a named tuple's own constructor
@@ -24,13 +28,13 @@ class Function:
         self.label = "entry"
         self.ops: list[Op] = []
         self.parameters: list[Parameter] = []
-        self.return_attributes = ""
+        self.return_attributes = NO_ATTRIBUTES
         self.convention = ""
         self.variadic = False
         self.attributes: dict[str, str] = {}  # by topic, so that two never contradict each other
         self._blocks = {self.label: self.ops}
         self._frame: list[Op] = []
-        self._globals: dict[str, str] = {}
+        self._globals: dict[object, Global] = {}
         self._callees: dict[object, str] = {}
         self._values = 0
         self._labels = 0
@@ -61,7 +65,7 @@ class Function:
     ) -> Value:
         """Appends an operation and returns its result, which is of no use if `type_` is void."""
         result = None if type_ == VOID else self.local(type_)
-        details = modifier, access, call, labels, element, indices, self.feature
+        details = modifier, access, call, labels, element, indices, self.feature, ()
         self.ops.append(_new(Op, (opcode, result, operands, *details)))
         return result or NOTHING
 
@@ -73,14 +77,17 @@ class Function:
         self._frame.append(self.ops.pop())
         return result
 
-    def add_parameter(self, type_: Type, attributes: str = "", stem: str = "a") -> Value:
+    def add_parameter(
+        self, type_: Type, attributes: Attributes = NO_ATTRIBUTES, stem: str = "a"
+    ) -> Value:
         value = Value(type_, f"%{stem}{len(self.parameters)}")
         self.parameters.append(Parameter(value, attributes))
         return value
 
-    def global_variable(self, definition: str, type_: Type = PTR) -> Value:
+    def global_variable(self, words: tuple[str, ...], initializer: str = "") -> Value:
         """The same definition gives the same variable."""
-        return Value(type_, self._globals.setdefault(definition, f"@g{len(self._globals)}"))
+        new = Global(f"@g{len(self._globals)}", words, REGION, initializer, REGION_ALIGN)
+        return Value(PTR, self._globals.setdefault(words, new).symbol)
 
     def function_symbol(self, signature: object) -> str:
         """The same signature gives the same function."""
@@ -104,7 +111,7 @@ class Function:
             parameters=tuple(self.parameters),
             return_type=return_type,
             return_attributes=self.return_attributes,
-            globals=tuple(Global(symbol, text) for text, symbol in self._globals.items()),
+            globals=tuple(self._globals.values()),
             convention=self.convention,
             variadic=self.variadic,
             attributes=tuple(self.attributes[topic] for topic in sorted(self.attributes)),

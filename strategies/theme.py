@@ -26,6 +26,7 @@ class Theme:
         self._repertoire = repertoire
         features = [name for name in recipe.features if name in repertoire.features]
         self.strict = STRICT in features
+        self.call_attributes = ("strictfp",) * self.strict
         if self.strict:
             features = [name for name in features if name not in RELAXED]
         self.features = features or list(repertoire.features)[:1]

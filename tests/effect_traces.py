@@ -2,7 +2,7 @@
 
 from traces import trace_of
 
-from dagfuzz.formats.ir_reader.effects import attach_sources
+from dagfuzz.formats.ir_effects import attach_sources
 from dagfuzz.oracles import check_trace
 
 EFFECT_ORACLES = ("effect-kept", "effect-order", "memory-order")

@@ -12,7 +12,6 @@ from dagfuzz.execution.emulator import Emulator, Stop
 from dagfuzz.execution.harness import MAILBOX_ADDRESS
 from dagfuzz.execution.linker import Linker
 from dagfuzz.execution.machines import Machine, machine_for
-from dagfuzz.execution.standalone import renamed
 from dagfuzz.formats.ir import print_module
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.engine import Detail
@@ -51,11 +50,10 @@ def member(scenario: Scenario, machine: Machine, number: int) -> Member:
         for index, (symbol, signature) in enumerate(signatures.items())
     ]
     # A function whose address is only passed around needs no body.
-    mentioned = {value.text for op in program.ops() for value in op.operands if value.is_symbol}
-    names = {s: harness.DONE for s in mentioned if not s.startswith("@llvm.")} | callees | variables
+    names = dict.fromkeys(program.symbols(), harness.DONE) | callees | variables
     return Member(
         scenario,
-        renamed(program, name, {symbol: f"@{new}" for symbol, new in names.items()}),
+        program.renamed(name, {symbol: f"@{new}" for symbol, new in names.items()}),
         "".join(parts),
         caller,
         callees,
@@ -70,7 +68,7 @@ class Batch:
         settings = replace(settings, arguments=(*settings.arguments, *machine.arguments))
         made_up = harness.PRELUDE + "".join(each.harness for each in members)
         objects = [
-            _compile(compiler, print_module(each.program for each in members), settings, "it"),
+            _compile(compiler, print_module([each.program for each in members]), settings, "it"),
             _compile(compiler, made_up, replace(settings, opt=0), "a made-up caller or callee"),
         ]
         wanted = [harness.DONE, harness.EVENT]

@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from dagfuzz.execution.batch import Batch, Member, member
-from dagfuzz.execution.constructs import constructs_of
 from dagfuzz.execution.isolation import Isolation
 from dagfuzz.execution.machines import Machine, machine_for
 from dagfuzz.execution.standalone import processor_of, standalone
@@ -63,7 +62,6 @@ def execute(
         if runs.last_differs:
             failing = each._replace(expected=[each.expected[len(trials) - 1]])
             trials[-1] = trials[-1]._replace(
-                constructs=constructs_of(each.member.scenario.program, settings),
                 unoptimised=_at_o0(failing, compiler, isolation, settings) if again_at_o0 else None,
             )
         executions[number] = Execution(trials)

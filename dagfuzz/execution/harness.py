@@ -48,7 +48,8 @@ def offsets(signature: Signature, layout: Layout) -> list[int]:
 def _extension(slot: Slot) -> str:
     """A receiver widens what its sender promised to have widened, and so comes to rely on it."""
     if slot.type.is_integer and slot.type.bits < 64:
-        return "sext" if "signext" in slot.attributes else "zext" * ("zeroext" in slot.attributes)
+        flags = slot.attributes.flags
+        return "sext" if "signext" in flags else "zext" * ("zeroext" in flags)
     return ""
 
 

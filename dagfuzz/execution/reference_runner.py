@@ -56,8 +56,8 @@ class _World:
     def run(self, machine: MachineFunction) -> Run:
         type_, result, fault = self._scenario.program.return_type, None, None
         try:
-            slots = self._scenario.signature.arguments
-            sizes = [PLATFORM.layout.size(slot.byval) if slot.byval else 0 for slot in slots]
+            copied = [slot.attributes.byval for slot in self._scenario.signature.arguments]
+            sizes = [PLATFORM.layout.size(type_) if type_ else 0 for type_ in copied]
             arguments = list(map(self._argument, self._start.arguments, sizes))
             returned = simulate(machine, arguments, self, MAX_STEPS)
             result = None if type_ == VOID else Datum(type_, (returned,))

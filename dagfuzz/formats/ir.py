@@ -1,53 +1,12 @@
-"""Prints a Program as LLVM IR, with no triple or data layout."""
+"""Prints Programs as LLVM IR. Only a user's module has a triple or a data layout."""
 
-from collections.abc import Callable, Iterable
-from itertools import zip_longest
+from collections.abc import Iterable, Sequence
 
-from dagfuzz.model.program import Access, Call, Op, Program, Value
+from dagfuzz.model.opcodes import TRAITS
+from dagfuzz.model.program import Access, Call, Entity, Global, Op, Program, Value
 from dagfuzz.model.types import VOID
 
 PERSONALITY = "@__gxx_personality_v0"
-CASTS = frozenset(
-    [
-        "trunc",
-        "zext",
-        "sext",
-        "fptrunc",
-        "fpext",
-        "fptoui",
-        "fptosi",
-        "uitofp",
-        "sitofp",
-        "ptrtoint",
-        "inttoptr",
-        "bitcast",
-        "addrspacecast",
-    ]
-)
-BINARY = frozenset(
-    [
-        "add",
-        "sub",
-        "mul",
-        "udiv",
-        "sdiv",
-        "urem",
-        "srem",
-        "shl",
-        "lshr",
-        "ashr",
-        "and",
-        "or",
-        "xor",
-        "fadd",
-        "fsub",
-        "fmul",
-        "fdiv",
-        "frem",
-        "icmp",
-        "fcmp",
-    ]
-)
 _PLAIN_ACCESS = Access()
 _PLAIN_CALL = Call()
 
@@ -57,16 +16,18 @@ def print_program(program: Program) -> str:
     return print_module([program])
 
 
-def print_module(programs: Iterable[Program]) -> str:
+def print_module(parts: Sequence[Program | Entity]) -> str:
     """Several functions in one module. Symbols that share a name must be the same symbol."""
-    printer = _Printer()
-    functions = [printer.function(program) for program in programs]
-    return "\n".join([*printer.preamble(), *functions])
+    printer = Printer()
+    texts = [printer.function(p) if isinstance(p, Program) else printer.entity(p) for p in parts]
+    first = next((at for at, part in enumerate(parts) if isinstance(part, Program)), 0)
+    texts[first:first] = printer.preamble()
+    return "\n".join(texts).removesuffix("\n") + "\n"
 
 
 def print_op(op: Op) -> str:
     """One operation as it would read in a function, after the line of its address if it has one."""
-    printer = _Printer()
+    printer = Printer()
     printer.op(op)
     return "\n".join(line.strip() for line in printer.lines)
 
@@ -80,55 +41,72 @@ def _typed(values: Iterable[Value]) -> str:
 
 
 def _address_space(pointer: Value) -> str:
-    return pointer.type[len("ptr ") :]
+    return f"addrspace({pointer.type.address_space})" if pointer.type.address_space else ""
 
 
-class _Printer:
+def _variable(variable: Global) -> str:
+    definition = _words(*variable.words, variable.type, variable.initializer)
+    return f"{variable.symbol} = {definition}{f', align {variable.align}' * bool(variable.align)}\n"
+
+
+class Printer:
+    """Has a method for each `Traits.form`."""
+
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self.tags = 0
-        self.unwinds = False
-        self.mentioned: dict[str, None] = {}
-        self.definitions: dict[str, str] = {}
-        self.declarations: dict[str, str] = {}
-        self.functions: set[str] = set()
+        self.tags = 0  # the last access with an offset goes through `%m{tags}`
+        self._attributes: tuple[str, ...] = ()  # of the function
+        self._mentioned: dict[str, None] = {}
+        self._variables: dict[str, Global] = {}
+        self._declarations: dict[str, str] = {}
+        self._defined: set[str] = set()
+
+    def entity(self, entity: Entity) -> str:
+        self._defined.add(entity.name)
+        self._mentioned |= dict.fromkeys(sorted(n for n in entity.references if n[0] == "@"))
+        return entity.text
 
     def function(self, program: Program) -> str:
-        self.lines, self.tags, self.unwinds = [], 0, False
-        self.definitions.update(program.globals)
-        self.functions.add(f"@{program.name}")
+        self.lines, self.tags, self._attributes = [], 0, program.attributes
+        self._variables.update({variable.symbol: variable for variable in program.globals})
+        self._defined.add(f"@{program.name}")
         for block in program.blocks:
             self.lines.append(f"{block.label}:")
             for op in block.ops:
                 self.op(op)
-        parameters = [_words(v.type, attributes, v.text) for v, attributes in program.parameters]
+        parameters = [_words(v.type, words, v.text) for v, words in program.parameters]
         header = _words(
             "define",
+            *program.linkage,
             program.convention,
             program.return_attributes,
             program.return_type,
             f"@{program.name}({', '.join(parameters + ['...'] * program.variadic)})",
-            *program.attributes,
-            f"personality ptr {PERSONALITY}" if self.unwinds else "",
+            *self._attributes,
         )
         return "\n".join([header + " {", *self.lines, "}\n"])
 
     def preamble(self) -> list[str]:
         """The globals, then the declarations, each as a paragraph if there are any."""
         variables, functions = [], []
-        for symbol in self.mentioned:
-            if symbol in self.definitions:
-                variables.append(f"{symbol} = {self.definitions[symbol]}\n")
-            elif symbol not in self.functions:
-                functions.append(self.declarations.get(symbol, f"declare void {symbol}()") + "\n")
+        for symbol in self._mentioned:
+            if symbol in self._variables:
+                variables.append(_variable(self._variables[symbol]))
+            elif symbol not in self._defined:
+                functions.append(self._declarations.get(symbol, f"declare void {symbol}()") + "\n")
         return ["".join(paragraph) for paragraph in (variables, functions) if paragraph]
 
     def op(self, op: Op) -> None:
         for _, text in op.operands:
             if text[0] == "@":
-                self.mentioned[text] = None
-        text = _FORMS.get(op.opcode, _Printer.plain)(self, op)
+                self._mentioned[text] = None
+        text = _FORMS.get(op.opcode, Printer.opaque)(self, op)
+        if op.metadata:
+            text = ", ".join([text, *op.metadata])
         self.lines.append(f"  {op.result.text} = {text}" if op.result else f"  {text}")
+
+    def opaque(self, op: Op) -> str:
+        return op.modifier.format(value=[text for _, text in op.operands], label=op.labels)
 
     def plain(self, op: Op) -> str:
         indices = "".join(f", {index}" for index in op.indices)
@@ -140,9 +118,9 @@ class _Printer:
         return f"{opcode} {type_} {left}, {right}"
 
     def cast(self, op: Op) -> str:
-        return f"{self.plain(op)} to {_result_type(op)}"
+        return f"{self.plain(op)} to {op.type}"
 
-    def address(self, pointer: Value, access: Access) -> str:
+    def _address(self, pointer: Value, access: Access) -> str:
         if not access.offset:
             return " ".join(pointer)
         self.tags += 1
@@ -152,25 +130,25 @@ class _Printer:
         )
         return f"{type_} %m{self.tags}"
 
-    def load_or_store(self, op: Op) -> str:
+    def access(self, op: Op) -> str:
         access = op.access or _PLAIN_ACCESS
-        subject = op.result.type if op.result else " ".join(op.operands[0])
-        address = self.address(op.operands[-1], access)
         kind = " volatile" if access.volatile else ""
+        if op.opcode in ("load", "store"):
+            kind = f" atomic{kind}" if access.ordering else kind
+            subject = op.result.type if op.result else " ".join(op.operands[0])
+            operands = f"{subject}, {self._address(op.operands[-1], access)}"
+        else:
+            # `weak` comes before `volatile`, and the operation of an `atomicrmw` after it.
+            if op.modifier:
+                kind = f" weak{kind}" if op.opcode == "cmpxchg" else f"{kind} {op.modifier}"
+            operands = f"{self._address(op.operands[0], access)}, {_typed(op.operands[1:])}"
         if access.ordering:
-            kind, address = f" atomic{kind}", f"{address} {access.ordering}"
-        return f"{op.opcode}{kind} {subject}, {address}, align {access.align}"
-
-    def atomic(self, op: Op) -> str:
-        access = op.access or _PLAIN_ACCESS
-        volatile = "volatile" if access.volatile else ""
-        # `weak` comes before `volatile`, and the operation of an `atomicrmw` after it.
-        kind = (op.modifier, volatile) if op.opcode == "cmpxchg" else (volatile, op.modifier)
-        operands = f"{self.address(op.operands[0], access)}, {_typed(op.operands[1:])}"
-        return f"{_words(op.opcode, *kind, operands, access.ordering)}, align {access.align}"
+            operands = _words(operands, access.scope, access.ordering)
+        return f"{op.opcode}{kind} {operands}{f', align {access.align}' if access.align else ''}"
 
     def fence(self, op: Op) -> str:
-        return _words("fence", op.modifier, (op.access or _PLAIN_ACCESS).ordering)
+        access = op.access or _PLAIN_ACCESS
+        return _words("fence", access.scope, access.ordering)
 
     def alloca(self, op: Op) -> str:
         parts = (
@@ -185,52 +163,52 @@ class _Printer:
         return f"{_words(op.opcode, op.modifier, op.element)}, {_typed(op.operands)}"
 
     def va_arg(self, op: Op) -> str:
-        return f"{self.plain(op)}, {_result_type(op)}"
+        return f"{self.plain(op)}, {op.type}"
 
     def phi(self, op: Op) -> str:
         pairs = zip(op.operands, op.labels, strict=True)
         incoming = ", ".join(f"[ {value.text}, %{label} ]" for value, label in pairs)
-        return f"phi {_result_type(op)} {incoming}"
+        return _words("phi", op.modifier, op.type, incoming)
 
     def branch(self, op: Op) -> str:
         targets = [f"label %{label}" for label in op.labels]
-        return "br " + ", ".join([*map(" ".join, op.operands), *targets])
+        operands = [*map(" ".join, op.operands)]
+        if op.opcode == "br":
+            return "br " + ", ".join(operands + targets)
+        cases = zip(operands[1:], targets[1:], strict=True)
+        table = "".join(f"    {value}, {target}\n" for value, target in cases)
+        return f"switch {operands[0]}, {targets[0]} [\n{table}  ]"
 
-    def switch(self, op: Op) -> str:
-        cases = zip(op.operands[1:], op.labels[1:], strict=True)
-        table = "".join(f"    {' '.join(value)}, label %{label}\n" for value, label in cases)
-        return f"switch {' '.join(op.operands[0])}, label %{op.labels[0]} [\n{table}  ]"
-
-    def ret(self, op: Op) -> str:
-        return f"ret {_typed(op.operands) or VOID}"
+    def exit(self, op: Op) -> str:
+        return _words(op.opcode, _typed(op.operands) or VOID * (op.opcode == "ret"))
 
     def landingpad(self, op: Op) -> str:
-        self.unwinds = True
-        self.mentioned[PERSONALITY] = None
-        self.declarations[PERSONALITY] = f"declare i32 {PERSONALITY}(...)"
-        return f"landingpad {_result_type(op)} {op.modifier}"
+        if not any(each.startswith("personality ") for each in self._attributes):
+            self._attributes += (f"personality ptr {PERSONALITY}",)
+            self._mentioned[PERSONALITY] = None
+            self._declarations[PERSONALITY] = f"declare i32 {PERSONALITY}(...)"
+        return f"landingpad {op.type} {op.modifier}"
 
     def call(self, op: Op) -> str:
-        call = op.call or _PLAIN_CALL
-        *arguments, callee = op.operands
-        formal = [
-            f"{value.type} {attributes}" if attributes else value.type
-            for value, attributes in zip_longest(arguments, call.argument_attributes)
-        ]
-        actual = [f"{head} {value.text}" for head, value in zip(formal, arguments, strict=True)]
-        types: list[str] = [value.type for value in arguments]
-        result = _result_type(op)
-        signature = result
+        call, callee = op.call or _PLAIN_CALL, op.operands[-1]
+        arguments = op.arguments
+        formal = [f"{value.type} {words}" if words else value.type for value, words in arguments]
+        actual = [f"{head} {value.text}" for head, value in zip(formal, op.operands, strict=False)]
+        types: list[str] = [value.type for value, _ in arguments]
+        signature = result = str(op.type)
         if call.fixed_arguments is not None:
             types[call.fixed_arguments :] = formal[call.fixed_arguments :] = ["..."]
             signature = f"{result} ({', '.join(types)})"
             if call.tail == "musttail":
                 actual.append("...")
-        if callee.text[0] == "@" and callee.text not in self.declarations:
+        if callee.text[0] == "@":
             # An intrinsic takes its attributes from LLVM's own table.
-            listed = types if callee.text.startswith("@llvm.") else formal
+            listed = types if op.intrinsic else formal
             head = _words("declare", call.convention, call.result_attributes, result, callee.text)
-            self.declarations[callee.text] = f"{head}({', '.join(listed)})"
+            declaration = f"{head}({', '.join(listed)})"
+            differs = self._declarations.setdefault(callee.text, declaration) != declaration
+            if differs and op.intrinsic:  # its name lacks its types, so LLVM declares each form
+                self._defined.add(callee.text)
         text = _words(
             call.tail,
             op.opcode,
@@ -240,8 +218,10 @@ class _Printer:
             _address_space(callee),
             signature,
             f"{callee.text}({', '.join(actual)})",
-            call.attributes,
+            *call.attributes,
         )
+        if call.bundles:
+            text += f" [ {', '.join(f'{tag}({_typed(values)})' for tag, values in call.bundles)} ]"
         if not op.labels:
             return text
         others = ", ".join(f"label %{label}" for label in op.labels[1:])
@@ -249,23 +229,4 @@ class _Printer:
         return f"{text} to label %{op.labels[0]} {rest}"
 
 
-def _result_type(op: Op) -> str:
-    return op.result.type if op.result else VOID
-
-
-_FORMS: dict[str, Callable[[_Printer, Op], str]] = {
-    **dict.fromkeys(BINARY, _Printer.binary),
-    **dict.fromkeys(CASTS, _Printer.cast),
-    **dict.fromkeys(("load", "store"), _Printer.load_or_store),
-    **dict.fromkeys(("atomicrmw", "cmpxchg"), _Printer.atomic),
-    **dict.fromkeys(("call", "invoke", "callbr"), _Printer.call),
-    "fence": _Printer.fence,
-    "alloca": _Printer.alloca,
-    "getelementptr": _Printer.getelementptr,
-    "va_arg": _Printer.va_arg,
-    "phi": _Printer.phi,
-    "br": _Printer.branch,
-    "switch": _Printer.switch,
-    "ret": _Printer.ret,
-    "landingpad": _Printer.landingpad,
-}
+_FORMS = {opcode: getattr(Printer, traits.form) for opcode, traits in TRAITS.items()}

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from dagfuzz.errors import InputError, unknown_name
+from dagfuzz.formats.ir_reader import read_type
 from dagfuzz.formats.profile_text import line_of, write_profile
 from dagfuzz.model.profile import (
     MEMORY_EFFECTS,
@@ -79,10 +80,12 @@ def _profile_reader(names: Mapping[str, Collection[str]] | None) -> Reader:
             _one_of("construct", [*names, *(c for cs in names.values() for c in cs)])
         )
     triple, space = _text(r"[\w.]+(-[\w.]*)*", "a triple"), _number(0, 999_999)
-    value = _text(_VALUE, "a type such as i32, ptr or <4 x float>", Type)
+    value = _text(_VALUE, "a type such as i32, ptr or <4 x float>", read_type)
     intrinsic = {
         "name": _text(r"llvm\.[\w.]+", "a name that begins with llvm."),
-        "result": _text(rf"void|{_VALUE}|\{{ {_VALUE}(, {_VALUE})* \}}", "a result type", Type),
+        "result": _text(
+            rf"void|{_VALUE}|\{{ {_VALUE}(, {_VALUE})* \}}", "a result type", read_type
+        ),
         "arguments": _list(lambda item: _immediate(item) if ".." in str(item) else value(item)),
         "memory": _one_of("memory effect", MEMORY_EFFECTS),
         "where": words,

@@ -22,9 +22,9 @@ from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome, judge
 from dagfuzz.checking.executing import EXECUTION
 from dagfuzz.errors import InputError
 from dagfuzz.formats.diagnostics import declines
+from dagfuzz.formats.ir_reader import ModuleReader, Statement
 from dagfuzz.inspection.results import Checked, NotChecked, Origin
 from dagfuzz.llvm import Output, read_output
-from dagfuzz.llvm.splitting import Function, Module
 from dagfuzz.llvm.tagging import selected_code, tagged
 from dagfuzz.model.engine import Compilation, Detail
 from dagfuzz.model.settings import Settings
@@ -38,7 +38,7 @@ UNCONFIRMED = "it failed once, but not again in a fresh process"
 HIDDEN = "a failure elsewhere in the module hides it"
 
 Result = Checked | NotChecked
-Functions = Sequence[Function]
+Functions = Sequence[Statement]
 
 
 class _Compile(NamedTuple):
@@ -49,13 +49,13 @@ class _Compile(NamedTuple):
 
 class ModuleCheck:
     def __init__(self, origin: Origin, ir: str, settings: Settings, checker: Checker) -> None:
-        self.module = Module(ir)
+        self.module = ModuleReader(ir)
         self._origin = origin
         self._settings = settings
         self._checker = checker
         self._functions = [each for each in self.module.functions.values() if each.is_compiled]
         self._tagged = cache(partial(tagged, self.module))
-        self._judged: set[Function | None] = set()
+        self._judged: set[Statement | None] = set()
         request = checker.request
         self._detail = Detail.DAGS if request.reads_trace else Detail.VERDICT
         self._executes = request.execute and request.judges_values
@@ -68,7 +68,7 @@ class ModuleCheck:
         if len(self._functions) <= 1:
             yield from self._judge_failure(self._functions, whole)
             return
-        failures: dict[Function, _Compile] = {}
+        failures: dict[Statement, _Compile] = {}
         yield from self._bisect(self._functions, failures)
         yield from self._judge_failures(whole, failures)
 
@@ -81,7 +81,7 @@ class ModuleCheck:
             if not given.output.diagnostics:
                 code = selected_code(given.output.log)
                 whole = partial(self._whole_copy, ir) if is_small else self.module.cut_out
-                rest: list[Function] = []
+                rest: list[Statement] = []
                 for piece in _pieces(functions):
                     rest += yield from self._judge_copies(piece, code, whole, not is_small)
                 if not rest:
@@ -103,7 +103,7 @@ class ModuleCheck:
         yield from self._judge(functions, given)
         return None
 
-    def _whole_copy(self, ir: str, functions: Functions, edit: Callable[[Function], str]) -> str:
+    def _whole_copy(self, ir: str, functions: Functions, edit: Callable[[Statement], str]) -> str:
         if ir is self.module.ir:
             return self.module.edited(edit)
         return self.module.cut_out(functions, edit)
@@ -112,7 +112,7 @@ class ModuleCheck:
         self,
         functions: Functions,
         code: dict[str, str],
-        copy: Callable[[Functions, Callable[[Function], str]], str],
+        copy: Callable[[Functions, Callable[[Statement], str]], str],
         also_untagged: bool = True,
     ) -> Generator[Result, None, Functions]:
         """Judges each function whose copy gets its `code`, and returns the others."""
@@ -135,12 +135,14 @@ class ModuleCheck:
     def _judge_halves(
         self, functions: Functions, code: dict[str, str]
     ) -> Generator[Result, None, Functions]:
-        rest: list[Function] = []
+        rest: list[Statement] = []
         for half in _halves(functions):
             rest += yield from self._judge_copies(half, code, self.module.cut_out)
         return rest
 
-    def _bisect(self, functions: Functions, failures: dict[Function, _Compile]) -> Iterator[Result]:
+    def _bisect(
+        self, functions: Functions, failures: dict[Statement, _Compile]
+    ) -> Iterator[Result]:
         """Judges the functions that compile, and puts the others in `failures`."""
         for half in _halves(functions):
             try:
@@ -163,7 +165,7 @@ class ModuleCheck:
                 failures[half[0]] = failed
 
     def _judge_failures(
-        self, whole: _Compile, failures: dict[Function, _Compile]
+        self, whole: _Compile, failures: dict[Statement, _Compile]
     ) -> Iterator[Result]:
         if whole.output.hung and not failures:  # what it printed may have been too much
             whole = self._compile(whole.ir, Detail.VERDICT)
@@ -199,7 +201,7 @@ class ModuleCheck:
         if any(outcome.violations for outcome in outcomes):
             self._checker.restart(self._settings)
             again = self._outcomes(functions, self._compile(compiled.ir, compiled.detail).output)
-        subjects: Sequence[Function | None] = functions or (None,)
+        subjects: Sequence[Statement | None] = functions or (None,)
         for function, first, fresh in zip(subjects, outcomes, again, strict=True):
             if function and function in self._judged and not first.diagnostic:
                 continue
@@ -246,7 +248,7 @@ class ModuleCheck:
             return "it gets other code apart from the module, so only its machine code was read"
         return ""
 
-    def _executed(self, function: Function, outcome: Outcome) -> Outcome:
+    def _executed(self, function: Statement, outcome: Outcome) -> Outcome:
         if not self._executes or outcome.diagnostic:
             return outcome
         alone = self.module.cut_out([function], stubs=False)
@@ -278,7 +280,7 @@ class ModuleCheck:
         return _Compile(ir, detail, self._checker.compiler.compile(ir, self._settings, detail))
 
 
-def _as_written(function: Function) -> str:
+def _as_written(function: Statement) -> str:
     return function.text
 
 
@@ -288,7 +290,7 @@ def _halves(functions: Functions) -> tuple[Functions, Functions]:
 
 def _pieces(functions: Functions) -> Iterator[Functions]:
     """As many functions as one trace can take, and at least one."""
-    piece: list[Function] = []
+    piece: list[Statement] = []
     size = 0
     for function in functions:
         lines = sum(line.lstrip()[:1] not in ";" for line in function.body.split("\n"))

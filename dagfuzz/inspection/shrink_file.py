@@ -11,17 +11,18 @@ from pathlib import Path
 
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.errors import DagfuzzError, InputError
+from dagfuzz.formats.ir import print_module
+from dagfuzz.formats.ir_reader import ModuleReader
 from dagfuzz.inspection.planning import CaseTask, CompileTask
 from dagfuzz.inspection.results import NotChecked
 from dagfuzz.inspection.running import results_of_file
-from dagfuzz.llvm.splitting import Module
 from dagfuzz.llvm.tagging import tagged
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import REFERENCE
 from dagfuzz.options import Options
-from dagfuzz.reduce.ir import reduce_ir
+from dagfuzz.reduce.ir import count_operations, start_reduction
 from dagfuzz.reduce.llvm_reduce import find_llvm_reduce, run_llvm_reduce
-from dagfuzz.reduce.passes.text_lines import count_operations, without_comments
+from dagfuzz.reduce.program import ModuleReduction
 from dagfuzz.triage.failure import Failure
 from dagfuzz.triage.findings import make_finding
 
@@ -43,52 +44,22 @@ class _OutOfTime(Exception):
     pass
 
 
-class _Search:
-    """Keeps the smallest IR that has failed, so that it can be stopped at any moment."""
+def _shrink(reduction: ModuleReduction, tool: str | None, out_of_time: Callable[[], bool]) -> None:
+    """What `llvm-reduce` proposes goes to the same reduction, which keeps it if it is simpler."""
+    ours = reduction.shrink()
+    if tool is None:
+        return
+    text = print_module(ours)
+    allowed = len(_UNDEFINED.findall(text))
 
-    def __init__(self, failure: Failure, ir: str, seconds: float, notify: Callable[[int], None]):
-        self.failure = failure
-        self.best = ir
-        self._end = time.monotonic() + seconds
-        self._notify = notify
+    def still_fails(ir: str) -> bool:
+        return len(_UNDEFINED.findall(ir)) <= allowed and reduction.test(ModuleReader(ir).module())
 
-    def out_of_time(self) -> bool:
-        return time.monotonic() > self._end
-
-    def still_fails(self, ir: str) -> bool:
-        if self.out_of_time():
-            raise _OutOfTime
-        fails = self.failure.is_shown_by(ir)
-        if fails:
-            self._offer(ir)
-        return fails
-
-    def run(self, tool: str | None) -> None:
-        self.best = reduce_ir(self.best, self.still_fails)
-        if tool is None:
-            return
-        ours, allowed = self.best, len(_UNDEFINED.findall(self.best))
-        theirs = run_llvm_reduce(
-            tool,
-            ours,
-            lambda ir: len(_UNDEFINED.findall(ir)) <= allowed and self.still_fails(ir),
-            self.out_of_time,
-        )
-        if self.out_of_time():
-            raise _OutOfTime
-        if _size(theirs) < _size(ours):
-            theirs = reduce_ir(theirs, self.still_fails)
-        self.best = min(ours, theirs, key=lambda ir: _size(ir)[:2])
-
-    def _offer(self, ir: str) -> None:
-        if _size(ir) < _size(self.best):
-            self.best = ir
-            self._notify(count_operations(ir))
-
-
-def _size(ir: str) -> tuple[int, int, int]:
-    code = without_comments(ir)
-    return count_operations(ir), code.count("\n"), len(code)
+    run_llvm_reduce(tool, text, still_fails, out_of_time)
+    if out_of_time():
+        raise _OutOfTime
+    if reduction.best != ours:
+        reduction.shrink()
 
 
 def shrink_file(
@@ -103,15 +74,23 @@ def shrink_file(
     """Shrinks the most telling finding of the first function that has one."""
     ir, module, outcome = _first_failure(path, options, checker, function)
     failure = Failure(checker, module, outcome, give_up=lambda: False)
-    search = _Search(failure, module, seconds, notify)
+    end = time.monotonic() + seconds
+
+    def still_fails(candidate: str) -> bool:
+        if time.monotonic() > end:
+            raise _OutOfTime
+        return failure.is_shown_by(candidate)
+
+    reduction = start_reduction(module, still_fails)
+    reduction.on_progress = lambda best: notify(count_operations(best))
     major = checker.compiler.version.partition(".")[0]
     tool = find_llvm_reduce(checker.llc, major) if use_llvm_reduce else None
     finished = True
     try:
-        search.run(tool)
+        _shrink(reduction, tool, lambda: time.monotonic() > end)
     except (_OutOfTime, KeyboardInterrupt):
         finished = False
-    for candidate in without_comments(search.best), search.best, module:
+    for candidate in print_module(reduction.best), module:
         if confirmed := failure.confirmed(candidate):
             finding = make_finding(confirmed, failure.place, candidate, count_operations(candidate))
             ran = Counter(confirmed.verdict.judged)
@@ -150,7 +129,7 @@ def _first_failure(
 
 def _modules(ir: str, outcome: Outcome) -> Iterator[str]:
     """A failure may need other functions, or the very names that the file has."""
-    module = Module(ir)
+    module = ModuleReader(ir)
     functions = [
         each for each in module.functions.values() if each.symbol == outcome.trace.function
     ]

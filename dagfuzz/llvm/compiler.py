@@ -13,7 +13,8 @@ from dagfuzz.errors import InputError
 from dagfuzz.formats.case import print_subject
 from dagfuzz.formats.diagnostics import read_diagnostics
 from dagfuzz.formats.diagnostics.parts import stack_frames
-from dagfuzz.formats.ir_reader.effects import attach_sources
+from dagfuzz.formats.ir import print_program
+from dagfuzz.formats.ir_effects import attach_sources
 from dagfuzz.formats.llc_options import TRACE, llc_arguments
 from dagfuzz.formats.log import read_log
 from dagfuzz.llvm.option_table import OptionTable
@@ -21,6 +22,7 @@ from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting, did_you_me
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.llvm.worker import limits
 from dagfuzz.model.engine import Compilation, Detail, Subject
+from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.oracles.analysis.targets import facts_for
@@ -60,7 +62,7 @@ class Output:
     log: str = ""  # all that was written to standard error
     diagnostics: tuple[Diagnostic, ...] = ()  # empty exactly when the compile succeeded
     code: bytes = b""  # MIR, assembly or an object file
-    ir: str = ""  # the module that the log speaks of
+    ir: Program | str = ""  # the module that the log speaks of
     outgrew_trace: bool = False  # tracing met a limit, so it was compiled again without
     has_fast_isel: bool = False  # the target has FastISel, and this compile may have used it
 
@@ -93,7 +95,7 @@ class Compiler(ABC):
     def trace_each(
         self, subjects: Sequence[Subject], settings: Settings, detail: Detail, hurry: bool = False
     ) -> Iterator[Compilation | InputError]:
-        modules = [print_subject(subject) for subject in subjects]
+        modules = [each if isinstance(each, Program) else print_subject(each) for each in subjects]
         done = 0
         while done < len(modules):
             self.patience = PATIENCE_IN_A_HURRY if hurry else 1.0
@@ -111,12 +113,15 @@ class Compiler(ABC):
             finally:
                 self.patience = 1.0
 
-    def compile(self, ir: str, settings: Settings, detail: Detail = Detail.FULL) -> Output:
+    def compile(
+        self, module: Program | str, settings: Settings, detail: Detail = Detail.FULL
+    ) -> Output:
         """Compiles one module. A crash is part of the Output.
 
         Raises InputError for invalid IR, UnhonouredSetting, or CompilerBroken.
         """
         self._require_options(settings)
+        ir = print_program(module) if isinstance(module, Program) else module
         wants_dags = detail.has_dags or (settings.traced and detail is not Detail.OBJECT)
         has_fast_isel = wants_dags and self.prints_dags and self._may_use_fast_isel(ir, settings)
         if wants_dags and (has_fast_isel or settings.traced):
@@ -134,7 +139,7 @@ class Compiler(ABC):
             again = self._compile(ir, settings, Detail.MACHINE)
             output = replace(again, log=output.log) if again.diagnostics else again
             output = replace(output, outgrew_trace=True)
-        return replace(output, ir=output.ir or ir, has_fast_isel=has_fast_isel)
+        return replace(output, ir=output.ir or module, has_fast_isel=has_fast_isel)
 
     def require(self, settings: Settings) -> None:
         """Raises UnhonouredSetting or CompilerBroken now, before any program is compiled."""
@@ -150,11 +155,11 @@ class Compiler(ABC):
             raise UnhonouredSetting(self._required[key])
 
     def compile_each(
-        self, modules: Sequence[str], settings: Settings, detail: Detail
+        self, modules: Sequence[Program | str], settings: Settings, detail: Detail
     ) -> Iterator[Output]:
-        """Compiles generated modules of one function each, in the cheapest way there is."""
-        for ir in modules:
-            yield self.compile(ir, settings, detail)
+        """Compiles modules of one function each, in the cheapest way there is."""
+        for module in modules:
+            yield self.compile(module, settings, detail)
 
     def as_run(self, settings: Settings) -> Settings:
         """The settings that a compile really gets."""
@@ -175,7 +180,7 @@ class Compiler(ABC):
         is_same = untraced and _gist(untraced[0]) == _gist(said[0])
         return plain if is_same else replace(plain, traced=True)
 
-    def traces(self, ir: str, settings: Settings) -> list[Trace]:
+    def traces(self, ir: Program | str, settings: Settings) -> list[Trace]:
         return read_output(self.compile(ir, settings), settings)
 
     def restart(self) -> None:

@@ -16,13 +16,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dagfuzz.errors import DagfuzzError, InputError
+from dagfuzz.formats.ir import print_module
 from dagfuzz.formats.llc_options import VERIFY, llc_arguments
-from dagfuzz.llvm.batching import join_modules, renamed, split_log
+from dagfuzz.llvm.batching import batched, split_log
 from dagfuzz.llvm.compiler import PRINTING, Compiler, Output, failure, last_words
 from dagfuzz.llvm.rejection import CompilerBroken, parse_error, rejection
 from dagfuzz.llvm.symbolizer import Symbolizer
 from dagfuzz.llvm.worker import limits
 from dagfuzz.model.engine import Detail
+from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
 
 VERSION_SECONDS = 5.0
@@ -71,35 +73,41 @@ class OutsideCompiler(Compiler):
         """No process outlives its compile."""
 
     def compile_each(
-        self, modules: Sequence[str], settings: Settings, detail: Detail
+        self, modules: Sequence[Program | str], settings: Settings, detail: Detail
     ) -> Iterator[Output]:
         """Starting `llc` costs ten compiles, so the functions share a process until one fails."""
+        programs = [module for module in modules if isinstance(module, Program)]
+        if len(programs) < len(modules):  # a user's text keeps its own names, and so its process
+            yield from super().compile_each(modules, settings, detail)
+            return
         # Machine code is always printed, since it shows how far a failing process got.
         shared = self._available(detail) if detail.has_dags else Detail.MACHINE
         self._require_options(settings)
-        has_fast_isel = shared.has_dags and self._may_use_fast_isel("".join(modules), settings)
+        attributes = " ".join(word for program in programs for word in program.attributes)
+        has_fast_isel = shared.has_dags and self._may_use_fast_isel(attributes, settings)
         if has_fast_isel or settings.traced:
             shared = self._available(Detail.FULL)
-        while len(modules) > 1 and not settings.stop_at:
+        while len(programs) > 1 and not settings.stop_at:
+            batch = batched(programs)
             try:
-                output = self._launch(join_modules(modules), settings, shared, is_batch=True)
+                output = self._launch(print_module(batch), settings, shared, is_batch=True)
             except InputError:
                 break
             self._refuse_if_ignored(settings, output.log)
             logs = split_log(output.log)
             outputs = [
-                Output(log, ir=renamed(module, number), has_fast_isel=has_fast_isel)
-                for number, (log, module) in enumerate(zip(logs, modules, strict=False))
+                Output(log, ir=program, has_fast_isel=has_fast_isel)
+                for log, program in zip(logs, batch, strict=False)
             ]
-            if not output.diagnostics and len(logs) == len(modules):
+            if not output.diagnostics and len(logs) == len(programs):
                 yield from outputs
                 return
             # The culprit is the last function that was printed, or the one after it.
             passed = max(len(logs) - 1, 0)
             yield from outputs[:passed]
-            yield from super().compile_each(modules[passed : passed + 2], settings, detail)
-            modules = modules[passed + 2 :]
-        yield from super().compile_each(modules, settings, detail)
+            yield from super().compile_each(programs[passed : passed + 2], settings, detail)
+            programs = programs[passed + 2 :]
+        yield from super().compile_each(programs, settings, detail)
 
     def _help(self) -> str:
         return self._ask("--help-hidden").stdout.decode(errors="replace")

@@ -7,16 +7,16 @@ function stands for the user's only if `selected_code` is the same for both.
 """
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
 
-from dagfuzz.formats.ir_reader.effects import ACCESSES, INSTRUCTION, LABEL, NAME
-from dagfuzz.llvm.splitting import Function, Module
+from dagfuzz.formats.ir import Printer
+from dagfuzz.formats.ir_reader import ModuleReader, Statement
+from dagfuzz.formats.ir_reader.module import UNNAMED
+from dagfuzz.formats.ir_reader.tokens import NAME
+from dagfuzz.model.program import Block, Op, Program, Value
 
-_UNNAMED = re.compile(r'"[^"\n]*+"|%(\d++)(?![-\w$.])|^([ \t]*+)(\d++):', re.MULTILINE)
-# The oracles follow only blocks and addresses by name.
-_UNNAMED_PLACE = re.compile(r"^[ \t]*+\d++:|\bptr (?:addrspace\(\d++\) )?%\d", re.MULTILINE)
-_LABELLED_ENTRY = re.compile(rf"\{{(?:\s|;.*+)*+{NAME}:")
-_RENAMED = re.compile(r"%u\.(\d++)")
-_RESULT = re.compile(rf"[ \t]*+(%{NAME}) = (\w++)")
 # CodeGenPrepare copies these into each block that has an access through them, but not past a cast.
 _ADDRESS_ARITHMETIC = frozenset({"getelementptr", "inttoptr", "addrspacecast", "select", "phi"})
 _LISTING = re.compile(
@@ -29,11 +29,14 @@ _IR_NAMES = re.compile(
 )
 
 
-def tagged(module: Module, function: Function) -> str:
-    can_be_named = not module.has_numbered_types and function.name not in module.has_block_addresses
-    if can_be_named and _UNNAMED_PLACE.search(function.body):
-        return tag_accesses(name_values(function))
-    return tag_accesses(function.text)
+def tagged(module: ModuleReader, function: Statement) -> str:
+    """The function's own text, if it needs neither names nor tags."""
+    program = module.function(function)
+    if program is None:
+        return function.text
+    with_tags = tag_accesses(program)
+    needs_nothing = with_tags == program and not _lacks_names(program)
+    return function.text if needs_nothing else Printer().function(with_tags)
 
 
 def selected_code(log: str) -> dict[str, str]:
@@ -46,45 +49,38 @@ def selected_code(log: str) -> dict[str, str]:
     }
 
 
-def name_values(function: Function) -> str:
-    """`%5` becomes `%u.5`: LLVM renumbers unnamed values as it goes, and prints them slowly."""
-
-    def rename(found: re.Match[str]) -> str:
-        if found[1]:
-            return f"%u.{found[1]}"
-        return f"{found[2]}u.{found[3]}:" if found[3] else found[0]
-
-    header, body = _UNNAMED.sub(rename, function.header), _UNNAMED.sub(rename, function.body)
-    parameters = _RENAMED.findall(header)
-    defined = {*parameters, *re.findall(r"u\.(\d++)(?::| = )", body)}
-    entry = str(len(parameters))  # an entry block with no label has the next number
-    used = _RENAMED.findall(re.sub(rf"%u\.{entry}\s*+\]", "", body))  # only a phi can name it
-    if not defined.issuperset(used):  # old or handwritten IR may never write a number out
-        return function.text
-    return header + (body if _LABELLED_ENTRY.match(body) else f"{{\nu.{entry}:{body[1:]}")
+def _lacks_names(program: Program) -> bool:
+    """The oracles follow only blocks and addresses by name."""
+    return any(block.label.startswith(UNNAMED) for block in program.blocks[1:]) or any(
+        type_.is_pointer and text.startswith(UNNAMED, 1)
+        for op in program.ops()
+        for type_, text in op.operands
+    )
 
 
-def tag_accesses(function: str) -> str:
+def tag_accesses(program: Program) -> Program:
     """Gives each access an address whose name no like access in its block has."""
-    lines = function.split("\n")
-    computed_in: dict[str, int] = {}
-    taken: set[tuple[str, str]] = set()
-    block = 0
-    for number, line in enumerate(lines):
-        if LABEL.match(line):
-            block, taken = number, set()
-        elif (result := _RESULT.match(line)) and result[2] in _ADDRESS_ARITHMETIC:
-            computed_in[result[1]] = block
-        start = INSTRUCTION.match(line)
-        form = ACCESSES.get(start["opcode"]) if start else None
-        access = form.match(line, start.end()) if form and start else None
-        if not start or not access or computed_in.get(access["pointer"], block) != block:
-            continue
-        use = access["pointer"], start["opcode"] if start["opcode"] in ("load", "store") else ""
-        if use in taken:
-            left, right = access.span("pointer")
-            pointer_type = line[line.rfind("ptr ", 0, left) : left].strip()
-            cast = f"  %tag.{number} = bitcast {pointer_type} {access['pointer']} to {pointer_type}"
-            lines[number] = f"{cast}\n{line[:left]}%tag.{number}{line[right:]}"
-        taken.add(use)
-    return "\n".join(lines)
+    computed_in = {
+        op.result: label
+        for label, ops in program.blocks
+        for op in ops
+        if op.opcode in _ADDRESS_ARITHMETIC
+    }
+    numbers = count()
+
+    def with_tags(block: Block) -> Iterator[Op]:
+        taken = set()
+        for op in block.ops:
+            if (slot := op.traits.address) is not None:
+                pointer = op.operands[slot]
+                use = pointer, op.traits.reads, op.traits.writes
+                if use in taken and computed_in.get(pointer, block.label) == block.label:
+                    tag = Value(pointer.type, f"%tag.{next(numbers)}")
+                    yield Op("bitcast", tag, (pointer,))
+                    op = op._replace(operands=(*op.operands[:slot], tag, *op.operands[slot + 1 :]))
+                if pointer.is_local or pointer.is_symbol:
+                    taken.add(use)
+            yield op
+
+    blocks = (Block(block.label, tuple(with_tags(block))) for block in program.blocks)
+    return replace(program, blocks=tuple(blocks))

@@ -1,10 +1,17 @@
-"""A Program: one small typed function in SSA form, with LLVM's opcodes and operand order."""
+"""A Program: one typed function in SSA form, with LLVM's opcodes and operand order."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import chain, repeat
+from typing import NamedTuple, TypeAlias
 
+from dagfuzz.model.opcodes import OPAQUE, TRAITS, Traits
+from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes, InlineAsm
 from dagfuzz.model.types import VOID, Type
+
+_MANGLING = re.compile(r"(\.((nx)?v\d+)?(i\d+|b?f\d+|ppcf128|p\d+))+$")
 
 
 class Value(NamedTuple):
@@ -21,6 +28,10 @@ class Value(NamedTuple):
     def is_symbol(self) -> bool:
         return self.text.startswith("@")
 
+    @property
+    def is_undefined(self) -> bool:
+        return self.text in ("undef", "poison")
+
 
 class Access(NamedTuple):
     """How a `load`, `store`, `atomicrmw`, `cmpxchg` or `fence` touches memory.
@@ -30,28 +41,29 @@ class Access(NamedTuple):
     """
 
     offset: int = 0
-    align: int = 1
+    align: int = 1  # 0 leaves it to the data layout
     volatile: bool = False
     ordering: str = ""  # "acquire"; a `cmpxchg` has two: "acq_rel monotonic"
+    scope: str = ""  # 'syncscope("agent")'
 
 
 class Call(NamedTuple):
     """What a `call` or `invoke` needs beyond its operands: the arguments, then the callee.
 
-    An intrinsic is a callee named `@llvm.*`, and inline asm one spelt `asm ...`. Symbols that are
-    called are declared from their call sites, so all calls of one symbol must agree.
+    Symbols that nothing else declares are declared from their call sites, which must then agree.
     """
 
-    argument_attributes: tuple[str, ...] = ()  # one for each argument: "byval([9 x i8]) align 1"
-    result_attributes: str = ""
+    argument_attributes: tuple[Attributes, ...] = ()  # one for each argument, or none at all
+    result_attributes: Attributes = NO_ATTRIBUTES
     convention: str = ""
     tail: str = ""  # "tail" or "musttail"
     fixed_arguments: int | None = None  # set when the callee is variadic
-    attributes: str = ""  # "strictfp"
+    attributes: tuple[str, ...] = ()  # "strictfp"
+    bundles: tuple[tuple[str, tuple[Value, ...]], ...] = ()
 
 
 class Op(NamedTuple):
-    """One instruction."""
+    """One instruction. An opaque one has its text as `modifier`, to be filled in by `format`."""
 
     opcode: str
     result: Value | None = None
@@ -63,6 +75,66 @@ class Op(NamedTuple):
     element: Type = VOID  # what `alloca` reserves and `getelementptr` steps over
     indices: tuple[int, ...] = ()  # of `extractvalue` and `insertvalue`
     feature: str = ""  # the generator feature that made it; never printed
+    metadata: tuple[str, ...] = ()  # "!tbaa !1"
+
+    @property
+    def traits(self) -> Traits:
+        return TRAITS.get(self.opcode, OPAQUE)
+
+    @property
+    def type(self) -> Type:
+        return self.result.type if self.result else VOID
+
+    @property
+    def callee(self) -> str:
+        return self.operands[-1].text if self.call else ""
+
+    @property
+    def intrinsic(self) -> str:
+        """The base name of the intrinsic that it calls: "smax" for `@llvm.smax.v4i32`."""
+        return _base_name(self.operands[-1].text) if self.call else ""
+
+    @property
+    def asm(self) -> InlineAsm | None:
+        callee = self.callee
+        return callee if isinstance(callee, InlineAsm) else None
+
+    @property
+    def calls_function(self) -> bool:
+        """Whether it is a call of anything but an intrinsic or inline assembly."""
+        return self.call is not None and not self.intrinsic and not self.asm
+
+    @property
+    def is_musttail(self) -> bool:
+        return self.call is not None and self.call.tail == "musttail"
+
+    @property
+    def is_debug(self) -> bool:
+        return self.opcode.startswith("#dbg_") or self.intrinsic.startswith("dbg.")
+
+    @property
+    def arguments(self) -> list[tuple[Value, Attributes]]:
+        given = self.call.argument_attributes if self.call else ()
+        return list(zip(self.operands[:-1], chain(given, repeat(NO_ATTRIBUTES)), strict=False))
+
+    @property
+    def uses(self) -> tuple[Value, ...]:
+        """Its operands, and those of its bundles."""
+        if self.call and self.call.bundles:
+            return (*self.operands, *(v for _, values in self.call.bundles for v in values))
+        return self.operands
+
+    def map_uses(self, change: Callable[[Value], Value]) -> "Op":
+        call = self.call
+        if call and call.bundles:
+            bundles = tuple((tag, tuple(map(change, values))) for tag, values in call.bundles)
+            call = call._replace(bundles=bundles)
+        return self._replace(operands=tuple(map(change, self.operands)), call=call)
+
+
+@lru_cache(maxsize=4096)
+def _base_name(symbol: str) -> str:
+    return _MANGLING.sub("", symbol[len("@llvm.") :]) if symbol.startswith("@llvm.") else ""
 
 
 class Block(NamedTuple):
@@ -74,27 +146,31 @@ class Block(NamedTuple):
 
 class Parameter(NamedTuple):
     value: Value
-    attributes: str = ""
+    attributes: Attributes = NO_ATTRIBUTES
 
 
 class Global(NamedTuple):
     symbol: str  # "@g0"
-    definition: str  # all that follows the equals sign: "external global [64 x i8], align 16"
+    words: tuple[str, ...]  # all that comes before the type: "external", "constant"
+    type: Type
+    initializer: str = ""
+    align: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Program:
-    """A function whose blocks are listed so that each definition precedes its uses, phis aside."""
+    """A generated one lists its blocks so that each definition precedes its uses, phis aside."""
 
     blocks: tuple[Block, ...]
     parameters: tuple[Parameter, ...] = ()
     return_type: Type = VOID
-    return_attributes: str = ""
+    return_attributes: Attributes = NO_ATTRIBUTES
     globals: tuple[Global, ...] = ()
     convention: str = ""
     variadic: bool = False
-    attributes: tuple[str, ...] = ()  # "optsize", "strictfp"
+    attributes: tuple[str, ...] = ()  # each phrase after the parameters: "optsize", 'gc "name"'
     name: str = "f"
+    linkage: tuple[str, ...] = ()  # "internal", "dso_local"
 
     def ops(self) -> Iterator[Op]:
         for block in self.blocks:
@@ -109,6 +185,45 @@ class Program:
     def size(self) -> int:
         """The number of operations, less the final return."""
         return sum(len(block.ops) for block in self.blocks) - 1
+
+    def map_ops(self, change: Callable[[Op], Op | None]) -> "Program":
+        """Changes each operation, and drops those for which `change` gives None."""
+        blocks = (Block(b.label, tuple(filter(None, map(change, b.ops)))) for b in self.blocks)
+        return replace(self, blocks=tuple(blocks))
+
+    def substitute(self, texts: Mapping[str, str]) -> "Program":
+        """Gives each use of one of these locals or symbols another text."""
+
+        def change(value: Value) -> Value:
+            return Value(value.type, texts[value.text]) if value.text in texts else value
+
+        def is_affected(op: Op) -> bool:
+            return not texts.keys().isdisjoint([text for _, text in op.uses])
+
+        return self.map_ops(lambda op: op.map_uses(change) if is_affected(op) else op)
+
+    def renamed(self, name: str, symbols: Mapping[str, str]) -> "Program":
+        """For a module that it shares with others. `symbols` renames all of `symbols()`."""
+        used = (each for each in self.globals if each.symbol in symbols)
+        variables = tuple(each._replace(symbol=symbols[each.symbol]) for each in used)
+        return replace(self.substitute(symbols), name=name, globals=variables)
+
+    def symbols(self) -> set[str]:
+        """The variables and functions that its operands name, intrinsics aside."""
+        texts = {text for op in self.ops() for _, text in op.operands if text[0] == "@"}
+        return {text for text in texts if not _base_name(text)}
+
+
+class Entity(NamedTuple):
+    """Anything at the top level of a user's module that is not held as a Program."""
+
+    name: str  # "@g", "%T", "$comdat", "#0" or "!0"; empty for what nothing refers to
+    text: str
+    references: frozenset[str]
+    keyword: str = ""  # "define", "declare", "target" and so on, where it starts with one
+
+
+Module: TypeAlias = tuple[Program | Entity, ...]
 
 
 def instruction_count(ops: Sequence[Op]) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dagfuzz.model.dag import MemoryOperand
 
 
-class Place(NamedTuple):
+class Address(NamedTuple):
     """An address, as a constant distance from a pointer about which nothing more is known."""
 
     root: str
@@ -17,7 +17,7 @@ class SourceEffect(NamedTuple):
     kind: str  # "access", "call" or "asm"
     text: str  # the instruction
     memory: MemoryOperand | None = None  # as a node would print it; no base where it has no name
-    place: Place | None = None
+    place: Address | None = None
     # No attribute or metadata sets this address apart, so any other such root may equal it.
     may_alias: bool = False
     callee: str = ""  # "@g"; empty for an indirect call

@@ -74,5 +74,4 @@ class Trial(NamedTuple):
     input: Input
     expected: Run
     actual: Run
-    constructs: tuple[str, ...] = ()  # what is unusual in the program, given after a mismatch
     unoptimised: Run | None = None  # the same function compiled at O0, run only after a mismatch

@@ -1,7 +1,6 @@
 """The types of a Program's values."""
 
-import re
-from functools import cache, cached_property, lru_cache
+from functools import lru_cache
 
 FLOAT_BITS = {
     "half": 16,
@@ -12,100 +11,110 @@ FLOAT_BITS = {
     "fp128": 128,
     "ppc_fp128": 128,
 }
-_SEQUENCE = re.compile(r"[<\[](\d+) x (.+)[>\]]")
+
+_interned = lru_cache(maxsize=4096)
 
 
 class Type(str):
-    """An IR type, equal to its spelling: `i32`, `ptr`, `<4 x float>`, `[9 x i8]`, `{ i8, ptr }`.
+    """An IR type: a tree that equals its spelling, so that it hashes and prints as a string does.
 
-    Being a string keeps hashing and printing cheap, which is most of what the generator does.
+    `Type(name)` is a leaf, such as `i32`, `float` or `token`. The functions below build the rest,
+    and `formats.ir_reader.read_type` reads a user's spelling.
     """
 
-    @cached_property
-    def is_integer(self) -> bool:
-        return self[0] == "i" and self[1:].isdigit()
+    is_integer = is_float = is_pointer = False
+    is_vector = is_array = is_structure = is_aggregate = False
+    is_scalable = False  # a vector of `vscale` times `length` lanes
+    is_packed = False
+    has_pointer = False  # is one, or holds one
+    element: "Type"  # the lane of a vector, the item of an array, and else the type itself
+    length = 1  # the lanes of a vector, or the items of an array
+    fields: tuple["Type", ...] = ()
+    bits = 0  # of an integer, a float or a fixed vector of them; 0 where the target decides
+    address_space = 0
 
-    @cached_property
-    def is_float(self) -> bool:
-        return self in FLOAT_BITS
-
-    @cached_property
-    def is_pointer(self) -> bool:
-        return self.startswith("ptr")
-
-    @cached_property
-    def is_vector(self) -> bool:
-        return self.startswith("<")
-
-    @cached_property
-    def is_aggregate(self) -> bool:
-        return self.startswith(("[", "{"))
-
-    @cached_property
-    def length(self) -> int:
-        """Lanes of a vector, items of an array, and 1 for anything else."""
-        sequence = _SEQUENCE.fullmatch(self)
-        return int(sequence[1]) if sequence else 1
-
-    @cached_property
-    def element(self) -> "Type":
-        """The lane of a vector, the item of an array, and the type itself for anything else."""
-        sequence = _SEQUENCE.fullmatch(self)
-        return Type(sequence[2]) if sequence else self
-
-    @cached_property
-    def fields(self) -> tuple["Type", ...]:
-        """The members of a structure."""
-        members, depth = [""], 0
-        for part in self[2:-2].split(", ") if self.startswith("{") else ():
-            members[-1] += ", " * bool(depth) + part
-            depth += part.count("{") - part.count("}")
-            members += [""] * (not depth)
-        return tuple(Type(member) for member in members if member)
-
-    @cached_property
-    def bits(self) -> int:
-        """The width of an integer, a float or a vector of them, and 0 where the target decides."""
-        if self.is_vector:
-            return self.length * self.element.bits
-        return int(self[1:]) if self.is_integer else FLOAT_BITS.get(self, 0)
+    def __init__(self, name: str) -> None:
+        if name.startswith(("<", "[", "{", "ptr ")):
+            raise ValueError(f"{name} is no leaf: build it from its parts, or use read_type")
+        self.element = self
+        self.is_integer = name[:1] == "i" and name[1:].isdecimal()
+        self.is_float = name in FLOAT_BITS
+        self.is_pointer = self.has_pointer = name == "ptr"
+        self.bits = int(name[1:]) if self.is_integer else FLOAT_BITS.get(name, 0)
 
 
-VOID = Type("void")
-I1 = Type("i1")
-I8 = Type("i8")
-I16 = Type("i16")
-I32 = Type("i32")
-I64 = Type("i64")
-PTR = Type("ptr")
+def _node(spelling: str, **parts: object) -> Type:
+    node = str.__new__(Type, spelling)
+    for name, part in {"element": node, **parts}.items():
+        setattr(node, name, part)
+    return node
 
 
-# Made once each, so that what their properties have worked out is kept.
-@cache
+@_interned
 def integer(bits: int) -> Type:
     return Type(f"i{bits}")
 
 
-@cache
-def vector(lanes: int, element: Type) -> Type:
-    return Type(f"<{lanes} x {element}>")
+VOID, PTR, TOKEN, METADATA = map(Type, ("void", "ptr", "token", "metadata"))
+I1, I8, I16, I32, I64 = map(integer, (1, 8, 16, 32, 64))
 
 
-@cache
-def array(length: int, element: Type) -> Type:
-    return Type(f"[{length} x {element}]")
-
-
-@lru_cache(maxsize=256)
-def structure(*fields: Type) -> Type:
-    return Type(f"{{ {', '.join(fields)} }}")
-
-
-@cache
+@_interned
 def pointer(address_space: int) -> Type:
-    return Type(f"ptr addrspace({address_space})") if address_space else PTR
+    if not address_space:
+        return PTR
+    spelling = f"ptr addrspace({address_space})"
+    return _node(spelling, is_pointer=True, has_pointer=True, address_space=address_space)
+
+
+@_interned
+def vector(lanes: int, element: Type, scalable: bool = False) -> Type:
+    return _node(
+        f"<{'vscale x ' * scalable}{lanes} x {element}>",
+        is_vector=True,
+        is_scalable=scalable,
+        has_pointer=element.has_pointer,
+        element=element,
+        length=lanes,
+        bits=0 if scalable else lanes * element.bits,
+    )
+
+
+@_interned
+def array(length: int, element: Type) -> Type:
+    return _node(
+        f"[{length} x {element}]",
+        is_array=True,
+        is_aggregate=True,
+        has_pointer=element.has_pointer,
+        element=element,
+        length=length,
+    )
+
+
+@_interned
+def structure(*fields: Type, packed: bool = False) -> Type:
+    body = f"{{ {', '.join(fields)} }}" if fields else "{}"
+    return _node(
+        f"<{body}>" if packed else body,
+        is_structure=True,
+        is_aggregate=True,
+        is_packed=packed,
+        has_pointer=any(field.has_pointer for field in fields),
+        fields=fields,
+    )
 
 
 def shaped_like(shape: Type, element: Type) -> Type:
     """`element`, or a vector of it with as many lanes as `shape` has."""
-    return vector(shape.length, element) if shape.is_vector else element
+    return vector(shape.length, element, shape.is_scalable) if shape.is_vector else element
+
+
+@_interned
+def mangled(type_: Type) -> str:
+    """How a type is spelt in the name of an overloaded intrinsic."""
+    if type_.is_vector:
+        return f"{'nx' * type_.is_scalable}v{type_.length}{mangled(type_.element)}"
+    if type_.is_float:
+        return {"bfloat": "bf16", "ppc_fp128": "ppcf128"}.get(type_, f"f{type_.bits}")
+    return f"p{type_.address_space}" if type_.is_pointer else type_

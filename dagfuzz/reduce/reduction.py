@@ -6,12 +6,12 @@ from typing import Generic, TypeAlias, TypeVar
 
 Case = TypeVar("Case", bound=Hashable)
 
-# A pass yields a lazy series of alternatives for each place in the case that it could change.
+# A pass yields a lazy series of alternatives for each site in the case that it could change.
 Pass: TypeAlias = Callable[[Case], Iterable[Iterable[Case]]]
 
 
 class Reduction(Generic[Case]):
-    """Owns the best case so far, which only ever moves down `order`. So every run ends."""
+    """Owns the best case so far, which passes only ever move down `order`. So every run ends."""
 
     def __init__(
         self,
@@ -21,6 +21,7 @@ class Reduction(Generic[Case]):
         is_valid: Callable[[Case], bool] = lambda _: True,
     ) -> None:
         self.best = case
+        self.on_progress: Callable[[Case], None] = lambda best: None
         self._rank = order(case)
         self._still_fails = still_fails
         self._order = order
@@ -32,10 +33,16 @@ class Reduction(Generic[Case]):
         rank = self._order(candidate)
         if rank >= self._rank or candidate in self._refused or not self._is_valid(candidate):
             return False
+        return self.test(candidate, rank)
+
+    def test(self, candidate: Case, rank: tuple[int, ...] = ()) -> bool:
+        """Whether a candidate fails. If so it is taken, unless it is worse than the best."""
         if not self._still_fails(candidate):
             self._refused.add(candidate)
             return False
-        self.best, self._rank = candidate, rank
+        if (rank := rank or self._order(candidate)) <= self._rank:
+            self.best, self._rank = candidate, rank
+            self.on_progress(candidate)
         return True
 
     def run(self, passes: Sequence[Pass[Case]]) -> Case:
@@ -48,7 +55,7 @@ class Reduction(Generic[Case]):
                 return self.best
 
     def _sweep(self, propose: Pass[Case]) -> None:
-        """Visits each place once. After a success, what moved into that place is tried next."""
+        """Visits each site once. After a success, what moved into that site is tried next."""
         done = 0
         while True:
             for alternatives in islice(propose(self.best), done, None):
@@ -67,3 +74,8 @@ def run_lengths(count: int) -> Iterator[int]:
 def runs(count: int, length: int) -> Iterator[range]:
     """Consecutive ranges that cover `count` items, last first: uses go before definitions."""
     return (range(max(end - length, 0), end) for end in range(count, 0, -length))
+
+
+def all_then_runs(count: int) -> Iterator[range]:
+    for length in (count, *run_lengths(count)) if count else ():
+        yield from runs(count, length)

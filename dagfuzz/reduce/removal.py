@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from dagfuzz.model.program import Access, Block, Call, Op, Program, Value
-from dagfuzz.model.types import PTR
-from dagfuzz.reduce.passes.editing import fresh_names, map_ops, tidy, used_values
+from dagfuzz.model.types import PTR, TOKEN
+from dagfuzz.reduce.passes.editing import fresh_names, tidy, used_values
 from dagfuzz.reduce.passes.operations import is_deletable
 from dagfuzz.reduce.passes.validity import is_valid
 
@@ -26,21 +26,21 @@ def without_operations(program: Program, doomed: Callable[[Op], bool]) -> Progra
         op for op in program.ops() if is_deletable(op) and results.intersection(_pinned(op))
     }
     gone |= dependants
-    rest = map_ops(program, lambda op: None if op in gone else op)
+    rest = program.map_ops(lambda op: None if op in gone else op)
     orphans = used_values(program) - used_values(rest)
     return next(filter(is_valid, map(tidy, (_keeping(rest, orphans, doomed), rest))), None)
 
 
 def _pinned(op: Op) -> list[Value]:
-    marker = op.call is not None and op.operands[-1].text.startswith("@llvm.lifetime")
-    return [value for value in op.operands if marker or value.type == "token"]
+    marker = op.intrinsic.startswith("lifetime.")
+    return [value for value in op.operands if marker or value.type == TOKEN]
 
 
 def _keeping(program: Program, values: set[Value], doomed: Callable[[Op], bool]) -> Program:
     """Gives each of `values` a use just after its definition."""
     cell = Value(PTR, next(fresh_names(program, "%kept")))
     callee = Value(PTR, next(fresh_names(program, "@keep")))
-    call = Call(attributes="strictfp" * ("strictfp" in program.attributes))
+    call = Call(attributes=("strictfp",) * ("strictfp" in program.attributes))
 
     def use(value: Value) -> list[Op]:
         store = Op("store", operands=(value, cell), access=Access(align=16, volatile=True))
@@ -51,11 +51,11 @@ def _keeping(program: Program, values: set[Value], doomed: Callable[[Op], bool])
         ops: list[Op] = []
         waiting: list[Op] = []
         for op in block.ops:
-            if op.opcode not in ("phi", "landingpad"):
+            if not op.traits.leads_block:
                 ops += waiting
                 waiting = []
             ops.append(op)
-            if op.result and op.result in values and op.result.type != "token":
+            if op.result and op.result in values and op.result.type != TOKEN:
                 waiting += use(op.result)
         return Block(block.label, tuple(ops))
 

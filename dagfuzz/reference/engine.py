@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
-from dagfuzz.formats.ir import print_program
-from dagfuzz.formats.ir_reader.effects import attach_sources
+from dagfuzz.formats.ir_effects import source_of
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.machine import MachineBlock
 from dagfuzz.model.program import Program
@@ -75,7 +74,7 @@ class Engine:
     def run_program(self, program: Program) -> Mapping[str, Sequence[Phi]]:
         check_program(program)
         self.trace.function = program.name
-        attach_sources([self.trace], print_program(program))
+        self.trace.source = source_of(program)
         plan = FunctionPlan(program, self.function)
         for block in program.blocks:
             calls = self.parts.calls(Graph(), self.function)

@@ -7,12 +7,13 @@ from functools import partial, reduce
 from itertools import repeat
 from typing import NamedTuple
 
-from dagfuzz.formats.ir import CASTS
+from dagfuzz.model.opcodes import FAST_MATH, TRAITS
 from dagfuzz.model.program import Op
-from dagfuzz.model.types import Type
+from dagfuzz.model.types import Type, array
 from dagfuzz.semantics.floats import Floats
 from dagfuzz.semantics.layout import Layout, address_of
 from dagfuzz.semantics.values import (
+    CannotRun,
     Concrete,
     Pointer,
     Undefined,
@@ -21,10 +22,6 @@ from dagfuzz.semantics.values import (
     ones,
     signed,
 )
-
-DIVISIONS = ("udiv", "sdiv", "urem", "srem")
-SHIFTS = ("shl", "lshr", "ashr")
-FAST_MATH = frozenset({"fast", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"})
 
 
 class Platform(NamedTuple):
@@ -79,25 +76,22 @@ def lanewise(compute: Callable[..., Concrete], type_: Type, values: Sequence[Con
         return None
 
 
-def is_pure(opcode: str) -> bool:
-    return opcode in _PURE
-
-
 def is_exact(op: Op) -> bool:
     """Fast-math flags leave a result to the compiler."""
     return FAST_MATH.isdisjoint(op.modifier.split())
 
 
 def compute(platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    """The result of an operation of which `is_pure` holds."""
-    assert op.result
+    """The result of an operation that is pure."""
+    if op.opcode == "addrspacecast":
+        raise CannotRun(op.opcode)
     if op.modifier and not is_exact(op):
-        return filled(op.result.type, None)
-    return _PURE[op.opcode](platform, op, op.result.type, values)
+        return filled(op.type, None)
+    return _PURE[op.opcode](platform, op, op.type, values)
 
 
 def integer(opcode: str, flags: str, bits: int, a: int, b: int) -> int | None:
-    if opcode in SHIFTS and b >= bits:
+    if TRAITS[opcode].shifts and b >= bits:
         return None
     x, y = a, b
     if opcode in ("sdiv", "srem", "ashr"):
@@ -115,13 +109,13 @@ def _keeps_promises(opcode: str, flags: str, bits: int, a: int, b: int, result: 
         exact = INTEGER[opcode](signed(a, bits), b if opcode == "shl" else signed(b, bits))
         return exact == signed(exact & ones(bits), bits)
     if "exact" in flags:
-        return (result << b if opcode in SHIFTS else result * b) & ones(bits) == a
+        return (result << b if TRAITS[opcode].shifts else result * b) & ones(bits) == a
     return "disjoint" not in flags or not a & b
 
 
 def _integer(_: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:
     bits = type_.element.bits
-    if op.opcode in DIVISIONS:
+    if op.traits.divides:
         for a, b in zip(*values, strict=True) if type_.is_vector else (values,):
             if not b:
                 raise Undefined("a divisor may be zero")
@@ -256,9 +250,9 @@ def _element_pointer(
 
 def element_offset(layout: Layout, op: Op, indices: Sequence[int]) -> int:
     """The bytes that a `getelementptr` adds, for unsigned indices."""
-    distance, inside = 0, Type(f"[0 x {op.element}]")
+    distance, inside = 0, array(0, op.element)
     for operand, index in zip(op.operands[1:], indices, strict=True):
-        if inside[0] == "{":
+        if inside.is_structure:
             offset, inside = list(layout.offsets(inside))[index]
         else:
             inside = inside.element
@@ -270,7 +264,7 @@ def element_offset(layout: Layout, op: Op, indices: Sequence[int]) -> int:
 _PURE: dict[str, Callable[[Platform, Op, Type, Sequence[Concrete]], Concrete]] = {
     **dict.fromkeys(INTEGER, _integer),
     **dict.fromkeys((*FLOAT, "fneg"), _float),
-    **dict.fromkeys(CASTS - {"addrspacecast"}, _cast),
+    **{opcode: _cast for opcode, traits in TRAITS.items() if traits.form == "cast"},
     "icmp": _icmp,
     "fcmp": _fcmp,
     "select": _select,

@@ -4,39 +4,39 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from dagfuzz.errors import InputError
-from dagfuzz.formats.ir_reader.tokens import Tokens
 from dagfuzz.model.program import Value
+from dagfuzz.model.spellings import (
+    Aggregate,
+)
 from dagfuzz.model.trial import NAN
-from dagfuzz.model.types import Type
+from dagfuzz.model.types import METADATA, Type
 from dagfuzz.semantics.floats import Floats, canonical
-from dagfuzz.semantics.values import CannotRun, Concrete, Unspecified, filled, ones
+from dagfuzz.semantics.values import CannotRun, Concrete, Unspecified, filled, members, ones
 
 _FILLINGS = {"zeroinitializer": 0, "null": 0, "false": 0, "true": 1, "undef": None, "poison": None}
 _HEXADECIMAL = re.compile(r"([-+]?)0x(\w+)\.([0-9a-fA-F]*)(?:[pP]([-+]?\d{1,5}))?")
-_CLOSERS = {"<": ">", "[": "]", "{": "}"}
 
 
 @lru_cache(maxsize=2048)
 def constant(value: Value) -> Concrete:
     type_, text = value
-    if type_ == "metadata":
+    if type_ == METADATA:
         return text.strip('!"')
     if text in _FILLINGS:
         return None if type_ == "ppc_fp128" else filled(type_, _FILLINGS[text])
+    if isinstance(text, Aggregate):
+        texts = text.members if len(text.members) != 1 else [*text.members] * type_.length
+        return tuple(map(constant, map(Value, members(type_), texts)))
     try:
         if type_.is_integer:
             return int(text) & ones(type_.bits)
         if type_.is_float:
             return _float(type_, text)
-        tokens = Tokens(text)
-        if tokens.take("splat", "("):
-            return filled(type_, constant(tokens.typed_value()))
-        return tuple(map(constant, tokens.items(tokens.typed_value, _CLOSERS[tokens.next()])))
     except Unspecified:
         return None
-    except (ValueError, KeyError, InputError):
-        raise CannotRun(f"the constant `{text[:40]}`") from None
+    except ValueError:
+        pass
+    raise CannotRun(f"the constant `{text[:40]}`")
 
 
 def _float(type_: Type, text: str) -> int | None:

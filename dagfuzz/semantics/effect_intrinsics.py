@@ -4,19 +4,16 @@ from collections.abc import Iterator
 
 from dagfuzz.model.program import Op
 from dagfuzz.model.types import PTR, Type
-from dagfuzz.semantics.intrinsics import base_name
 from dagfuzz.semantics.memory import check_alignment
 from dagfuzz.semantics.signatures import Slot
-from dagfuzz.semantics.state import Meaning, State, Values, known, result_type
+from dagfuzz.semantics.state import Meaning, State, Values, known
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined
 
 _VA_LIST = "va_list"
 
 
 def _stated_alignment(op: Op, slot: int) -> int:
-    assert op.call
-    attributes = op.call.argument_attributes[slot:] or ("",)
-    return Slot(PTR, attributes[0]).align or 1
+    return op.arguments[slot][1].align or 1
 
 
 def _aligned(state: State, op: Op, values: Values, slot: int) -> int:
@@ -31,7 +28,7 @@ def _copy(state: State, op: Op, values: Values) -> None:
     if _aligned(state, op, values, 0) and (size := _aligned(state, op, values, 1)):
         target, source = map(state.memory.resolve, values[:2])
         apart = abs(target.offset - source.offset) if target.allocation is source.allocation else 0
-        if 0 < apart < size and "memcpy" in op.operands[-1].text:
+        if 0 < apart < size and op.intrinsic != "memmove":
             raise Undefined("the two sides of a `memcpy` overlap")
         state.memory.copy(target, source, size)
 
@@ -48,7 +45,7 @@ def _masked_lanes(
 
     The mask follows the pointer in `slot`. Before LLVM 22 the alignment may come between them.
     """
-    name, mask, align = base_name(op.operands[-1].text), values[slot + 1], 0
+    name, mask, align = op.intrinsic, values[slot + 1], 0
     if op.operands[slot + 1].type.is_integer:
         align, mask = values[slot + 1 : slot + 3]
     if None in mask or state.layout.bits(type_.element) % 8:
@@ -62,7 +59,7 @@ def _masked_lanes(
 
 
 def _masked_load(state: State, op: Op, values: Values) -> Concrete:
-    type_, lanes = result_type(op), list(values[-2])
+    type_, lanes = op.type, list(values[-2])
     for lane, pointer in _masked_lanes(state, op, values, type_, 0):
         lanes[lane] = state.memory.load(type_.element, pointer, 1)
     return tuple(lanes)
@@ -79,7 +76,7 @@ def _lifetime(state: State, op: Op, values: Values) -> None:
     allocation = state.memory.resolve(values[-2]).allocation
     allocation.alive = True
     state.memory.fill(Pointer(allocation), None, allocation.size)
-    allocation.alive = base_name(op.operands[-1].text) == "lifetime.start"
+    allocation.alive = op.intrinsic == "lifetime.start"
 
 
 def _stack_save(state: State, op: Op, values: Values) -> Pointer:
@@ -110,7 +107,7 @@ def _list_position(state: State, pointer: Concrete) -> int:
 
 
 def va_arg(state: State, op: Op, values: Values) -> Concrete:
-    position, type_ = _list_position(state, values[0]), result_type(op)
+    position, type_ = _list_position(state, values[0]), op.type
     if type_ not in state.platform.va_arg_types:
         raise CannotRun(f"`va_arg` of {type_}, which front ends expand themselves on this target")
     passed = state.scenario.signature.arguments[len(state.scenario.program.parameters) :]

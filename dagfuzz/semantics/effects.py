@@ -1,6 +1,5 @@
 """What loads, stores, atomics, calls and empty inline assembly do."""
 
-import re
 from functools import partial
 
 from dagfuzz.model.program import Op
@@ -8,28 +7,22 @@ from dagfuzz.model.types import Type
 from dagfuzz.semantics.arithmetic import integer, lanewise
 from dagfuzz.semantics.effect_intrinsics import INTRINSICS, nothing, va_arg
 from dagfuzz.semantics.floats import Floats
-from dagfuzz.semantics.intrinsics import base_name
 from dagfuzz.semantics.layout import address_of
-from dagfuzz.semantics.signatures import call_signature, calls_a_function
-from dagfuzz.semantics.state import Meaning, State, Values, known, result_type
+from dagfuzz.semantics.signatures import call_signature
+from dagfuzz.semantics.state import Meaning, State, Values, known
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined, ones, signed
-
-_EMPTY_ASM = re.compile(r'asm (?:\w+ )*"", "(.*)"')
 
 
 def meaning(op: Op) -> Meaning | None:
     if op.call is None:
         return _INSTRUCTIONS.get(op.opcode)
-    callee = op.operands[-1].text
-    if calls_a_function(op):
-        return _call
-    if callee.startswith("asm "):
-        return _empty_asm if op.opcode == "call" and _tied_inputs(callee) is not None else None
-    return INTRINSICS.get(base_name(callee))
+    if op.asm:
+        return _empty_asm if op.opcode == "call" and _tied_inputs(op) is not None else None
+    return _call if op.calls_function else INTRINSICS.get(op.intrinsic)
 
 
 def _load(state: State, op: Op, values: Values) -> Concrete:
-    type_ = result_type(op)
+    type_ = op.type
     return state.memory.load(type_, *state.address(op, values[0], type_, "load"))
 
 
@@ -61,7 +54,7 @@ def _updated(floats: Floats, name: str, type_: Type, old: int, new: int) -> int 
 
 
 def _atomicrmw(state: State, op: Op, values: Values) -> Concrete:
-    type_, new = result_type(op), values[1]
+    type_, new = op.type, values[1]
     place = state.address(op, values[0], type_, "atomic")
     old = state.memory.load(type_, *place)
     if op.modifier != "xchg":
@@ -89,9 +82,7 @@ def _alloca(state: State, op: Op, values: Values) -> Pointer:
     size = count * state.layout.size(op.element)
     state.stack.append(state.memory.allocate(op.result.text, size, align))
     state.stack[-1].allocation.alive = not any(
-        other.call
-        and base_name(other.operands[-1].text) == "lifetime.start"
-        and op.result in other.operands
+        other.intrinsic == "lifetime.start" and op.result in other.operands
         for other in state.scenario.program.ops()
     )
     return state.stack[-1]
@@ -107,20 +98,20 @@ def _call(state: State, op: Op, values: Values) -> Concrete:
     return state.call(name, op, values[:-1])
 
 
-def _tied_inputs(asm: str) -> list[int] | None:
+def _tied_inputs(op: Op) -> list[int] | None:
     """For an empty template, the input that each output is, if every output is tied to one."""
-    found = _EMPTY_ASM.fullmatch(asm)
-    if not found or "*" in found[1]:
+    asm = op.asm
+    if not asm or asm.template or any("*" in code for code in asm.constraints):
         return None
-    codes = [code for code in found[1].split(",") if code and code[0] != "~"]
+    codes = [code for code in asm.constraints if code and code[0] != "~"]
     inputs = [code for code in codes if code[0] != "="]
     outputs = [str(number) for number in range(len(codes) - len(inputs))]
     return list(map(inputs.index, outputs)) if set(outputs) <= set(inputs) else None
 
 
 def _empty_asm(state: State, op: Op, values: Values) -> Concrete:
-    tied = _tied_inputs(op.operands[-1].text) or []
-    types = op.result and (op.result.type.fields or (op.result.type,))
+    tied = _tied_inputs(op) or []
+    types = op.type.fields or (op.type,)
     if tied and types != tuple(op.operands[index].type for index in tied):
         raise CannotRun("inline assembly that ties operands of different types")
     return values[tied[0]] if len(tied) == 1 else tuple(values[index] for index in tied)

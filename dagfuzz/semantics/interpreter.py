@@ -6,7 +6,11 @@ does say is owed by every correct compiler.
 
 from collections.abc import Iterable
 
+from dagfuzz.model.opcodes import TRAITS
 from dagfuzz.model.program import Block, Op, Value
+from dagfuzz.model.spellings import (
+    InlineAsm,
+)
 from dagfuzz.model.trial import Run
 from dagfuzz.semantics import arithmetic, effects
 from dagfuzz.semantics.constants import constant
@@ -18,7 +22,8 @@ from dagfuzz.semantics.values import Allocation, CannotRun, Concrete, Pointer, U
 MAX_STEPS = 20_000  # a run that takes more is taken not to end
 STEPS = 1000  # once a program has taken this many, it gets no more inputs
 
-_CONTROL = frozenset({"phi", "br", "switch", "ret", "unreachable", "landingpad", "resume"})
+_PURE = {opcode for opcode, traits in TRAITS.items() if traits.is_pure}
+_CONTROL = {o for o, t in TRAITS.items() if t.leads_block or (t.terminator and not t.is_call)}
 
 
 def interpret(scenario: Scenario, start: Start) -> Run:
@@ -45,7 +50,7 @@ def expectations(
 
 
 def _meaning(op: Op) -> Meaning | None:
-    if op.call and (pure := pure_intrinsic(op.operands[-1].text)):
+    if op.intrinsic and (pure := pure_intrinsic(op.intrinsic)):
         return lambda state, op, values: pure(state.platform, op, values[:-1])
     return effects.meaning(op)
 
@@ -86,9 +91,9 @@ class _Interpreter:
                     self.values[op.result.text] = result
 
     def execute(self, op: Op, values: list[Concrete]) -> Concrete:
-        if arithmetic.is_pure(op.opcode):
+        if op.opcode in _PURE:
             return arithmetic.compute(self.platform, op, values)
-        callee = op.operands[-1].text if op.call else ""
+        callee = op.callee
         if callee in self.platform.opaque_intrinsics:
             return self.state.call(callee, op, values[:-1])
         if meaning := _meaning(op):
@@ -96,7 +101,7 @@ class _Interpreter:
                 meaning(self.state, op, values)
                 return filled(op.result.type, None)
             return meaning(self.state, op, values)
-        raise CannotRun("inline assembly" if callee.startswith("asm ") else callee or op.opcode)
+        raise CannotRun("inline assembly" if op.asm else callee or op.opcode)
 
     def successor(self, op: Op) -> str:
         if op.opcode in ("unreachable", "resume"):
@@ -119,4 +124,4 @@ class _Interpreter:
             return Pointer(
                 symbols.get(text) or symbols.setdefault(text, Allocation(text, 1, 1, None))
             )
-        return None if text.startswith("asm ") else constant(operand)
+        return None if isinstance(text, InlineAsm) else constant(operand)

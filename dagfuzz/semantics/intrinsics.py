@@ -1,12 +1,10 @@
 """What the intrinsics without effects compute."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 
-from dagfuzz.formats.ir import CASTS
 from dagfuzz.model.program import Op
 from dagfuzz.model.trial import NAN
 from dagfuzz.model.types import Type
@@ -15,7 +13,6 @@ from dagfuzz.semantics.arithmetic import FLOAT, INTEGER, Platform, integer_range
 from dagfuzz.semantics.floats import Floats, round_half_away
 from dagfuzz.semantics.values import Concrete, filled, ones, signed
 
-_MANGLING = re.compile(r"(\.(v\d+)?(i\d+|b?f\d+|ppcf128|p\d+))+$")
 _STRICT = "experimental.constrained."
 _REDUCE = "vector.reduce."
 _FLOAT_REDUCTIONS = {
@@ -24,13 +21,8 @@ _FLOAT_REDUCTIONS = {
     "fminimum": "minimum",
     "fmaximum": "maximum",
 }
+_STRICT_INSTRUCTIONS = ("fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "fcmp", "fcmps")
 _DEFAULT_ROUNDING = ("round.dynamic", "round.tonearest")
-
-
-@lru_cache(maxsize=4096)
-def base_name(symbol: str) -> str:
-    """`@llvm.smax.v4i32` is "smax"."""
-    return _MANGLING.sub("", symbol.removeprefix("@llvm."))
 
 
 def _exact(name: str, bits: int, a: int, b: int) -> tuple[int, int]:
@@ -106,12 +98,11 @@ Intrinsic = Callable[[Platform, Op, Sequence[Concrete]], Concrete]
 
 
 @lru_cache(maxsize=4096)
-def pure_intrinsic(symbol: str) -> Intrinsic | None:
+def pure_intrinsic(name: str) -> Intrinsic | None:
     """The function of an intrinsic that only computes, from its arguments' values."""
-    name = base_name(symbol)
     if name.startswith(_STRICT):
         name = name.removeprefix(_STRICT)
-        is_instruction = name in (*CASTS, "fcmp", "fcmps") and name not in _ROUNDINGS
+        is_instruction = name in _STRICT_INSTRUCTIONS
         plain = partial(_instruction, name) if is_instruction else _by_name(name)
         return plain and partial(_strict, plain)
     if name.startswith(_REDUCE):
@@ -137,8 +128,7 @@ def _by_name(name: str) -> Intrinsic | None:
 
 def _types(op: Op) -> tuple[Type, Type]:
     """That of the result, and that of a lane of the first argument."""
-    assert op.result
-    return op.result.type, op.operands[0].type.element
+    return op.type, op.operands[0].type.element
 
 
 def _on_integers(name: str, _: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
@@ -222,7 +212,7 @@ def _strict(plain: Intrinsic, platform: Platform, op: Op, values: Sequence[Concr
 
 
 def _instruction(name: str, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    if name in CASTS:
+    if not name.startswith("fcmp"):
         return arithmetic.compute(platform, op._replace(opcode=name), values)
     predicate = op.operands[2].text.strip('!"')
     return arithmetic.compute(platform, op._replace(opcode="fcmp", modifier=predicate), values)

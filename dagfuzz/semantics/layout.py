@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from dagfuzz.model.trial import NAN, Datum, Image
-from dagfuzz.model.types import Type
+from dagfuzz.model.types import PTR, Type
 from dagfuzz.semantics import floats
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, flattened, members, ones
 
@@ -36,7 +36,9 @@ class Layout:
     def bits(self, type_: Type) -> int:
         if type_.bits:
             return type_.bits
-        if type_.element == "ptr":
+        if type_.is_scalable:
+            raise CannotRun("scalable vectors")
+        if type_.element == PTR:
             return self.pointer_bits * type_.length
         raise CannotRun(f"a value of type {type_}")
 
@@ -54,7 +56,7 @@ class Layout:
     def offsets(self, aggregate: Type) -> Iterator[tuple[int, Type]]:
         offset = 0
         for member in members(aggregate):
-            offset = align_up(offset, self.align(member))
+            offset = offset if aggregate.is_packed else align_up(offset, self.align(member))
             yield offset, member
             offset += self.size(member)
 
@@ -97,7 +99,7 @@ class Layout:
 
     def datum(self, type_: Type, value: Concrete, pointee: Image | None = None) -> Datum:
         lanes = flattened(value)
-        if "ptr" in type_:
+        if type_.has_pointer:
             lanes = tuple(self._address(lane) if type(lane) is Pointer else lane for lane in lanes)
         return Datum(type_, lanes, pointee)
 
@@ -112,10 +114,10 @@ class Layout:
 @lru_cache(maxsize=4096)
 def _measure(layout: Layout, type_: Type) -> tuple[int, int]:
     """The stored size and the alignment."""
-    if type_[0] == "[":
+    if type_.is_array:
         return type_.length * layout.size(type_.element), layout.align(type_.element)
-    if type_[0] == "{":
-        align = max(map(layout.align, members(type_)), default=1)
+    if type_.is_structure:
+        align = 1 if type_.is_packed else max(map(layout.align, type_.fields), default=1)
         end = max((at + layout.size(member) for at, member in layout.offsets(type_)), default=0)
         return align_up(end, align), align
     size = (layout.bits(type_) + 7) // 8

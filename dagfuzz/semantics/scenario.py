@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from dagfuzz.formats.ir_reader.tokens import Tokens
 from dagfuzz.model.program import Program
 from dagfuzz.model.trial import NAN, Input, Region
 from dagfuzz.model.types import PTR, Type
@@ -54,14 +53,6 @@ KINDS = (
 )
 
 
-class Variable(NamedTuple):
-    """What a global's definition says."""
-
-    type: Type
-    align: int | None
-    words: tuple[str, ...]  # those before the type: "external", "constant"
-
-
 class Start(NamedTuple):
     """An input, as the interpreter and the engines need it."""
 
@@ -70,14 +61,6 @@ class Start(NamedTuple):
     kind: Kind
     seed: int
     disturbed: int  # how many bytes at the start of shared memory a callee changes
-
-
-@lru_cache(maxsize=1024)
-def read_variable(definition: str) -> Variable:
-    tokens = Tokens(definition)
-    words = tuple(tokens.attributes())
-    _, found, rest = definition.rpartition(", align ")
-    return Variable(tokens.type(), int(rest.split(",")[0]) if found else None, words)
 
 
 @lru_cache(maxsize=64)
@@ -93,7 +76,8 @@ class Scenario:
         self.storage = Storage(bytearray())
         self.size = 0
         slots = self.signature.arguments
-        reach = max([REACH, *(self.layout.size(slot.byval) for slot in slots if slot.byval)])
+        copied = filter(None, (slot.attributes.byval for slot in slots))
+        reach = max([REACH, *map(self.layout.size, copied)])
         pointers = sum(slot.type == PTR for slot in slots)
         self.buffer = self._place("the caller's memory", STRIDE * (pointers + 1) + reach, STRIDE)
         self.symbols = {name: Allocation(name, 1, 1, None) for name in self.callees.signatures}
@@ -110,15 +94,15 @@ class Scenario:
 
     def _place_globals(self) -> None:
         """Those that callees leave alone come last."""
-        variables = {symbol: read_variable(text) for symbol, text in self.program.globals}
+        variables = {variable.symbol: variable for variable in self.program.globals}
         kept = {
             s for s, v in variables.items() if "constant" in v.words or s in self.callees.held_by
         }
         for symbol in sorted(variables, key=kept.__contains__):
-            type_, align, words = variables[symbol]
+            _, words, type_, _, align = variables[symbol]
             if symbol in self.symbols or any(word.startswith("addrspace") for word in words):
                 raise CannotRun(f"{symbol}, which is called or is in another address space")
-            allocation = self._place(symbol, self.layout.size(type_), max(align or 1, GAP))
+            allocation = self._place(symbol, self.layout.size(type_), max(align, GAP))
             allocation.writable = "constant" not in words
             self.symbols[symbol] = allocation
             self.shared.append(allocation)
@@ -134,9 +118,7 @@ class Scenario:
     def starts(self, rounds: int = 1) -> Iterator[Start]:
         """The inputs, which depend only on the program. More rounds add to those of fewer."""
         ops = list(self.program.ops())
-        follows_pointers = any(
-            op.opcode == "load" and op.result and op.result.type == PTR for op in ops
-        )
+        follows_pointers = any(op.opcode == "load" and op.type == PTR for op in ops)
         closest = max([1, *(op.access.align for op in ops if op.access)])
         compared = [
             constant(value)
@@ -160,7 +142,7 @@ class Scenario:
             if name in self.callees.held_by:
                 value = Pointer(self.symbols[self.callees.held_by[name]])
             elif slot.type == PTR:
-                value = Pointer(self.buffer, offset - offset % (slot.align or 1))
+                value = Pointer(self.buffer, offset - offset % (slot.attributes.align or 1))
                 regions.append(Region(name, SHARED_ADDRESS + value.offset, REACH))
                 offset += spacing
             else:
@@ -188,7 +170,7 @@ class Scenario:
         """A value for a parameter, or for a callee to return."""
         if type_ == PTR:
             return Pointer(self.buffer, STRIDE + GAP * (_dice(seed)[0] % 4))
-        if "ptr" in type_ and is_compound(type_):
+        if type_.has_pointer and is_compound(type_):
             parts = enumerate(members(type_))
             return tuple(self.value(part, kind, 31 * seed + n) for n, part in parts)
         if type_.is_integer and landmarks and kind.filling != "random" and _dice(seed)[1] % 2:

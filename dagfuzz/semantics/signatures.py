@@ -1,35 +1,22 @@
 """The signatures of the functions that have to be made up around a program."""
 
-import re
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import zip_longest
 from typing import NamedTuple
 
-from dagfuzz.formats.ir_reader.tokens import Tokens
 from dagfuzz.model.program import Call, Op, Program, Value
-from dagfuzz.model.types import I32, I64, VOID, Type
+from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes
+from dagfuzz.model.types import I32, I64, Type
 from dagfuzz.semantics.values import CannotRun
 
 # What a variadic function is given when it only passes its arguments on.
 _FORWARDED = (I32, Type("double"), I64)
-_ALIGNMENT = re.compile(r"\balign (\d+)")
 
 
 class Slot(NamedTuple):
     """An argument or a result."""
 
     type: Type
-    attributes: str = ""
-
-    @property
-    def byval(self) -> Type | None:
-        return _byval(self.attributes)
-
-    @property
-    def align(self) -> int | None:
-        found = _ALIGNMENT.search(self.attributes)
-        return int(found[1]) if found else None
+    attributes: Attributes = NO_ATTRIBUTES
 
 
 class Signature(NamedTuple):
@@ -39,21 +26,11 @@ class Signature(NamedTuple):
     fixed: int | None = None  # how many are not variadic, if the function is
 
 
-@lru_cache(maxsize=1024)
-def _byval(attributes: str) -> Type | None:
-    _, found, rest = attributes.partition("byval(")
-    return Tokens(rest).type() if found else None
-
-
-def calls_a_function(op: Op) -> bool:
-    return op.call is not None and not op.operands[-1].text.startswith(("@llvm.", "asm "))
-
-
 def variadic_types(program: Program) -> tuple[Type, ...]:
     """What a caller passes after the parameters: one argument for each `va_arg`."""
     if not program.variadic:
         return ()
-    read = tuple(op.result.type for op in program.ops() if op.opcode == "va_arg" and op.result)
+    read = tuple(op.type for op in program.ops() if op.opcode == "va_arg")
     return read or _FORWARDED
 
 
@@ -73,11 +50,10 @@ def forwards_variadics(call: Call) -> bool:
 
 def call_signature(op: Op, program: Program) -> Signature:
     call = op.call or Call()
-    pairs = zip_longest(op.operands[:-1], call.argument_attributes)
-    arguments = [Slot(value.type, attributes or "") for value, attributes in pairs]
+    arguments = [Slot(value.type, attributes) for value, attributes in op.arguments]
     if forwards_variadics(call):
         arguments += map(Slot, variadic_types(program))
-    result = Slot(op.result.type if op.result else VOID, call.result_attributes)
+    result = Slot(op.type, call.result_attributes)
     return Signature(call.convention, result, tuple(arguments), call.fixed_arguments)
 
 
@@ -100,7 +76,7 @@ class Callees:
         self.signatures: dict[str, Signature] = {}  # by symbol
         self.held_by: dict[str, str] = {}  # the symbol that a parameter or a global points at
         definitions = {op.result: op for op in program.ops() if op.result}
-        for op in filter(calls_a_function, program.ops()):
+        for op in (op for op in program.ops() if op.calls_function):
             signature = call_signature(op, program)
             for source in callee_sources(op.operands[-1], definitions):
                 self.signatures.setdefault(self._symbol(source), signature)

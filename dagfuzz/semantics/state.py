@@ -36,10 +36,10 @@ class State:
         self.variadics = self.arguments[len(scenario.program.parameters) :]
 
     def _passed(self, slot: Slot, value: Concrete) -> Concrete:
-        if not slot.byval:
+        if not slot.attributes.byval:
             return value
-        size = self.layout.size(slot.byval)
-        copy = self.memory.allocate("a byval copy", size, slot.align or 1)
+        size = self.layout.size(slot.attributes.byval)
+        copy = self.memory.allocate("a byval copy", size, slot.attributes.align or 1)
         self.memory.copy(copy, value, size)
         return copy
 
@@ -73,25 +73,20 @@ class State:
         self.log.append(Called(callee, tuple(seen), self.shared(), answer))
         disturb(self.scenario.storage, start.disturbed)
         for slot, value, datum in zip(signature.arguments, values, seen, strict=True):
-            if datum.pointee and not slot.byval:
+            if datum.pointee and not slot.attributes.byval:
                 self.memory.overwrite(value, callee_writes(len(datum.pointee.data)))
         return result
 
     def _argument(self, slot: Slot, value: Concrete, is_tail: bool) -> Datum:
-        if slot.byval:
-            size = self.layout.size(slot.byval)
-            return Datum(PTR, (None,), self.memory.image(value, size, slot.align or 1))
+        if slot.attributes.byval:
+            size = self.layout.size(slot.attributes.byval)
+            return Datum(PTR, (None,), self.memory.image(value, size, slot.attributes.align or 1))
         pointee = None
         if isinstance(value, Pointer) and address_of(value) is None and not is_tail:
             allocation, offset = value
             if allocation.storage and allocation.alive and 0 <= offset < allocation.size:
                 pointee = self.memory.image(value, allocation.size - offset)
         return self.layout.datum(slot.type, value, pointee)
-
-
-def result_type(op: Op) -> Type:
-    assert op.result
-    return op.result.type
 
 
 def known(value: Concrete, what: str) -> int:

@@ -6,10 +6,8 @@ poison does, and is never compared.
 """
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dagfuzz.formats.ir_reader.tokens import Tokens
 from dagfuzz.model.types import Type
 
 MAX_LANES = 1 << 12
@@ -66,19 +64,17 @@ def ones(bits: int) -> int:
     return (1 << bits) - 1
 
 
-@lru_cache(maxsize=4096)
 def members(type_: Type) -> tuple[Type, ...]:
-    """The types in a vector, an array or a structure, which may nest."""
-    if type_[0] == "{":
-        tokens = Tokens(type_[1:])
-        return tuple(tokens.items(tokens.type, "}"))
+    """The types in a vector, an array or a structure."""
+    if type_.is_scalable:
+        raise CannotRun("scalable vectors")
     if type_.length > MAX_LANES:
         raise CannotRun(f"a value of more than {MAX_LANES} parts")
-    return (type_.element,) * type_.length
+    return type_.fields if type_.is_structure else (type_.element,) * type_.length
 
 
 def is_compound(type_: Type) -> bool:
-    return type_[0] in "<[{"
+    return type_.is_vector or type_.is_aggregate
 
 
 def filled(type_: Type, scalar: Concrete) -> Concrete:

@@ -13,7 +13,6 @@ from dagfuzz.model.dag import Dag
 from dagfuzz.model.profile import Profile, Unsupported, type_family
 from dagfuzz.model.program import Op, Program
 from dagfuzz.model.trace import Diagnostic
-from dagfuzz.semantics.intrinsics import base_name
 from dagfuzz.strategies.construct import CONSTRUCTS
 
 _REFUSALS = ("error", "fatal", "cannot-select", "assertion", "unreachable")
@@ -94,8 +93,7 @@ def _names(gap: Unsupported, op: Op) -> bool:
 
 
 def _construct_of(op: Op) -> str:
-    if op.call and op.operands[-1].text.startswith("@llvm."):
-        name = base_name(op.operands[-1].text)
+    if name := op.intrinsic:
         for start, replacement in _RENAMINGS:
             name = re.sub(f"^(?:{start})", replacement, name)
         return name

@@ -15,7 +15,6 @@ from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.model.program import Op, Program
 from dagfuzz.model.types import Type
 from dagfuzz.reduce.removal import without_operations
-from dagfuzz.semantics.intrinsics import base_name
 
 _CARRIERS = frozenset(
     {"load", "store", "call", "ret", "br", "phi", "unreachable", "landingpad"}
@@ -111,10 +110,9 @@ def take_out(program: Program, needed: Operations) -> Program | None:
 
 
 def _own_name(op: Op) -> str:
-    callee = op.operands[-1].text if op.call else ""
-    if callee.startswith("@llvm."):
-        return f"llvm.{base_name(callee)}"
-    if op.opcode == "call" and callee.startswith("asm "):
+    if op.intrinsic:
+        return f"llvm.{op.intrinsic}"
+    if op.opcode == "call" and op.asm:
         return "asm"
     is_atomic = op.access and op.access.ordering and op.opcode in _CARRIERS
     return f"atomic {op.opcode}" if is_atomic else op.opcode

@@ -10,13 +10,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from dagfuzz.errors import DagfuzzError
-from dagfuzz.formats.ir import print_program
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.profile import Constraint, Profile, Unsupported, type_family
+from dagfuzz.model.program import Block, Call, Op, Parameter, Program, Value
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic
-from dagfuzz.model.types import PTR, VOID, Type, integer
+from dagfuzz.model.types import PTR, VOID, Type, integer, pointer
 from dagfuzz.strategies.repertoire import repertoire_of
 from dagfuzz.strategies.specimens import specimen
 
@@ -97,7 +97,7 @@ class Prober:
         return [(name, t) for family, t in types.items() if _STAND_INS.get(family) not in types]
 
     def failures(self, trials: Sequence[Trial]) -> dict[Trial, Diagnostic]:
-        modules = [print_program(specimen(self.profile, *trial)) for trial in trials]
+        modules = [specimen(self.profile, *trial) for trial in trials]
         said = zip(trials, self._compile(modules, self.settings), strict=True)
         return {trial: first for trial, first in said if first and first.kind != "verifier"}
 
@@ -114,16 +114,17 @@ class Prober:
 
     def settle_options(self) -> None:
         word = repertoire_of(self.profile).word
-        ir = print_program(specimen(self.profile, "global", word))
+        ir = specimen(self.profile, "global", word)
 
-        def works(settings: Settings, module: str = ir) -> bool:
+        def works(settings: Settings, module: Program = ir) -> bool:
             said = next(self._compile([module], settings))
             return said is None or said.kind == "verifier"
 
         def takes(count: int) -> bool:
-            arguments = ", ".join(f"{word} %a{index}" for index in range(count))
-            body = f"call void @f({arguments})\n  ret void"
-            return works(self.settings, f"define void @f({arguments}) {{\n  {body}\n}}\n")
+            values = [Value(word, f"%a{index}") for index in range(count)]
+            callee = Value(pointer(self.profile.code_space), "@f")
+            body = Block("entry", (Op("call", None, (*values, callee), call=Call()), Op("ret")))
+            return works(self.settings, Program((body,), tuple(map(Parameter, values))))
 
         def schedules(name: str) -> bool:
             return works(replace(self.settings, arguments=(f"-pre-RA-sched={name}",)))
@@ -138,7 +139,7 @@ class Prober:
     def settle_ports(self) -> None:
         for name in _UNPORTED:
             if trials := self.trials(name):
-                ir = print_program(specimen(self.profile, *trials[0], _BUSY_STEP))
+                ir = specimen(self.profile, *trials[0], _BUSY_STEP)
                 # Stack maps are written by the assembly printer.
                 settings = replace(self.settings, whole_pipeline=name != "invoke")
                 if said := next(self._compile([ir], settings)):
@@ -183,7 +184,7 @@ class Prober:
             gaps += [Unsupported(why, (name,), _families(types)) for why, types in lacking.items()]
         self.profile = _with_gaps(self.profile, gaps)
 
-    def _compile(self, modules: list[str], settings: Settings) -> Iterator[Diagnostic | None]:
+    def _compile(self, modules: list[Program], settings: Settings) -> Iterator[Diagnostic | None]:
         for start in range(0, len(modules), _BATCH):
             batch = modules[start : start + _BATCH]
             for output in self.compiler.compile_each(batch, settings, Detail.VERDICT):

@@ -180,7 +180,6 @@ def check(trace: Trace) -> Iterator[Violation]:
                 f"expected {wrong.expected}, but got {wrong.actual}.",
                 stage=STAGE,
                 excerpt=tuple(_evidence(trial, wrong)),
-                key=" ".join(trial.constructs),
             )
             return
 

@@ -9,7 +9,7 @@ from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.executing import wrong_result
 from dagfuzz.execution.machines import machines
 from dagfuzz.execution.narrowing import runnable
-from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.formats.ir_reader import read_program, read_type
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
@@ -83,7 +83,7 @@ def test_generated_programs_run_together_with_library_routines(checker):
     profile = replace(profile, conventions=())
     programs = [build_program(random_recipe(rng, profile), profile) for _ in range(20)]
     division = function("%r = udiv i128 %a, %b; ret i128 %r", "i128 %a, i128 %b", "i128")
-    outcomes = list(checker.run_each([*programs, division], X86))
+    outcomes = list(checker.run_each([*programs, read_program(division)], X86))
     assert [outcome.verdict.violations for outcome in outcomes] == [[]] * 21
     assert sum(bool(outcome.trace.trials) for outcome in outcomes) >= 19
     assert outcomes[-1].trace.trials
@@ -215,4 +215,4 @@ def test_the_layout_is_llvms(target):
     for type_ in builtin_profile(target).types + tuple(map(Type, SHAPES)):
         module = llvm.parse_assembly(f"@g = external global {{ i8, {type_} }}")
         size = data.get_abi_size(module.get_global_variable("g").global_value_type)
-        assert layout.size(Type(f"{{ i8, {type_} }}")) == size, type_
+        assert layout.size(read_type(f"{{ i8, {type_} }}")) == size, type_

@@ -2,7 +2,8 @@ import pytest
 
 from dagfuzz.formats.ir import print_op, print_program
 from dagfuzz.model.program import Access, Block, Call, Global, Op, Parameter, Program, Value
-from dagfuzz.model.types import I1, I32, PTR, pointer, structure
+from dagfuzz.model.spellings import attributes
+from dagfuzz.model.types import I1, I8, I32, PTR, pointer, structure
 
 X, P, RESULT = Value(I32, "%x"), Value(PTR, "%p"), Value(I32, "%r")
 
@@ -27,7 +28,12 @@ X, P, RESULT = Value(I32, "%x"), Value(PTR, "%p"), Value(I32, "%r")
             "%r = cmpxchg weak volatile ptr %p, i32 %x, i32 %x seq_cst monotonic, align 4",
         ),
         (
-            Op("call", None, (X, X, P), call=Call(("inreg", ""), tail="tail", fixed_arguments=1)),
+            Op(
+                "call",
+                None,
+                (X, X, P),
+                call=Call((attributes("inreg"), attributes()), tail="tail", fixed_arguments=1),
+            ),
             "tail call void (i32, ...) %p(i32 inreg %x, i32 %x)",
         ),
         (
@@ -41,12 +47,14 @@ def test_an_operation_reads_as_llvm_spells_it(op, text):
 
 
 def test_a_module_declares_just_what_it_uses():
-    call = Op("call", RESULT, (Value(PTR, "@g0"), Value(PTR, "@h0")), call=Call(("byval(i8)",)))
+    call = Op(
+        "call", RESULT, (Value(PTR, "@g0"), Value(PTR, "@h0")), call=Call((attributes(byval=I8),))
+    )
     program = Program(
         blocks=(Block("entry", (call, Op("ret", None, (RESULT,)))),),
-        parameters=(Parameter(X, "signext"),),
+        parameters=(Parameter(X, attributes("signext")),),
         return_type=I32,
-        globals=(Global("@g0", "external global i8"), Global("@g1", "external global i16")),
+        globals=(Global("@g0", ("external", "global"), I8), Global("@g1", ("global",), I32)),
     )
     assert print_program(program) == (
         "@g0 = external global i8\n\n"

@@ -1,14 +1,16 @@
 import pytest
 
-from dagfuzz.formats.ir_reader.effects import attach_sources
+from dagfuzz.formats.ir_effects import attach_sources
 from dagfuzz.model.dag import MemoryOperand
-from dagfuzz.model.source import Place
+from dagfuzz.model.source import Address
 from dagfuzz.model.trace import Trace
 
 
 def blocks_of(body, rest=""):
     trace = Trace("f")
-    attach_sources([trace], f"define void @f(ptr %p, ptr noalias %q) {{\n{body}\n}}\n{rest}")
+    attach_sources(
+        [trace], f"define void @f(ptr %p, ptr noalias %q) {{\n{body}\nret void\n}}\n{rest}"
+    )
     return trace.source.blocks
 
 
@@ -44,12 +46,13 @@ def test_addresses_are_followed_to_their_root():
         store i8 0, ptr %q
     """
     found = [(each.place, each.may_alias) for each in blocks_of(body)[""]]
-    assert found == [(Place("%p", 4), True), (Place("%q"), False)]
+    assert found == [(Address("%p", 4), True), (Address("%q"), False)]
 
 
 def test_blocks_and_callees():
     body = (
-        "entry:\n %r = invoke i32 @g(ptr @h) to label %b\nb: ; preds\n call void (i8, ...) %p(i8 0)"
+        "entry:\n %r = invoke i32 @g(ptr @h) to label %b unwind label %b\n"
+        "b: ; preds\n call void (i8, ...) %p(i8 0)"
     )
     callees = {
         label: [each.callee for each in effects] for label, effects in blocks_of(body).items()

@@ -10,9 +10,10 @@ from commands import AARCH64, EMPTY_FUNCTION, X86, fake_llc, needs
 
 from dagfuzz.formats.diagnostics import read_diagnostics
 from dagfuzz.formats.diagnostics.parts import stack_frames
+from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.formats.run_line import print_run_line, read_run_line
 from dagfuzz.llvm import open_compiler, read_output
-from dagfuzz.llvm.batching import renamed
+from dagfuzz.llvm.batching import batched
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
@@ -128,9 +129,14 @@ def test_an_assertion_in_tracing_gets_a_run_line_that_fails(bundled):
 
 
 def test_a_batch_renames_symbols_and_no_strings():
-    module = '@s = constant [3 x i8] c"@s;" ; a "quote\ncall asm "", "={@ccs}"(ptr @"a b", ptr @s)'
+    module = """@s = constant [3 x i8] c"@s;" ; a "quote
+    @"a b" = external global i8
+    define i8 @f() {
+      %z = call i8 asm "", "={@ccs},r,r"(ptr @"a b", ptr @s)
+      ret i8 %z
+    }"""
     expected = module.replace("@s =", "@s_4 =").replace("a b", "a b_4").replace("@s)", "@s_4)")
-    assert renamed(module, 4) == expected
+    assert batched([read_program(module)] * 5)[4] == read_program(expected.replace("@f", "@f_4"))
 
 
 @needs("llc-22")
@@ -138,7 +144,7 @@ def test_the_new_pass_manager_takes_one_launch_for_a_batch(tmp_path):
     stand_in = VERDICTS / "compilers" / "new-pass-manager"
     llc = fake_llc(tmp_path, f'echo >> {tmp_path}/launches\nexec {stand_in} "$@"')
     with open_compiler(str(llc)) as compiler:
-        outputs = list(compiler.compile_each([STORES] * 24, X86, Detail.MACHINE))
+        outputs = list(compiler.compile_each([read_program(STORES)] * 24, X86, Detail.MACHINE))
     assert [read_output(each, X86)[0].machine.name for each in outputs] == [
         f"f_{number}" for number in range(24)
     ]

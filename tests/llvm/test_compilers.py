@@ -7,8 +7,10 @@ from commands import AARCH64, BUGS, EMPTY_FUNCTION, X86, fake_llc, has_ended, ne
 
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.diagnostics.parts import stack_frames
+from dagfuzz.formats.ir import print_module
+from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.llvm import open_compiler
-from dagfuzz.llvm.batching import join_modules
+from dagfuzz.llvm.batching import batched
 from dagfuzz.llvm.worker import limits
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
@@ -82,14 +84,16 @@ def test_a_compile_past_its_time_is_a_hang(bundled, monkeypatch):
 def test_joined_modules_are_one_valid_module(bundled):
     module = "declare void @llvm.trap()\n@g = global i8 0\n"
     module += "define ptr @f() {\n  call void @llvm.trap()\n  ret ptr @g\n}\n"
-    assert len(bundled.traces(join_modules([module] * 3), X86)) == 3
+    assert len(bundled.traces(print_module(batched([read_program(module)] * 3)), X86)) == 3
 
 
 @needs("llc-22")
 def test_a_batch_blames_only_the_function_that_fails():
     modules = [ADDS, ADDS, NESTED_CALL, ADDS, ADDS, ADDS]
     with open_compiler("llc-22") as compiler:
-        outputs = list(compiler.compile_each(modules, AARCH64, Detail.MACHINE))
+        outputs = list(
+            compiler.compile_each([*map(read_program, modules)], AARCH64, Detail.MACHINE)
+        )
     assert [bool(output.diagnostics) for output in outputs] == [m != ADDS for m in modules]
 
 

@@ -10,6 +10,7 @@ from commands import AARCH64, EMPTY_FUNCTION, X86, fake_llc, needs
 
 from dagfuzz.checking.settings import overridden
 from dagfuzz.errors import DagfuzzError
+from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.formats.run_line import read_run_line
 from dagfuzz.llvm import CompilerBroken, UnhonouredSetting, open_compiler
 from dagfuzz.llvm.worker import limits
@@ -64,7 +65,11 @@ def test_what_cannot_be_honoured_is_refused_by_name_every_time(compiler, options
 
 def test_a_batch_is_refused_too(compiler):
     with pytest.raises(UnhonouredSetting, match="haswel"):
-        list(compiler.compile_each([SELECTS] * 3, replace(X86, cpu="haswel"), Detail.MACHINE))
+        list(
+            compiler.compile_each(
+                [read_program(SELECTS)] * 3, replace(X86, cpu="haswel"), Detail.MACHINE
+            )
+        )
 
 
 @pytest.mark.parametrize(
@@ -105,7 +110,7 @@ def test_a_compiler_that_compiles_nothing_is_broken(name, words):
         with pytest.raises(CompilerBroken, match=words):
             broken.compile(SELECTS, X86)
         with pytest.raises(CompilerBroken, match=words):
-            list(broken.compile_each([SELECTS] * 3, X86, Detail.MACHINE))
+            list(broken.compile_each([read_program(SELECTS)] * 3, X86, Detail.MACHINE))
 
 
 @pytest.mark.parametrize(

@@ -25,10 +25,10 @@ from pathlib import Path
 import pytest
 from commands import needs
 
-from dagfuzz.formats.ir import print_program
+from dagfuzz.formats.ir import print_module
 from dagfuzz.formats.run_line import print_run_line, read_run_line
 from dagfuzz.llvm import open_compiler
-from dagfuzz.llvm.batching import join_modules
+from dagfuzz.llvm.batching import batched
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.model.engine import Detail
 from dagfuzz.strategies import build_program, random_recipe, random_settings
@@ -83,14 +83,13 @@ def test_generated_programs_get_the_same_assembly(bundled, target):
         settings = replace(random_settings(rng, profile), opt=number % 4, whole_pipeline=whole)
         allowed = profile.under(settings)
         programs = (
-            print_program(build_program(random_recipe(rng, allowed), allowed))
-            for _ in range(PROGRAMS_PER_MODULE)
+            build_program(random_recipe(rng, allowed), allowed) for _ in range(PROGRAMS_PER_MODULE)
         )
         # Some meet real bugs, and an assertion has no counterpart in a build without them.
         clean = [
             p for p in programs if not bundled.compile(p, settings, Detail.VERDICT).diagnostics
         ]
-        ir = join_modules(clean)
+        ir = print_module(batched(clean))
         assert_same_code(bundled, ir, settings, llc_on_run_line(ir, settings).stdout)
         compared += len(clean)
     assert compared >= 3

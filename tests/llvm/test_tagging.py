@@ -8,9 +8,9 @@ from commands import needs
 from effect_traces import verdict_of
 
 from dagfuzz.errors import InputError
+from dagfuzz.formats.ir_reader import ModuleReader
 from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.bitcode import disassemble
-from dagfuzz.llvm.splitting import Module
 from dagfuzz.llvm.tagging import selected_code, tagged
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
@@ -75,7 +75,7 @@ def compiler():
 
 
 def tagged_functions(ir):
-    module = Module(ir)
+    module = ModuleReader(ir)
     edit = partial(tagged, module)
     return {each.symbol: module.cut_out([each], edit) for each in module.functions.values()}
 

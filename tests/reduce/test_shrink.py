@@ -4,9 +4,8 @@ import llvmlite.binding as llvm
 import pytest
 from commands import EMPTY_FUNCTION, dagfuzz, dagfuzz_json
 
-from dagfuzz.reduce.ir import reduce_ir
+from dagfuzz.reduce.ir import count_operations, reduce_ir
 from dagfuzz.reduce.llvm_reduce import find_llvm_reduce, run_llvm_reduce
-from dagfuzz.reduce.passes.text_lines import count_operations
 
 # In a front end's style: numbered values, attributes, metadata and more than one function.
 MODULE = """\
@@ -133,3 +132,18 @@ def test_a_tool_that_never_ends_is_stopped(tmp_path):
     tool.chmod(0o755)
     clock = iter([False, False, True])
     assert run_llvm_reduce(str(tool), "text", holds(""), lambda: next(clock)) == "text"
+
+
+def test_a_failure_that_needs_two_functions_shrinks_in_both():
+    def still_fails(ir):
+        return holds("extractelement <vscale")(ir) and "store i32" in ir
+
+    assert count_operations(reduce_ir(MODULE, still_fails)) == 3  # with the first one's return
+
+
+def test_a_function_that_only_a_table_names_loses_its_body():
+    ir = """@table = constant [1 x ptr] [ptr @g]
+    define internal i8 @g(i8 %a) { %b = mul i8 %a, %a  ret i8 %b }
+    define ptr @f() { %p = load ptr, ptr @table  ret ptr %p }"""
+    result = reduce_ir(ir, holds("load ptr, ptr @table"))
+    assert (result.count("define"), count_operations(result)) == (1, 1)

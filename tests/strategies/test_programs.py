@@ -10,9 +10,9 @@ from hypothesis import find, given
 from hypothesis import strategies as st
 
 from dagfuzz.campaign.hypothesis_driver import shrink_example
-from dagfuzz.formats.ir import BINARY, print_program
+from dagfuzz.formats.ir import print_module, print_program
 from dagfuzz.llvm import open_compiler
-from dagfuzz.llvm.batching import join_modules
+from dagfuzz.llvm.batching import batched
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.profile import Immediate, Intrinsic, Profile, Unsupported
@@ -82,10 +82,8 @@ def test_programs_are_valid_for_each_back_end(target):
 
 @pytest.mark.skipif(not shutil.which("llvm-as-19"), reason="needs LLVM 19")
 def test_the_oldest_llvm_reads_them_too(many_programs):
-    modules = [print_program(program) for program in many_programs[:400]]
-    result = subprocess.run(
-        ["llvm-as-19", "--disable-output"], input=join_modules(modules), text=True, timeout=60
-    )
+    module = print_module(batched(many_programs[:400]))
+    result = subprocess.run(["llvm-as-19", "--disable-output"], input=module, text=True, timeout=60)
     assert result.returncode == 0
 
 
@@ -179,7 +177,7 @@ def test_results_are_used(many_programs):
 
 
 def test_few_operations_fold_away_for_having_one_operand_twice(many_programs):
-    ops = [op for program in many_programs for op in program.ops() if op.opcode in BINARY]
+    ops = [op for program in many_programs for op in program.ops() if op.traits.form == "binary"]
     assert sum(op.operands[0] == op.operands[1] for op in ops) < len(ops) / 20
 
 

@@ -2,261 +2,320 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeAlias
 
-from dagfuzz.formats.ir import BINARY, CASTS
-from dagfuzz.formats.ir_reader.tokens import Tokens
+from dagfuzz.errors import InputError
+from dagfuzz.formats.ir_reader.operands import OperandReader
+from dagfuzz.formats.ir_reader.tokens import unquoted
+from dagfuzz.model.opcodes import FAST_MATH, OPAQUE, TRAITS
 from dagfuzz.model.program import Access, Call, Op, Value
-from dagfuzz.model.types import I1, PTR, VOID, Type
+from dagfuzz.model.spellings import Attributes, inline_asm
+from dagfuzz.model.types import I1, PTR, VOID, Type, pointer, shaped_like, structure
 
-CONVENTION = re.compile(r"\w*cc|cc \d+|\w+_(?:kernel|device|func|pcs|gfx)|intel_ocl_bi")
+CONVENTION = re.compile(
+    r"\w*cc|cc ?\d+|(?:amdgpu|ptx|spir|aarch64)_\w+|\w+_pcs|intel_ocl_bi|riscv_vls_cc\(\d+\)"
+)
+_ADDRESS_SPACE = re.compile(r"addrspace\(([1-9]\d{0,8})\)")
+UNKNOWN = Type("?")  # of what an opaque instruction defines and uses
 
-TERMINATORS = ("ret", "br", "switch", "invoke", "callbr", "resume", "unreachable")
-
-_OPERAND_COUNTS = {
-    "fneg": 1,
-    "freeze": 1,
-    "extractelement": 2,
-    "select": 3,
-    "insertelement": 3,
-    "shufflevector": 3,
-    "extractvalue": 1,
-    "insertvalue": 2,
-}
 _ORDERINGS = ("unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst")
-_FAST_MATH = ("fast", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc")
+_TAILS = ("tail", "musttail", "notail")
+_CONTINUATIONS = (",", "to", "unwind", "cleanup", "catch", "filter", "[")
 
-Read = tuple[Op, Type]  # an operation, and the type of the result that it has yet to be given
-
-
-def read_instruction(tokens: Tokens, unnamed: str) -> Op:
-    """A result that the text does not name is called `unnamed`."""
-    name = unnamed
-    if tokens.peek(1) == "=":
-        name = tokens.name("%")
-        tokens.expect("=")
-    tail = tokens.next() if tokens.peek() in ("tail", "musttail", "notail") else ""
-    if tokens.peek() not in _READERS:
-        tokens.expected("an instruction that a Program can have")
-    opcode = tokens.next()
-    op, type_ = _READERS[opcode](tokens, opcode)
-    while tokens.peek() == "," and tokens.peek(1).startswith("!"):
-        tokens.position += 3
-    call = op.call and op.call._replace(tail=tail)
-    return op._replace(result=None if type_ == VOID else Value(type_, name), call=call)
+Read: TypeAlias = tuple[Op, Type]  # an operation, and the type of the result that it is yet to get
 
 
-def _modifier(tokens: Tokens) -> str:
-    words = []
-    while tokens.peek()[:1].isalpha() and not tokens.at_type():
-        words.append(tokens.next())
-    return " ".join(words)
+class InstructionReader(OperandReader):
+    """Has a method for each `Traits.form`."""
+
+    met_opaque = False
+
+    def instruction(self, unnamed: str) -> Op:
+        """A result that the text does not name is called `unnamed`."""
+        name = ""
+        if self.word[:1] == "%":
+            name = self.name("%")
+            self.expect("=")
+        start = self.position
+        tail = self.next() if self.word in _TAILS else ""
+        opcode = self.word
+        traits = TRAITS.get(opcode, OPAQUE)
+        try:
+            if traits.form == "opaque":
+                self.expected("an instruction that a Program can have")
+            op, type_ = _FORMS[traits.form](self, self.next())
+            metadata = []
+            while self.word == ",":
+                self.next()
+                metadata.append(self.attachment())
+        except InputError:
+            is_debug = opcode.startswith("#dbg_") or self._calls_debug_intrinsic(start)
+            # Edits rely on the edges of a block, and on its phis.
+            is_needed = traits.form != "opaque" and (traits.terminator or traits.leads_block)
+            if not is_debug and (is_needed or self.scope.self_contained):
+                raise
+            self.seek(start)
+            known = opcode if traits.form == "opaque" else "#dbg_call" if is_debug else "opaque"
+            return self._opaque(known, name)
+        if op.call and tail:
+            op = op._replace(call=op.call._replace(tail=tail))
+        if metadata:
+            op = op._replace(metadata=tuple(metadata))
+        return op if type_ == VOID else op._replace(result=Value(type_, name or unnamed))
+
+    def _calls_debug_intrinsic(self, start: int) -> bool:
+        return any(word.startswith("@llvm.dbg.") for word in self.words[start : start + 5])
+
+    def _opaque(self, opcode: str, name: str) -> Op:
+        """Its text, with a field for each label and each name that it mentions."""
+        start, self.met_opaque = self.position, True
+        operands: list[Value] = []
+        labels: list[str] = []
+
+        def spell(at: int) -> str:
+            word: str = self.words[at]
+            if word[0] == "@":
+                operands.append(Value(PTR, unquoted(word)))
+                return f"{{value[{len(operands) - 1}]}}"
+            if word[0] != "%" or unquoted(word) in self.scope.entities:
+                return word.replace("{", "{{").replace("}", "}}")
+            if self.words[at - 1] == "label":
+                labels.append(self.local(word)[1:])
+                return f"%{{label[{len(labels) - 1}]}}"
+            operands.append(Value(UNKNOWN, self.local(word)))
+            return f"{{value[{len(operands) - 1}]}}"
+
+        self.skip()
+        while self.word != "}" and (
+            not self.starts_line
+            or self.word in _CONTINUATIONS
+            or self.words[self.position - 1] == ","
+        ):
+            self.skip()
+        text = self.spelling(start, spell)
+        result = Value(UNKNOWN, name) if name else None
+        return Op(opcode, result, tuple(operands), text, labels=tuple(labels))
+
+    def _modifier(self) -> str:
+        words = []
+        while self.word[:1].isalpha() and not self.at_type():
+            words.append(self.next())
+        return " ".join(words)
+
+    def _operands(self, count: int) -> tuple[Value, ...]:
+        operands = [self.typed_value()]
+        while len(operands) < count:
+            self.expect(",")
+            operands.append(self.typed_value())
+        return tuple(operands)
+
+    def _more(self) -> bool:
+        """Moves past a comma, unless metadata follows it."""
+        return self.word == "," and self.peek(1)[:1] != "!" and self.take(",")
+
+    def _label(self) -> str:
+        self.expect("label")
+        return self.name("%")[1:]
+
+    def _binary(self, opcode: str) -> Read:
+        modifier, left = self._modifier(), self.typed_value()
+        self.expect(",")
+        op = Op(opcode, None, (left, self.value(left.type)), modifier)
+        return op, shaped_like(self.resolved(left.type), I1) if op.traits.compares else left.type
+
+    def _cast(self, opcode: str) -> Read:
+        modifier, value = self._modifier(), self.typed_value()
+        self.expect("to")
+        return Op(opcode, None, (value,), modifier), self.type()
+
+    def _plain(self, opcode: str) -> Read:
+        modifier, operands = self._modifier(), self._operands(TRAITS[opcode].operands)
+        indices = []
+        while self._more():
+            indices.append(self.number())
+        type_ = operands[opcode == "select"].type
+        if opcode == "extractelement":
+            type_ = self.resolved(type_).element
+        elif opcode == "shufflevector":
+            type_ = shaped_like(self.resolved(operands[2].type), self.resolved(type_).element)
+        elif opcode == "extractvalue":
+            for index in indices:
+                whole = self.resolved(type_)
+                if not 0 <= index < (len(whole.fields) or whole.length):
+                    self.fail(f"{whole} has no member {index}")
+                type_ = whole.fields[index] if whole.fields else whole.element
+        return Op(opcode, None, operands, modifier, indices=tuple(indices)), type_
+
+    def _ordering(self) -> Access:
+        scope = self.phrase() if self.word == "syncscope" else ""
+        orderings = []
+        while self.word in _ORDERINGS:
+            orderings.append(self.next())
+        return Access(ordering=" ".join(orderings), scope=scope)
+
+    def _fence(self, opcode: str) -> Read:
+        return Op(opcode, access=self._ordering()), VOID
+
+    def _access(self, opcode: str) -> Read:
+        words, type_ = self._modifier().split(), VOID
+        if opcode == "load":
+            type_ = self.type()
+            self.expect(",")
+        operands = self._operands(TRAITS[opcode].operands)
+        if opcode in ("atomicrmw", "cmpxchg"):
+            type_ = structure(operands[1].type, I1) if opcode == "cmpxchg" else operands[1].type
+        *_, ordering, scope = self._ordering()
+        align = 0
+        if self._more():
+            self.expect("align")
+            align = self.number()
+        elif self.scope.self_contained:
+            # Without the data layout, only an atomic's alignment is known: it is its size.
+            align = max((operands[-1].type.bits or 64) // 8, 1) if ordering else 1
+        access = Access(0, align, "volatile" in words, ordering, scope)
+        modifier = " ".join(word for word in words if word not in ("atomic", "volatile"))
+        return Op(opcode, None, operands, modifier, access), type_
+
+    def _alloca(self, opcode: str) -> Read:
+        modifier, element = self._modifier(), self.type()
+        operands: tuple[Value, ...] = ()
+        access, type_ = None, PTR
+        while self._more():
+            if self.take("align"):
+                access = Access(align=self.number())
+            elif self.word == "addrspace":
+                type_ = self.address_space()
+            else:
+                operands = (self.typed_value(),)
+        return Op(opcode, None, operands, modifier, access, element=element), type_
+
+    def _getelementptr(self, opcode: str) -> Read:
+        modifier, is_constant = self._modifier(), self.take("(")
+        element = self.type()
+        self.expect(",")
+        operands = [self.typed_value()]
+        while self._more():
+            operands.append(self.typed_value())
+        if is_constant:
+            self.expect(")")
+        shape = next((value.type for value in operands if value.type.is_vector), PTR)
+        op = Op(opcode, None, tuple(operands), modifier, element=element)
+        return op, shaped_like(shape, operands[0].type.element)
+
+    def _phi(self, opcode: str) -> Read:
+        modifier, type_ = self._modifier(), self.type()
+        operands: list[Value] = []
+        labels: list[str] = []
+        while self.word == "[" or (labels and self._more()):
+            self.expect("[")
+            operands.append(self.value(type_))
+            self.expect(",")
+            labels.append(self.name("%")[1:])
+            self.expect("]")
+        return Op(opcode, None, tuple(operands), modifier, labels=tuple(labels)), type_
+
+    def _va_arg(self, opcode: str) -> Read:
+        operands = self._operands(1)
+        self.expect(",")
+        return Op(opcode, None, operands), self.type()
+
+    def _landingpad(self, opcode: str) -> Read:
+        type_ = self.type()
+        clauses = ["cleanup"] * self.take("cleanup")
+        while self.word in ("catch", "filter"):
+            clauses += [self.next(), *self.typed_value()]
+        if self.scope.self_contained and any("@" in word for word in clauses):
+            self.fail("a Program's landing pad catches everything or nothing")
+        return Op(opcode, modifier=" ".join(clauses)), type_
+
+    def _exit(self, opcode: str) -> Read:
+        empty = opcode == "unreachable" or self.take("void")
+        return Op(opcode, None, () if empty else self._operands(1)), VOID
+
+    def _branch(self, opcode: str) -> Read:
+        if self.word == "label":
+            return Op(opcode, labels=(self._label(),)), VOID
+        operands, labels = [self.typed_value()], []
+        for _ in range(2 if opcode == "br" else 1):
+            self.expect(",")
+            labels.append(self._label())
+        if opcode == "switch":
+            self.expect("[")
+            while not self.take("]"):
+                operands.append(self.typed_value())
+                self.expect(",")
+                labels.append(self._label())
+        return Op(opcode, None, tuple(operands), labels=tuple(labels)), VOID
+
+    def _call(self, opcode: str) -> Read:
+        flags, convention, result_attributes, pointer_type = _call_prefix(self.attributes())
+        type_, fixed = self.type(), None
+        if self.take("("):
+            listed = self.items(lambda: self.take("...") or self.type(), ")")
+            fixed = len(listed) - 1 if True in listed else None
+        callee = self._callee(pointer_type)
+        self.expect("(")
+        arguments = list(filter(None, self.items(self._argument, ")")))
+        attributes: list[str] = []
+        while not self._ends_call():
+            attributes += self.function_attribute()
+        bundles = self.items(self._bundle, "]") if self.take("[") else []
+        labels = [self._label()] if self.take("to") else []
+        if opcode == "invoke":
+            self.expect("unwind")
+            labels.append(self._label())
+        elif opcode == "callbr":
+            self.expect("[")
+            labels += self.items(self._label, "]")
+        call = Call(
+            argument_attributes=tuple(words for _, words in arguments),
+            result_attributes=result_attributes,
+            convention=convention,
+            fixed_arguments=fixed,
+            attributes=tuple(attributes),
+            bundles=tuple(bundles),
+        )
+        operands = (*(value for value, _ in arguments), callee)
+        return Op(opcode, None, operands, flags, call=call, labels=tuple(labels)), type_
+
+    def _ends_call(self) -> bool:
+        word = self.word
+        if word[:1] == "#" and word[1:].isdigit():
+            return False
+        return self.starts_line or word in (",", "to", "[", "}") or word in TRAITS or word[0] == "%"
+
+    def _argument(self) -> tuple[Value, Attributes] | None:
+        if self.take("..."):
+            return None
+        type_, attributes = self.type(), self.attributes()
+        return self.value(type_), attributes
+
+    def _bundle(self) -> tuple[str, tuple[Value, ...]]:
+        if self.scope.self_contained:
+            self.fail("a Program has no operand bundles")
+        tag = self.next()
+        self.expect("(")
+        return tag, tuple(self.items(self.typed_value, ")"))
+
+    def _callee(self, type_: Type) -> Value:
+        if not self.take("asm"):
+            return self.value(type_)
+        flags, template = self._modifier().split(), self.next()[1:-1]
+        self.expect(",")
+        return Value(type_, inline_asm(flags, template, self.next()[1:-1].split(",")))
 
 
-def _operands(tokens: Tokens, count: int) -> tuple[Value, ...]:
-    operands = [tokens.typed_value()]
-    while len(operands) < count:
-        tokens.expect(",")
-        operands.append(tokens.typed_value())
-    return tuple(operands)
+@lru_cache(maxsize=256)
+def _call_prefix(words: Attributes) -> tuple[str, str, Attributes, Type]:
+    """The fast-math flags, the convention, the result's attributes and the type of the callee."""
+    flags = [word for word in words.flags if word in FAST_MATH]
+    convention = list(filter(CONVENTION.fullmatch, words.flags))
+    spaces = {m[0]: int(m[1]) for m in map(_ADDRESS_SPACE.fullmatch, words.flags) if m}
+    rest = words.with_flags(*(w for w in words.flags if w not in (*flags, *convention, *spaces)))
+    return " ".join(flags), " ".join(convention), rest, pointer(sum(spaces.values()))
 
 
-def _label(tokens: Tokens) -> str:
-    tokens.expect("label")
-    return tokens.name("%")[1:]
-
-
-def _binary(tokens: Tokens, opcode: str) -> Read:
-    modifier, left = _modifier(tokens), tokens.typed_value()
-    tokens.expect(",")
-    op = Op(opcode, None, (left, tokens.value(left.type)), modifier)
-    if opcode.endswith("cmp"):
-        return op, Type(f"<{left.type.length} x i1>") if left.type.is_vector else I1
-    return op, left.type
-
-
-def _cast(tokens: Tokens, opcode: str) -> Read:
-    modifier, value = _modifier(tokens), tokens.typed_value()
-    tokens.expect("to")
-    return Op(opcode, None, (value,), modifier), tokens.type()
-
-
-def _regular(tokens: Tokens, opcode: str) -> Read:
-    modifier, operands = _modifier(tokens), _operands(tokens, _OPERAND_COUNTS[opcode])
-    indices = []
-    while tokens.peek() == "," and tokens.peek(1).isdigit():
-        tokens.next()
-        indices.append(tokens.number())
-    type_ = operands[opcode == "select"].type
-    if opcode == "extractelement":
-        type_ = type_.element
-    elif opcode == "shufflevector":
-        type_ = Type(f"<{operands[2].type.length} x {type_.element}>")
-    elif opcode == "extractvalue":
-        for index in indices:
-            if index >= (len(type_.fields) or type_.length):
-                tokens.fail(f"{type_} has no member {index}")
-            type_ = type_.fields[index] if type_.fields else type_.element
-    return Op(opcode, None, operands, modifier, indices=tuple(indices)), type_
-
-
-def _memory(tokens: Tokens, opcode: str) -> Read:
-    words = _modifier(tokens).split() if opcode != "fence" else []
-    type_ = VOID
-    if opcode == "load":
-        type_ = tokens.type()
-        tokens.expect(",")
-    count = {"fence": 0, "load": 1, "store": 2, "atomicrmw": 2, "cmpxchg": 3}[opcode]
-    operands = _operands(tokens, count) if count else ()
-    ordering = [tokens.phrase()] if tokens.peek() == "syncscope" else []
-    while tokens.peek() in _ORDERINGS:
-        ordering.append(tokens.next())
-    if opcode == "atomicrmw":
-        type_ = operands[1].type
-    elif opcode == "cmpxchg":
-        type_ = Type(f"{{ {operands[1].type}, i1 }}")
-    # Without the data layout, only an atomic's alignment is known: it is its size.
-    natural = max((operands[-1].type.bits or 64) // 8, 1) if ordering and operands else 1
-    align = tokens.number() if tokens.take(",", "align") else natural
-    access = Access(0, align, "volatile" in words, " ".join(ordering))
-    modifier = " ".join(word for word in words if word not in ("atomic", "volatile"))
-    return Op(opcode, None, operands, modifier, access), type_
-
-
-def _alloca(tokens: Tokens, opcode: str) -> Read:
-    modifier, element = _modifier(tokens), tokens.type()
-    operands: tuple[Value, ...] = ()
-    access, type_ = None, PTR
-    while tokens.peek() == "," and not tokens.peek(1).startswith("!"):
-        tokens.next()
-        if tokens.take("align"):
-            access = Access(align=tokens.number())
-        elif tokens.peek() == "addrspace":
-            type_ = Type(f"ptr {tokens.phrase()}")
-        else:
-            operands = (tokens.typed_value(),)
-    return Op(opcode, None, operands, modifier, access, element=element), type_
-
-
-def _getelementptr(tokens: Tokens, opcode: str) -> Read:
-    modifier, element = _modifier(tokens), tokens.type()
-    operands: list[Value] = []
-    while not operands or (tokens.peek() == "," and not tokens.peek(1).startswith("!")):
-        tokens.expect(",")
-        operands.append(tokens.typed_value())
-    type_ = operands[0].type.element
-    if lanes := [value.type.length for value in operands if value.type.is_vector]:
-        type_ = Type(f"<{lanes[0]} x {type_}>")
-    return Op(opcode, None, tuple(operands), modifier, element=element), type_
-
-
-def _phi(tokens: Tokens, opcode: str) -> Read:
-    modifier, type_ = _modifier(tokens), tokens.type()
-    operands, labels = [], []
-    tokens.expect("[")
-    while True:
-        operands.append(tokens.value(type_))
-        tokens.expect(",")
-        labels.append(tokens.name("%")[1:])
-        tokens.expect("]")
-        if not tokens.take(",", "["):
-            return Op(opcode, None, tuple(operands), modifier, labels=tuple(labels)), type_
-
-
-def _va_arg(tokens: Tokens, opcode: str) -> Read:
-    operands = _operands(tokens, 1)
-    tokens.expect(",")
-    return Op(opcode, None, operands), tokens.type()
-
-
-def _landingpad(tokens: Tokens, opcode: str) -> Read:
-    type_ = tokens.type()
-    clauses = ["cleanup"] * tokens.take("cleanup")
-    while tokens.take("catch"):
-        clauses += ["catch", *tokens.typed_value()]
-    if any(word.startswith("@") for word in clauses):
-        tokens.fail("a Program's landing pad catches everything or nothing")
-    return Op(opcode, modifier=" ".join(clauses)), type_
-
-
-def _exit(tokens: Tokens, opcode: str) -> Read:
-    empty = opcode == "unreachable" or tokens.take("void")
-    return Op(opcode, None, () if empty else _operands(tokens, 1)), VOID
-
-
-def _branch(tokens: Tokens, opcode: str) -> Read:
-    if tokens.peek() == "label":
-        return Op(opcode, labels=(_label(tokens),)), VOID
-    operands, labels = [tokens.typed_value()], []
-    for _ in range(2 if opcode == "br" else 1):
-        tokens.expect(",")
-        labels.append(_label(tokens))
-    if opcode == "switch":
-        tokens.expect("[")
-        while not tokens.take("]"):
-            operands.append(tokens.typed_value())
-            tokens.expect(",")
-            labels.append(_label(tokens))
-    return Op(opcode, None, tuple(operands), labels=tuple(labels)), VOID
-
-
-def _call(tokens: Tokens, opcode: str) -> Read:
-    def argument() -> tuple[str, Value]:
-        if tokens.take("..."):
-            return "...", Value(VOID, "")
-        type_ = tokens.type()
-        return " ".join(tokens.attributes()), tokens.value(type_)
-
-    words = tokens.attributes()
-    type_, fixed = tokens.type(), None
-    if tokens.take("("):
-        listed = tokens.items(lambda: tokens.take("...") or tokens.type(), ")")
-        fixed = len(listed) - 1 if True in listed else None
-    space = [word for word in words if word.startswith("addrspace")]
-    callee = _callee(tokens, Type(" ".join(["ptr", *space])))
-    tokens.expect("(")
-    arguments = [each for each in tokens.items(argument, ")") if each[0] != "..."]
-    attributes = tokens.trailing_attributes(",", "to", "[", "}", "ret")
-    if tokens.peek() == "[":
-        tokens.fail("a Program has no operand bundles")
-    labels = [_label(tokens)] if tokens.take("to") else []
-    if opcode == "invoke":
-        tokens.expect("unwind")
-        labels.append(_label(tokens))
-    elif opcode == "callbr":
-        tokens.expect("[")
-        labels += tokens.items(lambda: _label(tokens), "]")
-    convention = list(filter(CONVENTION.fullmatch, words))
-    flags = [word for word in words if word in _FAST_MATH]
-    call = Call(
-        argument_attributes=tuple(words for words, _ in arguments),
-        result_attributes=" ".join(w for w in words if w not in (*convention, *flags, *space)),
-        convention=" ".join(convention),
-        fixed_arguments=fixed,
-        attributes=" ".join(attributes),
-    )
-    operands = (*(value for _, value in arguments), callee)
-    return Op(opcode, None, operands, " ".join(flags), call=call, labels=tuple(labels)), type_
-
-
-def _callee(tokens: Tokens, type_: Type) -> Value:
-    if tokens.peek() != "asm":
-        return tokens.value(type_)
-    words = [_modifier(tokens), tokens.next()]
-    tokens.expect(",")
-    return Value(type_, f"{' '.join(words)}, {tokens.next()}")
-
-
-_READERS: dict[str, Callable[[Tokens, str], Read]] = {
-    **dict.fromkeys(BINARY, _binary),
-    **dict.fromkeys(CASTS, _cast),
-    **dict.fromkeys(_OPERAND_COUNTS, _regular),
-    **dict.fromkeys(("load", "store", "atomicrmw", "cmpxchg", "fence"), _memory),
-    **dict.fromkeys(("ret", "resume", "unreachable"), _exit),
-    **dict.fromkeys(("br", "switch"), _branch),
-    **dict.fromkeys(("call", "invoke", "callbr"), _call),
-    "alloca": _alloca,
-    "getelementptr": _getelementptr,
-    "phi": _phi,
-    "va_arg": _va_arg,
-    "landingpad": _landingpad,
+_FORMS: dict[str, Callable[[InstructionReader, str], Read]] = {
+    traits.form: getattr(InstructionReader, f"_{traits.form}") for traits in TRAITS.values()
 }

@@ -5,25 +5,24 @@ from dataclasses import replace
 
 from dagfuzz.model.program import Block, Op, Program, Value
 from dagfuzz.model.types import VOID
-from dagfuzz.reduce.passes.editing import map_ops, predecessors, substitute, tidy
-from dagfuzz.reduce.passes.operations import Places
+from dagfuzz.reduce.passes.editing import Edits, predecessors, tidy
 
 
-def isolate_blocks(program: Program) -> Places:
+def isolate_blocks(program: Program) -> Edits:
     """Makes one block the whole function, the largest first. LLVM selects each on its own."""
     for block in sorted(program.blocks, key=lambda block: -len(block.ops)):
         if len(program.blocks) > 1 and (len(block.ops) > 1 or block.ops[0].call):
             yield _isolated(program, block)
 
 
-def straighten_branches(program: Program) -> Places:
+def straighten_branches(program: Program) -> Edits:
     """Has a block go one way only, or return."""
     for block in program.blocks:
         if block.ops[-1].opcode != "ret":
             yield _straightenings(program, block)
 
 
-def merge_blocks(program: Program) -> Places:
+def merge_blocks(program: Program) -> Edits:
     """Joins a block to the only one that jumps to it, or lets branches go past an empty one."""
     sources = predecessors(program)
     for block in program.blocks:
@@ -31,7 +30,7 @@ def merge_blocks(program: Program) -> Places:
             yield _mergers(program, block, sources)
 
 
-def drop_switch_cases(program: Program) -> Places:
+def drop_switch_cases(program: Program) -> Edits:
     for block in program.blocks:
         if block.ops[-1].opcode == "switch":
             for case in range(1, len(block.ops[-1].labels)):
@@ -52,10 +51,10 @@ def _as_call(terminator: Op) -> tuple[Op, ...]:
 
 
 def _isolated(program: Program, block: Block) -> Iterator[Program]:
-    *body, last = (op for op in block.ops if op.opcode not in ("phi", "landingpad"))
+    *body, last = (op for op in block.ops if not op.traits.leads_block)
     ending = (last,) if last.opcode == "ret" else (*_as_call(last), _return(program))
     # A slot of the frame is not like a pointer that was passed in.
-    used = {value for op in block.ops for value in op.operands}
+    used = {value for op in block.ops for value in op.uses}
     entry = program.blocks[0]
     slots = [op for op in entry.ops if op.opcode == "alloca" and op.result in used]
     kept = (*slots * (block is not entry), *body, *ending)
@@ -71,7 +70,7 @@ def _unwound(program: Program, block: Block) -> Iterator[Program]:
     blocks[block.label] = (*block.ops[:-1], Op("br", labels=(pad,)))
     blocks[pad] = tuple(op for op in blocks[pad] if op.opcode != "landingpad")
     changed = replace(program, blocks=tuple(Block(*item) for item in blocks.items()))
-    yield tidy(map_ops(changed, lambda op: _return(program) if op.opcode == "resume" else op))
+    yield tidy(changed.map_ops(lambda op: _return(program) if op.opcode == "resume" else op))
 
 
 def _ending(program: Program, block: Block, *ending: Op) -> Program:
@@ -116,8 +115,8 @@ def _joined(program: Program, label: str) -> Program | None:
     moved = blocks.pop(target)
     blocks[label] = blocks[label][:-1] + tuple(op for op in moved if op.opcode != "phi")
     joined = replace(program, blocks=tuple(Block(*item) for item in blocks.items()))
-    incoming = {op.result: op.operands[0] for op in moved if op.result and op.opcode == "phi"}
-    return map_ops(substitute(joined, incoming), lambda op: _relabelled(op, target, label))
+    incoming = {o.result.text: o.operands[0].text for o in moved if o.result and o.opcode == "phi"}
+    return joined.substitute(incoming).map_ops(lambda op: _relabelled(op, target, label))
 
 
 def _relabelled(op: Op, old: str, new: str) -> Op:
@@ -134,4 +133,4 @@ def _bypassed(program: Program, empty: str, target: str, sources: list[str]) -> 
         incoming = dict.fromkeys(sources, incoming[empty]) | incoming
         return op._replace(operands=tuple(incoming.values()), labels=tuple(incoming))
 
-    return tidy(map_ops(program, redirect))
+    return tidy(program.map_ops(redirect))

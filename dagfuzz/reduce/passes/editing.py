@@ -1,11 +1,15 @@
 """Edits to a Program that leave its definitions, edges and declarations consistent."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
 from dagfuzz.model.program import Block, Op, Parameter, Program, Value
+from dagfuzz.model.spellings import NO_ATTRIBUTES
 from dagfuzz.model.types import I1, Type
+
+# For each site that a pass could change, the alternatives to try there.
+Edits = Iterator[Iterator[Program]]
 
 
 def zero(type_: Type) -> Value:
@@ -16,32 +20,17 @@ def zero(type_: Type) -> Value:
 
 
 def has_constants(type_: Type) -> bool:
-    return "ptr" not in type_ and type_ not in ("token", "metadata")
-
-
-def is_opaque_call(op: Op) -> bool:
-    """Whether `op` calls an ordinary function, whose signature is ours to choose."""
-    return op.call is not None and not op.operands[-1].text.startswith(("@llvm.", "asm "))
-
-
-def is_musttail(op: Op) -> bool:
-    return op.call is not None and op.call.tail == "musttail"
+    return not type_.has_pointer and (type_.element.bits > 0 or type_.is_aggregate)
 
 
 def used_values(program: Program) -> set[Value]:
-    return {operand for op in program.ops() for operand in op.operands}
-
-
-def map_ops(program: Program, change: Callable[[Op], Op | None]) -> Program:
-    """Changes each operation, and drops those for which `change` gives None."""
-    blocks = (Block(b.label, tuple(filter(None, map(change, b.ops)))) for b in program.blocks)
-    return replace(program, blocks=tuple(blocks))
+    return {operand for op in program.ops() for operand in op.uses}
 
 
 def with_op(program: Program, index: int, op: Op) -> Program:
     """Puts `op` in the place of the operation at `index`, counted through all blocks."""
     position = count()
-    return map_ops(program, lambda old: op if next(position) == index else old)
+    return program.map_ops(lambda old: op if next(position) == index else old)
 
 
 def with_operand(op: Op, slot: int, value: Value) -> Op:
@@ -58,15 +47,9 @@ def without_argument(op: Op, slot: int) -> Op:
     return op._replace(operands=op.operands[:slot] + op.operands[slot + 1 :], call=call)
 
 
-def substitute(program: Program, values: Mapping[Value, Value]) -> Program:
-    return map_ops(
-        program, lambda op: op._replace(operands=tuple(values.get(v, v) for v in op.operands))
-    )
-
-
 def mirrors_parameters(op: Op) -> bool:
     """Whether `op` is a call whose prototype has to be its caller's."""
-    return op.call is not None and is_musttail(op) and "tailcc" not in op.call.convention
+    return op.call is not None and op.is_musttail and "tailcc" not in op.call.convention
 
 
 def with_parameters(program: Program, values: list[Value]) -> Program:
@@ -77,13 +60,13 @@ def with_parameters(program: Program, values: list[Value]) -> Program:
             return op
         fixed = op.call.fixed_arguments
         call = op.call._replace(
-            argument_attributes=op.call.argument_attributes + ("",) * len(values),
+            argument_attributes=op.call.argument_attributes + (NO_ATTRIBUTES,) * len(values),
             fixed_arguments=None if fixed is None else fixed + len(values),
         )
         return op._replace(operands=(*op.operands[:-1], *values, op.operands[-1]), call=call)
 
     parameters = program.parameters + tuple(map(Parameter, values))
-    return replace(map_ops(program, forward), parameters=parameters)
+    return replace(program.map_ops(forward), parameters=parameters)
 
 
 def fresh_names(program: Program, prefix: str) -> Iterator[str]:
@@ -91,20 +74,22 @@ def fresh_names(program: Program, prefix: str) -> Iterator[str]:
     taken.update(op.result.text for op in program.ops() if op.result)
     taken.update(parameter.value.text for parameter in program.parameters)
     taken.update(variable.symbol for variable in program.globals)
+    taken.update(f"%{block.label}" for block in program.blocks)
     return (name for number in count() if (name := f"{prefix}{number}") not in taken)
 
 
 def tidy(program: Program) -> Program:
     """Repairs what an edit leaves behind. A value that lost its definition becomes a parameter."""
     program = _separate_callees(_prune_blocks(program))
-    used = dict.fromkeys(operand for op in program.ops() for operand in op.operands)
+    used = dict.fromkeys(operand for op in program.ops() for operand in op.uses)
     known = {op.result.text for op in program.ops() if op.result}
     known.update(parameter.value.text for parameter in program.parameters)
     lost = [v for v in used if v.is_local and v.text not in known]
     if lost:
         names = fresh_names(program, "%lost")
-        parameters = {value: Value(value.type, next(names)) for value in lost}
-        program = with_parameters(substitute(program, parameters), list(parameters.values()))
+        renames = {value.text: next(names) for value in lost}
+        parameters = [Value(type_, renames[text]) for type_, text in lost]
+        program = with_parameters(program.substitute(renames), parameters)
     mentioned = {value.text for value in used}
     return replace(program, globals=tuple(g for g in program.globals if g.symbol in mentioned))
 
@@ -146,17 +131,16 @@ def _separate_callees(program: Program) -> Program:
     symbols: dict[str, dict[object, str]] = {}
 
     def separate(op: Op) -> Op:
-        if op.call is None or not is_opaque_call(op) or not op.operands[-1].is_symbol:
+        if op.call is None or not op.calls_function or not op.operands[-1].is_symbol:
             return op
         callee, fixed = op.operands[-1], op.call.fixed_arguments
         prototype = (
-            op.result and op.result.type,
-            tuple(argument.type for argument in op.operands[:-1][:fixed]),
-            op.call._replace(tail="", argument_attributes=op.call.argument_attributes[:fixed]),
+            (op.type, op.call.result_attributes.passing, op.call.convention, fixed),
+            tuple((value.type, words.passing) for value, words in op.arguments[:fixed]),
         )
         variants = symbols.setdefault(callee.text, {prototype: callee.text})
         if prototype not in variants:
             variants[prototype] = next(names)
         return with_operand(op, len(op.operands) - 1, Value(callee.type, variants[prototype]))
 
-    return map_ops(program, separate)
+    return program.map_ops(separate)

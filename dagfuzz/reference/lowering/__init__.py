@@ -12,7 +12,7 @@ from dagfuzz.reference.dag.leaves import WORD
 from dagfuzz.reference.dag.node import Input, SDNode, SDValue
 from dagfuzz.reference.lowering.calls import ByValue, CallLowering
 from dagfuzz.reference.lowering.plan import FunctionPlan
-from dagfuzz.reference.toy.layout import REGISTER_TYPES, byval_type, size_of
+from dagfuzz.reference.toy.layout import REGISTER_TYPES, size_of
 from dagfuzz.reference.toy.registers import ARGUMENTS, COUNTER
 
 _RENAMED = {"lshr": "srl", "ashr": "sra"}
@@ -175,12 +175,11 @@ class BlockLowering:
         )
 
     def lower_call(self, op: Op, arguments: list[Input], callee: Input) -> Input | None:
-        name = op.operands[-1].text
-        if name.startswith("@llvm."):
-            return self.lower_intrinsic(name[1:], arguments)
+        if op.intrinsic:
+            return self.lower_intrinsic(op.callee[1:], arguments)
         by_value = []
         for index, attributes in enumerate(op.call.argument_attributes if op.call else ()):
-            if pointee := byval_type(attributes):
+            if pointee := attributes.byval:
                 copy = self.stack_object(size_of(pointee))
                 by_value.append(ByValue(arguments[index], size_of(pointee), copy))
                 arguments[index] = copy

@@ -7,7 +7,7 @@ from dagfuzz.errors import InputError
 from dagfuzz.model.program import Block, Op, Program, Value
 from dagfuzz.model.types import VOID
 from dagfuzz.reference.dag.opcodes import CONDITIONS
-from dagfuzz.reference.toy.layout import REGISTER_TYPES, SCALAR_SIZES, byval_type
+from dagfuzz.reference.toy.layout import REGISTER_TYPES, SCALAR_SIZES
 from dagfuzz.reference.toy.profile import PROFILE
 
 _STORED = "i8|i16|i32|ptr"
@@ -64,7 +64,7 @@ def check_program(program: Program) -> None:
 def _check_control_flow(program: Program) -> None:
     predecessors: dict[str, set[str]] = {block.label: set() for block in program.blocks}
     for label, ops in program.blocks:
-        ends = [op for op in ops if op.opcode in ("br", "ret")]
+        ends = [op for op in ops if op.traits.terminator]
         if not ops or len(ends) != 1 or ends[0] is not ops[-1]:
             raise InputError(f"block {label} must end in its only `br` or `ret`")
         for successor in ops[-1].labels:
@@ -84,7 +84,7 @@ def _check_operands(op: Op, defined: set[Value]) -> None:
 
 def _problem(op: Op, program: Program, block: Block) -> str:
     """What is wrong with an operation, or nothing."""
-    types = (op.result.type if op.result else VOID, *[value.type for value in op.operands])
+    types = (op.type, *[value.type for value in op.operands])
     if not _is_known(op.opcode, types):
         return f"`{types[0]} {op.opcode}({', '.join(types[1:])})`"
     match op.opcode:
@@ -104,13 +104,12 @@ def _problem(op: Op, program: Program, block: Block) -> str:
 
 
 def _call_problem(op: Op, types: tuple[str, ...]) -> str:
-    callee = op.operands[-1].text
-    if callee.startswith(("@llvm.", "asm ")) and _INTRINSICS.get(callee) != types:
-        return f"this call of {callee}"
-    if op.call and op.call.tail == "musttail":
+    if not op.calls_function and _INTRINSICS.get(op.callee) != types:
+        return f"this call of {op.callee}"
+    if op.is_musttail:
         return "a musttail call"
     for attributes in op.call.argument_attributes if op.call else ():
-        if (pointee := byval_type(attributes)) and pointee.element not in SCALAR_SIZES:
+        if (pointee := attributes.byval) and pointee.element not in SCALAR_SIZES:
             return f"`byval({pointee})`"
     return ""
 

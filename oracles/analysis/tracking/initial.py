@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from dagfuzz.model.facts import TargetFacts
-from dagfuzz.model.source import Place, Source
+from dagfuzz.model.source import Address, Source
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.tracking.model import (
     CALL,
@@ -78,7 +78,7 @@ def _widen(whole: Effect, part: Effect) -> None:
     assert whole.memory and whole.memory.size and whole.place and part.memory and part.memory.size
     start = min(whole.memory.offset, part.memory.offset)
     end = max(whole.memory.offset + whole.memory.size, part.memory.offset + part.memory.size)
-    whole.place = Place(whole.place.root, whole.place.offset + start - whole.memory.offset)
+    whole.place = Address(whole.place.root, whole.place.offset + start - whole.memory.offset)
     whole.memory = whole.memory._replace(offset=start, size=end - start)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dagfuzz.model.dag import MemoryOperand, Node
 from dagfuzz.model.machine import MachineInstruction
-from dagfuzz.model.source import Place
+from dagfuzz.model.source import Address
 from dagfuzz.oracles.analysis.graph import Graph
 
 SOURCE = "IR"  # the stage before the first DAG
@@ -53,7 +53,7 @@ class Effect:
     ordered: bool = True  # it keeps its order with every other such effect
     required: bool = True  # it may not vanish; a strict operation may not move across a call
     memory: MemoryOperand | None = None
-    place: Place | None = None
+    place: Address | None = None
     open_root: str = ""  # the pointer it is based on, if any other such pointer may equal that
     floats: bool = False  # it is ordered with nothing, as the stack protector's accesses are
     raises: bool = False  # a strict operation that some input makes raise an exception

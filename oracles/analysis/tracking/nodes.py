@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf, MemoryOperand, Node, Operand, Use
 from dagfuzz.model.facts import TargetFacts
-from dagfuzz.model.source import Place
+from dagfuzz.model.source import Address
 from dagfuzz.oracles.analysis.tracking.model import (
     ACCESS,
     ASM,
@@ -97,11 +97,11 @@ def address_operand(node: Node) -> Operand | None:
     return None if index is None or index >= len(node.operands) else node.operands[index]
 
 
-def object_of(leaf: Leaf) -> Place | None:
+def object_of(leaf: Leaf) -> Address | None:
     """The place in a global or a stack slot that a leaf stands for."""
     if found := _GLOBAL.match(leaf.detail):
-        return Place(found[1], int(found[2] or 0))
-    return Place(STACK_SLOT + leaf.detail, 0) if leaf.opcode == STACK_SLOT else None
+        return Address(found[1], int(found[2] or 0))
+    return Address(STACK_SLOT + leaf.detail, 0) if leaf.opcode == STACK_SLOT else None
 
 
 def split_address(node: Node, nodes: Mapping[str, Node]) -> tuple[Operand | None, int]:
@@ -118,16 +118,16 @@ def split_address(node: Node, nodes: Mapping[str, Node]) -> tuple[Operand | None
     return address, offset
 
 
-def place_of(node: Node, nodes: Mapping[str, Node]) -> Place | None:
+def place_of(node: Node, nodes: Mapping[str, Node]) -> Address | None:
     address, offset = split_address(node, nodes)
     if address is None:
         return None
     space = _ADDRESS_SPACE.search(node.detail)
     prefix = space[0] if space else ""
     if isinstance(address, Use):
-        return Place(f"{prefix}{address.node}:{address.result}", offset)
+        return Address(f"{prefix}{address.node}:{address.result}", offset)
     if place := object_of(address):
-        return Place(prefix + place.root, offset + place.offset)
+        return Address(prefix + place.root, offset + place.offset)
     return None
 
 

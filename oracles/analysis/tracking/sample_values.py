@@ -6,7 +6,7 @@ from collections.abc import Callable
 from hashlib import blake2b
 
 from dagfuzz.model.dag import Leaf, Node, Operand, Use
-from dagfuzz.model.source import Place
+from dagfuzz.model.source import Address
 from dagfuzz.oracles.analysis.tracking.nodes import STACK_SLOT, constant_of, object_of
 
 _TYPE = re.compile(r"(?:v(\d{1,3}))?b?[if](\d{1,3})")
@@ -59,7 +59,7 @@ class Values:
     def set_apart(self, node: Node) -> None:
         self._apart.add(node.name)
 
-    def address_of(self, place: Place) -> int:
+    def address_of(self, place: Address) -> int:
         number = self._objects.setdefault(place.root, len(self._objects) + 1)
         if STACK_SLOT in place.root:
             self._slots.add(number)

@@ -2,6 +2,7 @@
 
 from dagfuzz.model.profile import Profile
 from dagfuzz.model.program import Call, Value
+from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes, attributes, inline_asm
 from dagfuzz.model.types import I8, PTR, VOID, Type, structure
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number
@@ -15,7 +16,7 @@ class _Statement:
         self.outputs: list[str] = []
         self.results: list[Type] = []
         self.inputs: list[str] = []
-        self.arguments: list[tuple[Value, str]] = []
+        self.arguments: list[tuple[Value, Attributes]] = []
         self.registers: set[str] = set()  # a named register can be asked for only once
 
     def register(self) -> tuple[str, Type] | None:
@@ -42,9 +43,9 @@ class _Statement:
             if chosen := self.register():
                 self.add_input(chosen[0], b.value(chosen[1]))
 
-    def add_input(self, code: str, value: Value, attributes: str = "") -> None:
+    def add_input(self, code: str, value: Value, words: Attributes = NO_ATTRIBUTES) -> None:
         self.inputs.append(code)
-        self.arguments.append((value, attributes))
+        self.arguments.append((value, words))
 
     def emit(self, labels: tuple[str, ...] = ()) -> Value:
         b, results = self.b, self.results
@@ -53,11 +54,11 @@ class _Statement:
             clobbers += [f"~{{{flags}}}" for flags in b.profile.clobbers[:1]]
         elif b.profile.clobbers and not self.registers and b.one_in(2):
             clobbers.append(f"~{{{b.pick(b.profile.clobbers)}}}")
-        codes = ",".join([*self.outputs, *self.inputs, *["!i"] * bool(labels), *clobbers])
+        codes = [*self.outputs, *self.inputs, *["!i"] * bool(labels), *clobbers]
         volatile = not results or labels or b.roll() % 4 < 3
-        text = f'asm {"sideeffect " * bool(volatile)}"", "{codes}"'
+        text = inline_asm(["sideeffect"] * bool(volatile), "", codes)
         result = structure(*results) if len(results) > 1 else results[0] if results else VOID
-        call = Call(tuple(a for _, a in self.arguments), attributes="strictfp" * b.theme.strict)
+        call = Call(tuple(a for _, a in self.arguments), attributes=b.theme.call_attributes)
         operands = *(value for value, _ in self.arguments), Value(PTR, text)
         return b.emit("callbr" if labels else "call", result, *operands, call=call, labels=labels)
 
@@ -93,7 +94,7 @@ def memory(b: Builder, _: Type) -> None:
     if b.one_in(2):
         offset = number(b.word, b.theme.offset)
         address = b.emit("getelementptr", address.type, address, offset, element=I8)
-    cell = address, f"elementtype({b.word})"
+    cell = address, attributes(f"elementtype({b.word})")
     if b.one_in(2):
         statement.outputs.append("=*m")
         statement.arguments.append(cell)

@@ -1,15 +1,16 @@
 """The function's own side of a call: its parameters, its result and its attributes."""
 
 from dagfuzz.model.program import Access, Value
+from dagfuzz.model.spellings import attributes
 from dagfuzz.model.types import I8, PTR, VOID, Type, array, pointer
-from dagfuzz.strategies.addresses import REGION_BYTES, Place
+from dagfuzz.strategies.addresses import Place
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.construct import anything, construct
 from dagfuzz.strategies.features.calls.call_site import byval_shape, extension
 from dagfuzz.strategies.features.calls.intrinsic import intrinsic, unpack
 from dagfuzz.strategies.features.calls.plain_calls import aggregate_type, aggregate_value, promoted
 from dagfuzz.strategies.features.memory.places import visit
-from dagfuzz.strategies.function import NOTHING
+from dagfuzz.strategies.function import NOTHING, REGION
 
 _ATTRIBUTES = (
     ("size", "optsize"),
@@ -62,8 +63,8 @@ def aggregate_parameter(b: Builder, type_: Type) -> None:
 
 
 def add_byval_parameter(b: Builder) -> Place:
-    attributes, size, align = byval_shape(b)
-    address = b.add_parameter(pointer(b.profile.stack_space), attributes, stem="p")
+    words, size, align = byval_shape(b)
+    address = b.add_parameter(pointer(b.profile.stack_space), words, stem="p")
     return Place(address, size, align)
 
 
@@ -75,7 +76,7 @@ def byval_parameter(b: Builder, type_: Type) -> Value | None:
 @construct("sret-parameter", "parameter", anything)
 def sret_parameter(b: Builder, type_: Type) -> None:
     if b.has_room() and b.may_return():
-        address = b.add_parameter(PTR, f"sret({array(REGION_BYTES, I8)}) align 16", stem="p")
+        address = b.add_parameter(PTR, attributes(sret=REGION, align=16), stem="p")
         b.parameters.insert(0, b.parameters.pop())
         b.store(b.value(type_), Place(address, align=16))
 

@@ -4,11 +4,16 @@ from dataclasses import dataclass, field
 
 from dagfuzz.model.profile import Profile
 from dagfuzz.model.program import Call, Value
+from dagfuzz.model.spellings import (
+    NO_ATTRIBUTES,
+    Attributes,
+    attributes,
+)
 from dagfuzz.model.types import I8, I16, I32, I64, PTR, VOID, Type, array, pointer
-from dagfuzz.strategies.addresses import REGION_BYTES
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.features.calls.intrinsic import unpack
 from dagfuzz.strategies.features.memory.places import any_object
+from dagfuzz.strategies.function import REGION_BYTES
 
 _ARGUMENT_COUNTS = (1, 0, 1, 2, 2, 3, 4, 5, 7, 9, 12, 20)
 # More than any convention has registers. The scheduler's trace of a call grows with its square.
@@ -20,17 +25,17 @@ _BYVAL_BYTES = (8, 4, 1, 3, 12, 16, 17, 24, 32, 40, 64, 100, 136, 260, 520, REGI
 class CallSite:
     result: Type = VOID
     arguments: list[Value] = field(default_factory=list)
-    attributes: list[str] = field(default_factory=list)
-    result_attributes: str = ""
+    attributes: list[Attributes] = field(default_factory=list)
+    result_attributes: Attributes = NO_ATTRIBUTES
     callee: Value | None = None  # a function of its own if there is none
     convention: str = ""
     fixed_arguments: int | None = None
     tail: str = ""
 
-    def add(self, value: Value, attributes: str = "", at: int | None = None) -> None:
+    def add(self, value: Value, words: Attributes = NO_ATTRIBUTES, at: int | None = None) -> None:
         at = len(self.arguments) if at is None else at % (len(self.arguments) + 1)
         self.arguments.insert(at, value)
-        self.attributes.insert(at, attributes)
+        self.attributes.insert(at, words)
 
 
 def flat_code(profile: Profile) -> bool:
@@ -62,7 +67,7 @@ def call_site(b: Builder, type_: Type, spare: int = 0) -> CallSite:
 
 
 def is_full(b: Builder, site: CallSite) -> bool:
-    return sum(b.repertoire.bulk[value.type] for value in site.arguments) >= MAX_ARGUMENT_BULK
+    return sum(b.repertoire.bulk(value.type) for value in site.arguments) >= MAX_ARGUMENT_BULK
 
 
 def argument(b: Builder, type_: Type) -> Value:
@@ -72,17 +77,19 @@ def argument(b: Builder, type_: Type) -> Value:
     return b.value(type_ if b.accepts(type_, "call") else b.word)
 
 
-def extension(b: Builder, type_: Type) -> str:
+def extension(b: Builder, type_: Type) -> Attributes:
     if type_.is_integer and type_.bits <= 32 and b.uses("extended-argument"):
-        return "zeroext" if type_.bits == 1 else b.pick(("signext", "zeroext", ""))
-    return ""
+        return attributes("zeroext" if type_.bits == 1 else b.pick(("signext", "zeroext", "")))
+    return NO_ATTRIBUTES
 
 
 def themed_convention(b: Builder) -> str:
     return b.profile.conventions[b.theme.habit % len(b.profile.conventions)]
 
 
-def byval_shape(b: Builder, room: int = REGION_BYTES, align: int = 16) -> tuple[str, int, int]:
+def byval_shape(
+    b: Builder, room: int = REGION_BYTES, align: int = 16
+) -> tuple[Attributes, int, int]:
     """The attributes of a `byval` pointer, with the size and alignment that they state."""
     size = min(b.pick(_BYVAL_BYTES), room)
     element = b.pick([e for e in (I32, I8, I64, I16) if e == I8 or b.repertoire.has(e)])
@@ -90,10 +97,10 @@ def byval_shape(b: Builder, room: int = REGION_BYTES, align: int = 16) -> tuple[
     if size % width or width > align:
         element, width = I8, 1
     align = min(align, b.pick((width, width, 8, 16)))
-    return f"byval({array(size // width, element)}) align {align}", size, align
+    return attributes(byval=array(size // width, element), align=align), size, align
 
 
-def byval_argument(b: Builder) -> tuple[Value, str]:
+def byval_argument(b: Builder) -> tuple[Value, Attributes]:
     place = b.place()
     if place.pointer.type != PTR:
         return b.address(), byval_shape(b, 1, 1)[0]
@@ -121,7 +128,7 @@ def emit_call(b: Builder, site: CallSite, labels: tuple[str, ...] = ()) -> Value
     if callee is None:
         signature = site.result, call, tuple(value.type for value in site.arguments)
         callee = Value(pointer(b.profile.code_space), b.function_symbol(signature))
-    call = call._replace(tail=site.tail, attributes="strictfp" * b.theme.strict)
+    call = call._replace(tail=site.tail, attributes=b.theme.call_attributes)
     opcode = "invoke" if labels else "call"
     return b.emit(opcode, site.result, *site.arguments, callee, call=call, labels=labels)
 

@@ -1,26 +1,16 @@
 """Calls of intrinsics, and the feature that uses those a profile declares."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from dagfuzz.model.profile import Immediate
 from dagfuzz.model.program import Call, Value
-from dagfuzz.model.types import PTR, Type, pointer
+from dagfuzz.model.spellings import (
+    Attributes,
+)
+from dagfuzz.model.types import PTR, Type, mangled, pointer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number
 from dagfuzz.strategies.construct import construct
-
-_FLOAT_SUFFIXES = {"bfloat": "bf16", "ppc_fp128": "ppcf128"}
-
-
-@cache
-def suffix(type_: Type) -> str:
-    """How a type is spelt in the name of an overloaded intrinsic."""
-    if type_.is_vector:
-        return f"v{type_.length}{suffix(type_.element)}"
-    if type_.is_pointer:
-        return f"p{type_[len('ptr addrspace(') : -1] or 0}"
-    return _FLOAT_SUFFIXES.get(type_, f"f{type_.bits}") if type_.is_float else type_
 
 
 def intrinsic(
@@ -30,10 +20,10 @@ def intrinsic(
     *arguments: Value,
     overloads: Sequence[Type] = (),
     modifier: str = "",
-    attributes: tuple[str, ...] = (),
+    attributes: tuple[Attributes, ...] = (),
 ) -> Value:
-    symbol = ".".join([f"@llvm.{name}", *map(suffix, overloads)])
-    call = Call(attributes, attributes="strictfp" * b.theme.strict)
+    symbol = ".".join([f"@llvm.{name}", *map(mangled, overloads)])
+    call = Call(attributes, attributes=b.theme.call_attributes)
     callee = Value(pointer(b.profile.code_space), symbol)
     return b.emit("call", result, *arguments, callee, call=call, modifier=modifier)
 

@@ -1,6 +1,7 @@
 """Calls: direct and indirect, with every way of passing arguments and results."""
 
 from dagfuzz.model.program import Access, Value
+from dagfuzz.model.spellings import NO_ATTRIBUTES, attributes
 from dagfuzz.model.types import I8, I32, PTR, VOID, Type, array, structure, vector
 from dagfuzz.strategies.addresses import Place
 from dagfuzz.strategies.builder import Builder
@@ -83,7 +84,7 @@ def extended_argument(b: Builder, type_: Type) -> None:
 @construct("inreg", "call-attribute", scalar_integers)
 def in_register(b: Builder, type_: Type) -> None:
     site = call_site(b, type_, spare=1)
-    site.add(b.value(type_), "inreg", at=0)
+    site.add(b.value(type_), attributes("inreg"), at=0)
     finish_call(b, site)
 
 
@@ -91,8 +92,8 @@ def in_register(b: Builder, type_: Type) -> None:
 def struct_return(b: Builder, type_: Type) -> Value:
     site, memory = call_site(b, type_, spare=1), array(256, I8)
     slot = b.stack_slot(memory, 16)
-    site.result, site.result_attributes = VOID, ""
-    site.add(slot, f"sret({memory}) align 16", at=0)
+    site.result, site.result_attributes = VOID, NO_ATTRIBUTES
+    site.add(slot, attributes(sret=memory, align=16), at=0)
     emit_call(b, site)
     return b.load(type_, Place(slot, 256, 16))
 
@@ -101,7 +102,7 @@ def struct_return(b: Builder, type_: Type) -> Value:
 def context_pointer(attribute: str, b: Builder, type_: Type) -> None:
     site = call_site(b, type_, spare=1)
     site.convention = "swiftcc" if attribute == "swiftself" else ""
-    site.add(b.address(), attribute, at=0 if attribute == "nest" else None)
+    site.add(b.address(), attributes(attribute), at=0 if attribute == "nest" else None)
     finish_call(b, site)
 
 
@@ -112,7 +113,7 @@ def swift_error(b: Builder, type_: Type) -> Value:
     slot = b.stack_slot(PTR, access.align, "swifterror")
     b.emit("store", VOID, zero(PTR), slot, access=access)
     site.convention = "swiftcc"
-    site.add(slot, "swifterror")
+    site.add(slot, attributes("swifterror"))
     finish_call(b, site)
     error = b.emit("load", PTR, slot, access=access)
     return b.emit("freeze", PTR, error)
@@ -147,7 +148,7 @@ def variadic_call(b: Builder, type_: Type) -> None:
 
 
 def aggregate_type(b: Builder, type_: Type) -> Type:
-    most = max(MAX_ARGUMENT_BULK // b.repertoire.bulk[type_], 1)
+    most = max(MAX_ARGUMENT_BULK // b.repertoire.bulk(type_), 1)
     if b.one_in(3):
         return array(min(b.pick((2, 1, 3, 4, 8)), most), type_)
     return structure(type_, *(b.type_for() for _ in range(min(b.pick((1, 1, 2, 3, 5)), most))))
@@ -163,7 +164,7 @@ def aggregate_value(b: Builder, type_: Type) -> Value:
 @construct("aggregate-result", "aggregate", anything)
 def aggregate_result(b: Builder, type_: Type) -> None:
     site = call_site(b, type_)
-    site.result, site.result_attributes = aggregate_type(b, type_), ""
+    site.result, site.result_attributes = aggregate_type(b, type_), NO_ATTRIBUTES
     finish_call(b, site)
 
 

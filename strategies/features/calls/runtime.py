@@ -1,15 +1,17 @@
 """Intrinsics that speak to a run-time system or to the machine, most of them on the chain."""
 
 from dagfuzz.model.program import Call, Value
-from dagfuzz.model.types import I8, I32, I64, PTR, VOID, Type, array, pointer
+from dagfuzz.model.spellings import (
+    NO_ATTRIBUTES,
+    attributes,
+)
+from dagfuzz.model.types import I8, I32, I64, PTR, TOKEN, VOID, Type, array, mangled, pointer
 from dagfuzz.strategies.addresses import Place
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number, zero
 from dagfuzz.strategies.construct import anything, construct, constructs
 from dagfuzz.strategies.features.calls.call_site import flat_code
-from dagfuzz.strategies.features.calls.intrinsic import intrinsic, suffix
-
-_TOKEN = Type("token")
+from dagfuzz.strategies.features.calls.intrinsic import intrinsic
 
 
 def recordable(type_: Type) -> bool:
@@ -29,11 +31,10 @@ def _variadic(
     rest: list[Value],
     callee_type: str = "",
 ) -> Value:
-    attributes = [""] * (len(fixed) + len(rest))
-    attributes[2:3] = [f"elementtype({callee_type})"] if callee_type else attributes[2:3]
-    call = Call(
-        tuple(attributes), fixed_arguments=len(fixed), attributes="strictfp" * b.theme.strict
-    )
+    words = [NO_ATTRIBUTES] * (len(fixed) + len(rest))
+    if callee_type:
+        words[2] = attributes(f"elementtype({callee_type})")
+    call = Call(tuple(words), fixed_arguments=len(fixed), attributes=b.theme.call_attributes)
     return b.emit(
         "call", result, *fixed, *rest, Value(PTR, f"@llvm.experimental.{name}"), call=call
     )
@@ -60,10 +61,10 @@ def state_point(b: Builder, type_: Type) -> Value | None:
     callee = Value(PTR, b.function_symbol(signature))
     fixed = [number(I64, 0), number(I32, 0), callee, number(I32, len(passed)), number(I32, 0)]
     rest = [*passed, number(I32, 0), number(I32, 0)]
-    token = _variadic(b, "gc.statepoint.p0", _TOKEN, fixed, rest, signature)
+    token = _variadic(b, "gc.statepoint.p0", TOKEN, fixed, rest, signature)
     if result == VOID:
         return None
-    return intrinsic(b, f"experimental.gc.result.{suffix(result)}", result, token)
+    return intrinsic(b, f"experimental.gc.result.{mangled(result)}", result, token)
 
 
 @construct("prefetch", "system", defined=False)

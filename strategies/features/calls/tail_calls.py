@@ -1,6 +1,7 @@
 """Calls that end the function. They wait for the last step, when its parameters are known."""
 
 from dagfuzz.model.program import Value
+from dagfuzz.model.spellings import NO_ATTRIBUTES
 from dagfuzz.model.types import VOID, Type
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.construct import anything, construct, constructs
@@ -23,7 +24,7 @@ def tail_call(b: Builder, type_: Type) -> None:
     def ending() -> Value:
         site = call_site(b, type_)
         if not b.may_return():
-            site.result, site.result_attributes = VOID, ""
+            site.result, site.result_attributes = VOID, NO_ATTRIBUTES
         if not b.variadic:
             b.convention = site.convention
         return _leave(b, site, "tail")
@@ -53,7 +54,7 @@ def _can_promise(b: Builder, site: CallSite) -> bool:
     """A front end demands a tail call only where it knows that the target can make one."""
     if b.variadic or (b.convention in _GUARANTEED and any(site.attributes)):
         return False
-    if any("byval" in each for each in site.attributes) and not b.uses("musttail-byval"):
+    if any(each.byval for each in site.attributes) and not b.uses("musttail-byval"):
         return False
     types = [value.type for value in site.arguments]
     if not all(type_.is_pointer or b.accepts(type_, "musttail") for type_ in types):
@@ -92,9 +93,9 @@ def _forwarding(b: Builder, type_: Type, more: int) -> CallSite:
 def _leave(b: Builder, site: CallSite, marker: str) -> Value:
     b.store_unused()
     # The marker promises that the callee does not touch the caller's frame.
-    copies = [value for value, attributes in b.parameters if "byval" in attributes]
+    copies = [value for value, attributes in b.parameters if attributes.byval]
     passes_pointer = any(
-        (value.text.startswith("%v") or value in copies) and "byval" not in attributes
+        (value.text.startswith("%v") or value in copies) and not attributes.byval
         for value, attributes in zip(site.arguments, site.attributes, strict=True)
         if value.type.element.is_pointer
     )

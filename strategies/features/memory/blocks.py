@@ -1,6 +1,7 @@
 """`memcpy`, `memmove` and `memset`: expanded in line when they are short, and calls when not."""
 
 from dagfuzz.model.program import Value
+from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes, attributes
 from dagfuzz.model.types import I1, I8, PTR, VOID, Type, integer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number
@@ -11,7 +12,7 @@ from dagfuzz.strategies.features.values.arithmetic import resize, small_index
 _LENGTHS = (8, 1, 3, 4, 7, 12, 16, 24, 31, 32, 48, 64, 65, 128, 200, 400)
 
 
-def _span(b: Builder) -> tuple[Value, str, int]:
+def _span(b: Builder) -> tuple[Value, Attributes, int]:
     """An address among the cells that other accesses use, its alignment, and the room after it."""
     place = b.place()
     # The library routines know nothing of other address spaces.
@@ -20,7 +21,7 @@ def _span(b: Builder) -> tuple[Value, str, int]:
     if 0 < offset < room:
         address = b.emit("getelementptr", address.type, address, number(b.word, offset), element=I8)
         room, align = room - offset, min(align, offset & -offset)
-    return address, f"align {min(align, b.pick((16, 8, 4, 1)))}", room
+    return address, attributes(align=min(align, b.pick((16, 8, 4, 1)))), room
 
 
 def _length(b: Builder, name: str, room: int) -> Value:
@@ -41,13 +42,14 @@ def copy(name: str, b: Builder, _: Type) -> None:
     source, source_align, source_room = _span(b)
     room = min(target_room, source_room)
     if name != "memmove" and b.defined:  # the two must not overlap
-        target, target_align, source_align = b.region(0).pointer, "align 16", "align 16"
+        target = b.region(0).pointer
+        target_align = source_align = attributes(align=16)
         source = b.emit("getelementptr", target.type, target, number(b.word, 512), element=I8)
     length = _length(b, name, min(room, 512))
     operands = target, source, length, _volatile(b)
     overloads = [target.type, source.type, length.type]
-    attributes = target_align, source_align, "", ""
-    intrinsic(b, name, VOID, *operands, overloads=overloads, attributes=attributes)
+    aligns = target_align, source_align, NO_ATTRIBUTES, NO_ATTRIBUTES
+    intrinsic(b, name, VOID, *operands, overloads=overloads, attributes=aligns)
 
 
 @constructs("memset", "block-memory", weight=2)
@@ -56,4 +58,6 @@ def fill(name: str, b: Builder, _: Type) -> None:
     target, align, room = _span(b)
     byte, length = number(I8, 0) if b.one_in(2) else b.value(I8), _length(b, name, room)
     operands, overloads = (target, byte, length, _volatile(b)), [target.type, length.type]
-    intrinsic(b, name, VOID, *operands, overloads=overloads, attributes=(align, "", "", ""))
+    intrinsic(
+        b, name, VOID, *operands, overloads=overloads, attributes=(align, *[NO_ATTRIBUTES] * 3)
+    )

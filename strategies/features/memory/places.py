@@ -2,26 +2,26 @@
 
 from dagfuzz.model.program import Access, Value
 from dagfuzz.model.types import I8, I16, I32, PTR, VOID, Type, array, pointer
-from dagfuzz.strategies.addresses import REGION_ALIGN, REGION_BYTES, Place
+from dagfuzz.strategies.addresses import Place
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number
 from dagfuzz.strategies.construct import anything, construct, constructs
 from dagfuzz.strategies.features.calls.intrinsic import intrinsic
 from dagfuzz.strategies.features.values.arithmetic import small_index
 
-_REGION = f"[{REGION_BYTES} x i8]"
+# Each with its initializer.
 _LINKAGES = (
-    f"external {{}}global {_REGION}",
-    f"external dso_local {{}}global {_REGION}",
-    f"internal {{}}global {_REGION} zeroinitializer",
-    f"external hidden {{}}global {_REGION}",
-    f"weak {{}}global {_REGION} zeroinitializer",
+    (("external",), ""),
+    (("external", "dso_local"), ""),
+    (("internal",), "zeroinitializer"),
+    (("external", "hidden"), ""),
+    (("weak",), "zeroinitializer"),
 )
 _THREAD_MODELS = {
-    "general-dynamic": "thread_local ",
-    "local-dynamic": "thread_local(localdynamic) ",
-    "initial-exec": "thread_local(initialexec) ",
-    "local-exec": "thread_local(localexec) ",
+    "general-dynamic": "thread_local",
+    "local-dynamic": "thread_local(localdynamic)",
+    "initial-exec": "thread_local(initialexec)",
+    "local-exec": "thread_local(localexec)",
 }
 
 
@@ -36,9 +36,9 @@ def visit(b: Builder, place: Place, type_: Type) -> Value | None:
     return b.load(type_, place)
 
 
-def _global(b: Builder, qualifier: str = "", type_: Type = PTR) -> Value:
-    definition = b.pick(_LINKAGES).format(qualifier)
-    return b.global_variable(f"{definition}, align {REGION_ALIGN}", type_)
+def _global(b: Builder, qualifier: str = "") -> Value:
+    linkage, initializer = b.pick(_LINKAGES)
+    return b.global_variable((*linkage, *qualifier.split(), "global"), initializer)
 
 
 def any_object(b: Builder) -> Value:

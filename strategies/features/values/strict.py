@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from dagfuzz.model.program import Value
-from dagfuzz.model.types import I1, I32, VOID, Type, shaped_like
+from dagfuzz.model.types import I1, I32, METADATA, VOID, Type, shaped_like
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number
 from dagfuzz.strategies.construct import construct, constructs, floats
@@ -18,7 +18,6 @@ from dagfuzz.strategies.features.values.floats import (
 )
 from dagfuzz.strategies.theme import STRICT
 
-_METADATA = Type("metadata")
 _ROUNDING_MODES = ("dynamic", "dynamic", "dynamic", "tonearest")
 _EXCEPTIONS = ("strict", "ignore", "maytrap", "ignore")
 _IGNORE_THE_MODE = frozenset(
@@ -38,7 +37,7 @@ def _constrained(
 
 
 def _word(word: str) -> Value:
-    return Value(_METADATA, f'!"{word}"')
+    return Value(METADATA, f'!"{word}"')
 
 
 _strict = partial(constructs, feature=STRICT, kind=floats, prefix="strict.")

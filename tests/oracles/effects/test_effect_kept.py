@@ -295,7 +295,7 @@ class TestStrictOperations:
         assert not verdict_of(self.merged("strict_fceil")).violations
 
     def test_unless_the_rounding_mode_is_fixed(self):
-        ir = 'define void @f() {\n call float @llvm.x(metadata !"round.upward")\n}'
+        ir = 'define void @f() {\n call float @llvm.x(metadata !"round.upward")\n ret void\n}'
         assert not verdict_of(self.merged(ir=ir)).violations
 
     def test_a_target_that_ignores_the_environment_leaves_them_untracked(self):
@@ -304,7 +304,10 @@ class TestStrictOperations:
 
     def test_one_that_may_raise_stays_though_its_value_is_unused(self):
         before = ["t1: f32,ch = strict_fdiv [ORD=2] t0, t90, t91", ret("t1:1")]
-        assert only(NAME, changed(before, [ret("t0")], ir="define void @f() {\n}")).rule == "lost"
+        assert (
+            only(NAME, changed(before, [ret("t0")], ir="define void @f() { ret void }")).rule
+            == "lost"
+        )
 
 
 class TestWithoutDags:

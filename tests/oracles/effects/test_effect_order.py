@@ -51,7 +51,7 @@ def test_the_first_bad_stage_is_named():
 
 def test_a_drawn_dag_is_bound_by_its_edges_and_ir_by_its_order():
     assert is_clean(changed(SIDE_BY_SIDE, schedule="t90 t91 t2 t1 t3 t99"))
-    found = only(NAME, changed(SIDE_BY_SIDE, ir="define void @f() {\n}"))
+    found = only(NAME, changed(SIDE_BY_SIDE, ir="define void @f() { ret void }"))
     assert found.stage == "Initial"
 
 
@@ -134,7 +134,7 @@ def test_a_strict_operation_without_a_chain_may_not_cross_a_call():
 )
 def test_only_a_real_call_waits_for_a_strict_operation(callee, count):
     block = [ROUNDING, call("t2", 3, "t0", callee), join("t3", "t1:1", "t2"), ret("t3")]
-    assert len(verdict_of(changed(block, ir="define void @f() {\n}")).violations) == count
+    assert len(verdict_of(changed(block, ir="define void @f() { ret void }")).violations) == count
 
 
 def test_the_narrowing_of_an_argument_is_no_effect():
@@ -143,7 +143,7 @@ def test_the_narrowing_of_an_argument_is_no_effect():
         call("t2", 2, "t0"),
         ret("t2", "t1"),
     ]
-    assert is_clean(changed(block, ir="define void @f() {\n}"))
+    assert is_clean(changed(block, ir="define void @f() { ret void }"))
 
 
 def test_an_intrinsic_may_be_lowered_to_a_plain_store():
@@ -157,7 +157,7 @@ def test_an_intrinsic_may_be_lowered_to_a_plain_store():
 def test_the_stack_guard_is_kept_but_not_ordered(name):
     guard = load("t2", 3, "t0", name, kind="volatile")
     block = [FIRST, guard, ret("t1", "t2")]
-    assert is_clean(changed(block, ir="define void @f() {\n}"))
+    assert is_clean(changed(block, ir="define void @f() { ret void }"))
     assert only("effect-kept", changed(block, [FIRST, ret("t1")])).rule == "lost"
 
 
