@@ -92,11 +92,11 @@ class Builder(Addresses):
     @contextmanager
     def scope(self) -> Iterator[None]:
         """For code that does not dominate what follows it."""
-        outer = dict(self._slots), dict(self._places), list(self.history), self.unused
+        outer = dict(self._slots), dict(self._buffers), list(self.history), self.unused
         self.unused = []
         yield
         self.store_unused()
-        self._slots, self._places, self.history, self.unused = outer
+        self._slots, self._buffers, self.history, self.unused = outer
 
     # Values
 

@@ -11,7 +11,7 @@ from dagfuzz.model.types import Type
 if TYPE_CHECKING:
     from dagfuzz.strategies.builder import Builder
 
-Kind = Callable[[Type], bool]
+TypeFilter = Callable[[Type], bool]
 Build = Callable[["Builder", Type], Value | None]
 T = TypeVar("T")
 
@@ -19,7 +19,7 @@ T = TypeVar("T")
 class Construct(NamedTuple):
     name: str
     feature: str
-    kind: Kind | None  # the types it works on, or None if it has no use for one
+    kind: TypeFilter | None  # the types it works on, or None if it has no use for one
     build: Build  # returns the result that later steps may use
     weight: int = 1
     defined: bool = True  # whether it has a form whose behaviour is fully defined
@@ -32,7 +32,7 @@ CONSTRUCTS: dict[str, Construct] = {}
 def construct(
     name: str,
     feature: str,
-    kind: Kind | None = None,
+    kind: TypeFilter | None = None,
     *,
     weight: int = 1,
     defined: bool = True,
@@ -52,7 +52,7 @@ Variant = Callable[[str, "Builder", Type], Value | None]
 def constructs(
     names: str | Iterable[str],
     feature: str,
-    kind: Kind | None = None,
+    kind: TypeFilter | None = None,
     *,
     prefix: str = "",
     weight: int = 1,

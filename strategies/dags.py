@@ -1,7 +1,7 @@
 """DAGs for the reference engine, drawn directly, in shapes that lowering never makes.
 
 Lowering keeps one chain. Here there are several side by side, joined by nested and redundant
-`TokenFactor`s, with long glued runs and whole call sequences on each.
+`TokenFactor`s, with long glued sequences and whole call sequences on each.
 
 A DAG is built from steps of eight bytes. Any bytes give a valid DAG, and a step names its operands
 by slot, so deleting one step leaves the meaning of the others alone.
@@ -18,7 +18,7 @@ from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.reference import MERGES
 from dagfuzz.reference.dag import leaves, nodes
 from dagfuzz.reference.dag import opcodes as isd
-from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.graph import SelectionDAG
 from dagfuzz.reference.dag.leaves import WORD
 from dagfuzz.reference.dag.node import Input, SDValue
 from dagfuzz.reference.function import FunctionState
@@ -72,7 +72,7 @@ def _build(theme: bytes, steps: Sequence[bytes]) -> Dag:
 
 class _Builder:
     def __init__(self, chains: int) -> None:
-        graph = self.graph = Graph()
+        graph = self.graph = SelectionDAG()
         self.calls = CallLowering(graph, FunctionState())
         self.chains = [graph.entry] * chains  # the end of each, so far
         self.arguments = [
@@ -220,7 +220,7 @@ class _Builder:
             self.define(result)
 
     def operands_of_run(self) -> list[tuple[Input, Input]]:
-        """All are made before the run, since nothing can be scheduled inside it."""
+        """All are made before the glued sequence, since nothing can be scheduled inside it."""
         length = 1 + self.one_of((1, self.number(LONGEST_RUN)))
         return [(self.operand(), self.operand()) for _ in range(length)]
 

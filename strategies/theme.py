@@ -30,7 +30,7 @@ class Theme:
         if self.strict:
             features = [name for name in features if name not in RELAXED]
         self.features = features or list(repertoire.features)[:1]
-        self.places = (1, 2, 2, 3)[roll() % 4]  # how many objects its accesses share
+        self.buffers = (1, 2, 2, 3)[roll() % 4]  # how many objects its accesses share
         self.neighbours = (1, 1, 2, 4)[roll() % 4]  # and how many cells of each
         self.offset = (16, 64, 32, 64)[roll() % 4]  # of the first cell
         self.slots = (2, 1, 2, 4)[roll() % 4]  # how many values of each type stay in reach

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dagfuzz.errors import InputError
 from dagfuzz.execution import harness
-from dagfuzz.execution.emulator import Emulator, Stop
+from dagfuzz.execution.emulator import Emulator, StopEmulation
 from dagfuzz.execution.harness import MAILBOX_ADDRESS
 from dagfuzz.execution.linker import Linker
 from dagfuzz.execution.machines import Machine, machine_for
@@ -17,11 +17,11 @@ from dagfuzz.llvm import Compiler
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
-from dagfuzz.model.trial import Called, Datum, Fault, Image, Run, Touch
+from dagfuzz.model.trial import Called, Datum, Image, Run, RunFault, Touch
 from dagfuzz.model.types import I32, PTR, VOID
 from dagfuzz.semantics.memory import DISTURBANCE, callee_writes
-from dagfuzz.semantics.scenario import SHARED_ADDRESS, Scenario, Start
-from dagfuzz.semantics.signatures import Signature, Slot
+from dagfuzz.semantics.scenario import SHARED_ADDRESS, InitialState, Scenario
+from dagfuzz.semantics.signatures import PassedType, Signature
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer
 
 _MOST_EVENTS = 20_000
@@ -80,7 +80,7 @@ class Batch:
     def emulator(self) -> Emulator:
         return Emulator(self.machine, self.image)
 
-    def run(self, member: Member, start: Start, expected: Run) -> Run:
+    def run(self, member: Member, start: InitialState, expected: Run) -> Run:
         """A run that is cut short may leave the emulator in disorder, so it is replaced."""
         is_whole = False
         try:
@@ -110,7 +110,7 @@ def _compile(compiler: Compiler, ir: str, settings: Settings, what: str) -> byte
 class _Host:
     """One run. The made-up callees act here as the interpreter's did."""
 
-    def __init__(self, batch: Batch, member: Member, start: Start, expected: Run) -> None:
+    def __init__(self, batch: Batch, member: Member, start: InitialState, expected: Run) -> None:
         self._emulator, self._addresses = batch.emulator, batch.image.addresses
         self._member, self._start, self._expected = member, start, expected
         self._scenario, self._layout = member.scenario, member.scenario.layout
@@ -121,7 +121,7 @@ class _Host:
         emulator, signature = self._emulator, self._scenario.signature
         emulator.write(SHARED_ADDRESS, self._start.input.memory)
         for slot, callee in self._scenario.function_slots():
-            self._put(slot.address or 0, Slot(PTR), Pointer(self._scenario.symbols[callee]))
+            self._put(slot.address or 0, PassedType(PTR), Pointer(self._scenario.symbols[callee]))
         at = harness.offsets(signature, self._layout)
         for offset, argument, value in zip(
             at[1:], signature.arguments, self._start.arguments, strict=False
@@ -138,7 +138,7 @@ class _Host:
             result = harness.received(signature.result, self._layout, data)
         return Run(result, self._shared(), tuple(self._log), fault, logs_plain_accesses=True)
 
-    def _put(self, address: int, slot: Slot, value: Concrete) -> None:
+    def _put(self, address: int, slot: PassedType, value: Concrete) -> None:
         if isinstance(value, Pointer) and value.allocation.name in self._member.callees:
             value = self._addresses[self._member.callees[value.allocation.name]]
         self._emulator.write(address, self._layout.encode(slot.type, value))
@@ -155,12 +155,14 @@ class _Host:
         number = self._layout.decode(I32, emulator.read(MAILBOX_ADDRESS, 4))
         signatures = list(self._scenario.callees.signatures.items())
         if number >= len(signatures):
-            raise Stop(Fault("bad-jump", "it jumps into a function that it never calls"))
+            raise StopEmulation(
+                RunFault("bad-jump", "it jumps into a function that it never calls")
+            )
         symbol, signature = signatures[number]
         cue = next(self._script, None)
         if cue is None or cue.callee != symbol:
             self._log.append(Called(symbol, (), self._shared()))
-            raise Stop(Fault("call", f"it calls {symbol} out of turn"))
+            raise StopEmulation(RunFault("call", f"it calls {symbol} out of turn"))
         call = Called(symbol, self._arguments(signature, cue), self._shared())
         self._log.append(call)
         emulator.write(

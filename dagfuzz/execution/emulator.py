@@ -11,7 +11,7 @@ from dagfuzz.execution import harness
 from dagfuzz.execution.harness import MAILBOX_ADDRESS, MAILBOX_SIZE
 from dagfuzz.execution.linker import IMAGE_ADDRESS, PAGE, Linked
 from dagfuzz.execution.machines import Machine, register_names
-from dagfuzz.model.trial import Fault, Touch
+from dagfuzz.model.trial import RunFault, Touch
 from dagfuzz.semantics.layout import align_up
 from dagfuzz.semantics.scenario import MAX_SHARED, SHARED_ADDRESS
 from dagfuzz.semantics.values import CannotRun
@@ -35,8 +35,8 @@ _STRAY = {
 }
 
 
-class Stop(Exception):
-    """Ends a run from inside, with a Fault."""
+class StopEmulation(Exception):
+    """Ends a run from inside, with a RunFault."""
 
 
 class _Registers(NamedTuple):
@@ -59,7 +59,7 @@ class Emulator:
         self._cpu.ctl_set_tcg_buffer_size(_TRANSLATION_BYTES)
         self._cpu.ctl_set_tlb_mode(unicorn.UC_TLB_VIRTUAL)  # no page tables: an address is itself
         self._on_event: Callable[[], None] = lambda: None
-        self._ending: Fault | CannotRun | None = None
+        self._ending: RunFault | CannotRun | None = None
         self._map_memory()
         self._add_hooks()
         for name, value in machine.setup.items():
@@ -112,38 +112,40 @@ class Emulator:
             for instruction in (x86_const.UC_X86_INS_SYSCALL, x86_const.UC_X86_INS_SYSENTER):
                 cpu.hook_add(unicorn.UC_HOOK_INSN, self._system_call, aux1=instruction)
 
-    def _end(self, ending: Fault | CannotRun) -> None:
+    def _end(self, ending: RunFault | CannotRun) -> None:
         self._ending = self._ending or ending
         self._cpu.emu_stop()
 
     def _event(self, *_: object) -> None:
         try:
             self._on_event()
-        except Stop as stop:
+        except StopEmulation as stop:
             self._end(stop.args[0])
         self._cpu.reg_write_batch(self._scratch.values)  # as a callee is free to
 
     def _system_call(self, *_: object) -> None:
-        self._end(Fault("trap", "it makes a system call"))
+        self._end(RunFault("trap", "it makes a system call"))
 
     def _stray(self, _: object, access: int, address: int, *rest: object) -> bool:
         kind, verb = _STRAY.get(access, ("stray-access", "it accesses"))
         if routine := kind == "bad-jump" and self._image.missing.get(address):
             self._end(CannotRun(f"a call of {routine}, which the runtime lacks"))
-        self._end(Fault(kind, f"{verb} {address:#x}"))
+        self._end(RunFault(kind, f"{verb} {address:#x}"))
         return False
 
     def _exception(self, _: object, number: int, __: object) -> None:
         if number in self._machine.undefined:
             self._end(CannotRun("an instruction that the emulator lacks"))
         else:
-            self._end(Fault("trap", f"it raises exception {number}, a trap or a system call"))
+            self._end(RunFault("trap", f"it raises exception {number}, a trap or a system call"))
 
     def read(self, address: int, size: int) -> bytes:
         try:
             return bytes(self._cpu.mem_read(address, size))
         except unicorn.UcError:
-            raise Stop(Fault("stray-access", f"it passes the pointer {address:#x}")) from None
+            raise StopEmulation(
+                RunFault("stray-access", f"it passes the pointer {address:#x}")
+            ) from None
 
     def write(self, address: int, data: bytes) -> None:
         if address >= self._image.writable_from:
@@ -168,7 +170,7 @@ class Emulator:
         finally:
             self._cpu.hook_del(hook)
 
-    def call(self, name: str, on_event: Callable[[], None]) -> Fault | None:
+    def call(self, name: str, on_event: Callable[[], None]) -> RunFault | None:
         """Calls a function that takes and returns nothing. Raises CannotRun to give up."""
         cpu, machine, addresses = self._cpu, self._machine, self._image.addresses
         self._on_event, self._ending = on_event, None
@@ -179,11 +181,13 @@ class Emulator:
         except unicorn.UcError as error:
             is_missing = error.errno == unicorn.UC_ERR_INSN_INVALID
             lacking = CannotRun("an instruction that the emulator lacks")
-            self._end(lacking if is_missing else Fault("trap", str(error).partition(" (")[0]))
+            self._end(lacking if is_missing else RunFault("trap", str(error).partition(" (")[0]))
         if isinstance(self._ending, CannotRun):
             raise self._ending
         if not self._ending and cpu.reg_read(self._register(machine.program_counter)) != done:
-            return Fault("endless", f"it is still running after {MAX_INSTRUCTIONS:,} instructions")
+            return RunFault(
+                "endless", f"it is still running after {MAX_INSTRUCTIONS:,} instructions"
+            )
         return self._ending or self._damage()
 
     def _enter(self, entry: int, return_address: int) -> None:
@@ -199,16 +203,16 @@ class Emulator:
             if name:
                 cpu.reg_write(self._register(name), value)
 
-    def _damage(self) -> Fault | None:
+    def _damage(self) -> RunFault | None:
         """What a function that has returned failed to leave as it found it."""
         cpu = self._cpu
         moved = cpu.reg_read(self._register(self._machine.stack_pointer)) - _STACK_TOP
         if moved:
-            return Fault("stack-pointer", f"it leaves the stack pointer {moved:+} bytes off")
+            return RunFault("stack-pointer", f"it leaves the stack pointer {moved:+} bytes off")
         now = cpu.reg_read_batch([number for number, _ in self._saved.values])
         for name, (_, before), after in zip(*self._saved, now, strict=True):
             if before != after:
-                return Fault("saved-register", f"it changes the callee-saved register {name}")
+                return RunFault("saved-register", f"it changes the callee-saved register {name}")
         if self.read(_STACK_TOP + _CALLER_AREA, len(_GUARD)) != _GUARD:
-            return Fault("stray-access", "it writes into the frames of its callers")
+            return RunFault("stray-access", "it writes into the frames of its callers")
         return None

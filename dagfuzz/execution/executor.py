@@ -17,7 +17,7 @@ from dagfuzz.model.settings import Settings
 from dagfuzz.model.trial import Run, Trial
 from dagfuzz.oracles.values.execution import difference
 from dagfuzz.semantics.interpreter import STEPS, expectations
-from dagfuzz.semantics.scenario import Scenario, Start
+from dagfuzz.semantics.scenario import InitialState, Scenario
 from dagfuzz.semantics.values import CannotRun
 
 
@@ -28,7 +28,7 @@ class Execution(NamedTuple):
 
 class _Prepared(NamedTuple):
     member: Member
-    expected: list[tuple[Start, Run]]
+    expected: list[tuple[InitialState, Run]]
 
 
 class _Runs(NamedTuple):

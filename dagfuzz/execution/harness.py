@@ -12,8 +12,8 @@ from itertools import accumulate
 from dagfuzz.execution.machines import Machine
 from dagfuzz.model.trial import Datum
 from dagfuzz.model.types import I32, I64, VOID, Type
-from dagfuzz.semantics.layout import Layout, align_up
-from dagfuzz.semantics.signatures import Signature, Slot
+from dagfuzz.semantics.layout import DataLayout, align_up
+from dagfuzz.semantics.signatures import PassedType, Signature
 from dagfuzz.semantics.values import CannotRun, ones, signed
 
 # The mailbox starts with the number of the callee that is running. The slots of a signature follow:
@@ -35,7 +35,7 @@ PRELUDE = "\n".join(
 
 
 @lru_cache(maxsize=256)
-def offsets(signature: Signature, layout: Layout) -> list[int]:
+def offsets(signature: Signature, layout: DataLayout) -> list[int]:
     """Where in the mailbox the result and each argument is, and then where they end."""
     slots = (signature.result, *signature.arguments)
     sizes = (0 if s.type == VOID else align_up(layout.size(s.type), _SLOT_ALIGN) for s in slots)
@@ -45,7 +45,7 @@ def offsets(signature: Signature, layout: Layout) -> list[int]:
     return found
 
 
-def _extension(slot: Slot) -> str:
+def _extension(slot: PassedType) -> str:
     """A receiver widens what its sender promised to have widened, and so comes to rely on it."""
     if slot.type.is_integer and slot.type.bits < 64:
         flags = slot.attributes.flags
@@ -53,7 +53,7 @@ def _extension(slot: Slot) -> str:
     return ""
 
 
-def received(slot: Slot, layout: Layout, data: bytes) -> Datum:
+def received(slot: PassedType, layout: DataLayout, data: bytes) -> Datum:
     """The value that a receiver put in the mailbox. A badly widened one is shown whole."""
     if not (extension := _extension(slot)):
         return layout.datum(slot.type, layout.decode(slot.type, data))
@@ -67,7 +67,7 @@ def _place(offset: int) -> str:
     return f"ptr inttoptr (i32 {MAILBOX_ADDRESS + offset} to ptr), align {_SLOT_ALIGN}"
 
 
-def _post(slot: Slot, name: str, offset: int) -> Iterator[str]:
+def _post(slot: PassedType, name: str, offset: int) -> Iterator[str]:
     if extension := _extension(slot):
         yield f"{name}.wide = {extension} {slot.type} {name} to i64"
         yield f"store i64 {name}.wide, {_place(offset)}"
@@ -75,7 +75,7 @@ def _post(slot: Slot, name: str, offset: int) -> Iterator[str]:
         yield f"store {slot.type} {name}, {_place(offset)}"
 
 
-def _listed(slots: Sequence[Slot]) -> list[str]:
+def _listed(slots: Sequence[PassedType]) -> list[str]:
     return [f"{slot.type} {slot.attributes} %a{number}" for number, slot in enumerate(slots)]
 
 
@@ -85,7 +85,7 @@ def _function(head: str, attributes: Sequence[str], lines: Sequence[str]) -> str
 
 
 def caller(
-    name: str, callee: str, signature: Signature, layout: Layout, attributes: Sequence[str]
+    name: str, callee: str, signature: Signature, layout: DataLayout, attributes: Sequence[str]
 ) -> str:
     """A function that calls `callee` with the arguments in the mailbox, and posts its result."""
     convention, result, arguments, fixed = signature

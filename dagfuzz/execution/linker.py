@@ -138,7 +138,7 @@ def _built_runtime(target: str, cpu: str) -> Path:
 
 
 def _zig(*arguments: str | Path, folder: Path) -> str:
-    """What it said if it failed, or nothing."""
+    """Its error output if it failed, or nothing."""
     done = subprocess.run(
         [str(files("ziglang") / "zig"), *arguments],
         cwd=folder,

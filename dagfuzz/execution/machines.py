@@ -11,7 +11,7 @@ from typing import Any
 from dagfuzz.model.settings import Settings
 from dagfuzz.semantics.arithmetic import Platform
 from dagfuzz.semantics.floats import Floats
-from dagfuzz.semantics.layout import Layout
+from dagfuzz.semantics.layout import DataLayout
 from dagfuzz.semantics.values import CannotRun
 
 
@@ -59,7 +59,7 @@ def register_names(listed: str) -> list[str]:
 
 def _machine(name: str, table: dict[str, Any]) -> Machine:
     platform = Platform(
-        Layout(**table.pop("layout", {})),
+        DataLayout(**table.pop("layout", {})),
         Floats(**table.pop("floats", {}), divides_subnormals=False),
         table.pop("va_list_size"),
         tuple(table.pop("va_arg_types", ())),

@@ -5,19 +5,19 @@ from itertools import islice
 
 from dagfuzz.model.machine import MachineFunction
 from dagfuzz.model.program import Program
-from dagfuzz.model.trial import Called, Datum, Fault, Image, Run, Touch, Trial
+from dagfuzz.model.trial import Called, Datum, Image, Run, RunFault, Touch, Trial
 from dagfuzz.model.types import I32, PTR, VOID
 from dagfuzz.reference import PROFILE
 from dagfuzz.reference.simulator import SimulationError, simulate
 from dagfuzz.semantics.arithmetic import Platform
 from dagfuzz.semantics.interpreter import MAX_STEPS, expectations
-from dagfuzz.semantics.layout import Layout, align_up
+from dagfuzz.semantics.layout import DataLayout, align_up
 from dagfuzz.semantics.memory import DISTURBANCE, callee_writes
-from dagfuzz.semantics.scenario import SHARED_ADDRESS, Scenario, Start
+from dagfuzz.semantics.scenario import SHARED_ADDRESS, InitialState, Scenario
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer
 
 PLATFORM = Platform(
-    Layout(pointer_bits=32),
+    DataLayout(pointer_bits=32),
     opaque_intrinsics=frozenset(f"@{i.name}" for i in PROFILE.intrinsics if i.memory != "none"),
 )
 _FUNCTIONS_ADDRESS = 0x1000
@@ -44,7 +44,7 @@ class _Stray(Exception):
 class _World:
     """All that is outside Toy's processor. Callees act as the interpreter's did."""
 
-    def __init__(self, scenario: Scenario, start: Start, expected: Run) -> None:
+    def __init__(self, scenario: Scenario, start: InitialState, expected: Run) -> None:
         self._scenario, self._start = scenario, start
         self._script = (event for event in expected.log if isinstance(event, Called))
         self._shared, self._stack = bytearray(start.input.memory), bytearray()
@@ -62,9 +62,9 @@ class _World:
             returned = simulate(machine, arguments, self, MAX_STEPS)
             result = None if type_ == VOID else Datum(type_, (returned,))
         except SimulationError as error:
-            fault = Fault("trap", str(error))
+            fault = RunFault("trap", str(error))
         except _Stray as stray:
-            fault = Fault("stray-access", str(stray))
+            fault = RunFault("stray-access", str(stray))
         return Run(result, Image(bytes(self._shared)), tuple(self._log), fault)
 
     def _argument(self, value: Concrete, byval_size: int) -> int:

@@ -38,7 +38,7 @@ class Called(NamedTuple):
     answer: bytes = b""  # what the interpreter had it return, for a run of the code to repeat
 
 
-class Fault(NamedTuple):
+class RunFault(NamedTuple):
     """A way for compiled code to go wrong that no program can ask for."""
 
     kind: str  # "stray-access", "bad-jump", "endless", "trap", "stack-pointer", "saved-register"
@@ -49,7 +49,7 @@ class Run(NamedTuple):
     result: Datum | None
     memory: Image
     log: tuple[Touch | Called, ...]  # the calls, and the volatile and atomic accesses, in order
-    fault: Fault | None = None  # the run ended there
+    fault: RunFault | None = None  # the run ended there
     read: tuple[tuple[int, int], ...] = ()  # the interpreter's reads of shared memory: offset, size
     logs_plain_accesses: bool = False  # an emulator cannot tell them from the others
 

@@ -149,7 +149,7 @@ def _remove(dag: Dag, node: Node) -> Iterator[Nodes]:
 
 
 def _unglue(dag: Dag, node: Node) -> Iterator[Nodes]:
-    """Split a run before this node."""
+    """Split a glued sequence before this node."""
     if node.operands and _type(dag, node.operands[-1]) == GLUE:
         opcode = "addc" if node.opcode == "adde" else node.opcode
         yield _edited(dag, node._replace(opcode=opcode, operands=node.operands[:-1]))

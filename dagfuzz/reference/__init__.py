@@ -12,7 +12,7 @@ from dagfuzz.model.engine import Compilation, Detail, Subject
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.model.trace import Trace
-from dagfuzz.reference.engine import Engine, Parts
+from dagfuzz.reference.engine import Parts, SelectionDAGISel
 from dagfuzz.reference.faults import FAULTS, Fault
 from dagfuzz.reference.printing import print_trace
 from dagfuzz.reference.toy.profile import PROFILE
@@ -42,7 +42,7 @@ def run_reference(subject: Program | Dag, settings: ReferenceSettings) -> Trace:
     if settings.fault is not None and settings.fault not in FAULTS:
         raise unknown_name("fault", settings.fault, FAULTS)
     parts = Parts() if settings.fault is None else FAULTS[settings.fault].parts
-    return Engine(parts, settings).run(subject)
+    return SelectionDAGISel(parts, settings).run(subject)
 
 
 class ReferenceEngine:

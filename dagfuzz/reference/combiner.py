@@ -2,13 +2,13 @@
 
 from dagfuzz.model.dag import Leaf
 from dagfuzz.reference.dag import opcodes as isd
-from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.graph import SelectionDAG
 from dagfuzz.reference.dag.node import Input, SDNode, SDValue
 from dagfuzz.reference.stop import assertion
 
 
 class Combiner:
-    def __init__(self, graph: Graph, events: list[str]) -> None:
+    def __init__(self, graph: SelectionDAG, events: list[str]) -> None:
         self.graph = graph
         self.events = events
 

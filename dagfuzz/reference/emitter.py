@@ -6,11 +6,11 @@ from dagfuzz.model.dag import CHAIN, GLUE, Leaf
 from dagfuzz.model.machine import MachineInstruction, MachineOperand
 from dagfuzz.reference.dag import leaves
 from dagfuzz.reference.dag.node import Input, SDNode, SDValue
-from dagfuzz.reference.dag.traversal import glued_run
+from dagfuzz.reference.dag.traversal import glued_sequence
 from dagfuzz.reference.function import FunctionState
 from dagfuzz.reference.scheduling.units import SUnit, born_in
 from dagfuzz.reference.toy.registers import PRESERVED, RESERVED
-from dagfuzz.reference.toy.target import Target
+from dagfuzz.reference.toy.target import ToyTarget
 
 RETURN_LABEL = "<mcsymbol .Lreturn{}>"  # numbered by the call's ORD
 
@@ -45,7 +45,7 @@ def copy(destination: str, source: str) -> MachineInstruction:
 
 
 class Emitter:
-    def __init__(self, target: Target, function: FunctionState) -> None:
+    def __init__(self, target: ToyTarget, function: FunctionState) -> None:
         self.target = target
         self.function = function
         self.registers: dict[SDNode, str] = {}  # where each node's value is
@@ -93,7 +93,7 @@ class Emitter:
         operands += map(implicit_use, reads)
         operands += self.implicit_definitions(node, traits.implicit_definitions)
         if traits.is_call:
-            results = [other for other in glued_run(node) if other.opcode == "CopyFromReg"]
+            results = [other for other in glued_sequence(node) if other.opcode == "CopyFromReg"]
             operands += [implicit_definition(leaves.content(r.leaf(1))) for r in results]
         return MachineInstruction(node.opcode, tuple(operands), node.memory)
 

@@ -11,7 +11,7 @@ from dagfuzz.model.program import Program
 from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.model.trace import BlockTrace, Schedule, Trace, Unit
 from dagfuzz.reference.combiner import Combiner
-from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.graph import SelectionDAG
 from dagfuzz.reference.dag.node import SDNode
 from dagfuzz.reference.emitter import Emitter
 from dagfuzz.reference.finalize import finalize
@@ -25,9 +25,9 @@ from dagfuzz.reference.selection.folding import FoldChecker
 from dagfuzz.reference.selection.matcher import Matcher
 from dagfuzz.reference.selection.merging import ChainMerger, LegacyMerger, ModernMerger
 from dagfuzz.reference.selection.selector import Selector
-from dagfuzz.reference.stop import Stop
+from dagfuzz.reference.stop import CompilerAbort
 from dagfuzz.reference.toy.registers import ARGUMENTS
-from dagfuzz.reference.toy.target import Target, toy
+from dagfuzz.reference.toy.target import ToyTarget, toy
 from dagfuzz.reference.validation.dag_check import checked_graph
 from dagfuzz.reference.validation.program_check import check_program
 
@@ -36,7 +36,7 @@ from dagfuzz.reference.validation.program_check import check_program
 class Parts:
     """The pieces that an engine is made of. A fault is this record with a piece swapped."""
 
-    target: Callable[[], Target] = toy
+    target: Callable[[], ToyTarget] = toy
     lowering: type[BlockLowering] = BlockLowering
     calls: type[CallLowering] = CallLowering
     combiner: type[Combiner] = Combiner
@@ -49,7 +49,7 @@ class Parts:
     emitter: type[Emitter] = Emitter
 
 
-class Engine:
+class SelectionDAGISel:
     """One run, on one function."""
 
     def __init__(self, parts: Parts, settings: ReferenceSettings) -> None:
@@ -64,7 +64,7 @@ class Engine:
     def run(self, subject: Program | Dag) -> Trace:
         try:
             phis = self.run_dag(subject) if isinstance(subject, Dag) else self.run_program(subject)
-        except Stop as stop:
+        except CompilerAbort as stop:
             self.trace.diagnostics.append(stop.diagnostic)
             self.trace.matcher_table = self.target.listing
         else:
@@ -77,7 +77,7 @@ class Engine:
         self.trace.source = source_of(program)
         plan = FunctionPlan(program, self.function)
         for block in program.blocks:
-            calls = self.parts.calls(Graph(), self.function)
+            calls = self.parts.calls(SelectionDAG(), self.function)
             self.parts.lowering(plan, block, calls).run(program)
             self.compile_block(calls, BlockTrace(plan.blocks[block.label], block.label))
         return plan.phis

@@ -27,7 +27,7 @@ from dagfuzz.reference.selection.folding import FoldChecker
 from dagfuzz.reference.selection.merging import Merge, ModernMerger
 from dagfuzz.reference.selection.selector import Selector
 from dagfuzz.reference.toy.registers import COUNTER
-from dagfuzz.reference.toy.target import Target, toy
+from dagfuzz.reference.toy.target import ToyTarget, toy
 
 
 class Fault(NamedTuple):
@@ -154,16 +154,16 @@ class UnselectedTokenFactorUser(_LeavesOldNode):
 
 
 @fault("jump-marked-return", "target", caught_by="physreg-defined block")
-def jump_marked_return() -> Target:
+def jump_marked_return() -> ToyTarget:
     """A jump is flagged isReturn, so it implicitly reads the result register."""
     return _with_returning_jump(toy())
 
 
 @cache
-def _with_returning_jump(target: Target) -> Target:
+def _with_returning_jump(target: ToyTarget) -> ToyTarget:
     jump = target.instructions["JMP"]
     jump = replace(jump, traits=replace(jump.traits, is_branch=False, is_return=True))
-    return Target((*target.instructions.values(), jump))
+    return ToyTarget((*target.instructions.values(), jump))
 
 
 @fault("libcall-inside-call", "calls", caught_by="call-nesting")
@@ -224,7 +224,7 @@ class FoldSkipsPathCheck(FoldChecker):
 
 @fault("fold-ignores-glue-run", "folds", caught_by="run-acyclic")
 class FoldIgnoresGlueRun(FoldChecker):
-    """The search for another path stops at the root, not at the end of its glued run."""
+    """The search for another path stops at the root, not at the end of its glued sequence."""
 
     def end_of_run(self, root: SDNode) -> SDNode:
         return root
@@ -240,7 +240,7 @@ class FoldDuplicatesVolatile(FoldChecker):
 
 @fault("schedule-splits-glue", "units", caught_by="glue-adjacent execution")
 class ScheduleSplitsGlue(UnitBuilder):
-    """A glued run is not kept as one unit."""
+    """A glued sequence is not kept as one unit."""
 
     def members(self, node: SDNode) -> list[SDNode]:
         return [node]

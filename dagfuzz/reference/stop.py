@@ -3,7 +3,7 @@
 from dagfuzz.model.trace import Diagnostic
 
 
-class Stop(Exception):
+class CompilerAbort(Exception):
     """The engine cannot go on. It ends the trace, and never reaches the engine's caller."""
 
     def __init__(self, diagnostic: Diagnostic) -> None:
@@ -11,6 +11,8 @@ class Stop(Exception):
         self.diagnostic = diagnostic
 
 
-def assertion(message: str) -> Stop:
+def assertion(message: str) -> CompilerAbort:
     """One of LLVM's assertions, in LLVM's words."""
-    return Stop(Diagnostic("assertion", message, f'Assertion `false && "{message}"\' failed.'))
+    return CompilerAbort(
+        Diagnostic("assertion", message, f'Assertion `false && "{message}"\' failed.')
+    )

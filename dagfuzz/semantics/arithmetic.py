@@ -11,7 +11,7 @@ from dagfuzz.model.opcodes import FAST_MATH, TRAITS
 from dagfuzz.model.program import Op
 from dagfuzz.model.types import Type, array
 from dagfuzz.semantics.floats import Floats
-from dagfuzz.semantics.layout import Layout, address_of
+from dagfuzz.semantics.layout import DataLayout, address_of
 from dagfuzz.semantics.values import (
     CannotRun,
     Concrete,
@@ -27,7 +27,7 @@ from dagfuzz.semantics.values import (
 class Platform(NamedTuple):
     """All that the meaning of a program owes to its target."""
 
-    layout: Layout
+    layout: DataLayout
     floats: Floats = Floats()
     va_list_size: int = 32
     va_arg_types: tuple[str, ...] = ()  # those that the back end lowers as its convention says
@@ -248,7 +248,7 @@ def _element_pointer(
     return lanewise(step, type_, values)
 
 
-def element_offset(layout: Layout, op: Op, indices: Sequence[int]) -> int:
+def element_offset(layout: DataLayout, op: Op, indices: Sequence[int]) -> int:
     """The bytes that a `getelementptr` adds, for unsigned indices."""
     distance, inside = 0, array(0, op.element)
     for operand, index in zip(op.operands[1:], indices, strict=True):

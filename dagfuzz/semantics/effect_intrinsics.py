@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dagfuzz.model.program import Op
 from dagfuzz.model.types import PTR, Type
 from dagfuzz.semantics.memory import check_alignment
-from dagfuzz.semantics.signatures import Slot
-from dagfuzz.semantics.state import Meaning, State, Values, known
+from dagfuzz.semantics.signatures import PassedType
+from dagfuzz.semantics.state import Meaning, RunState, Values, known
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined
 
 _VA_LIST = "va_list"
@@ -16,7 +16,7 @@ def _stated_alignment(op: Op, slot: int) -> int:
     return op.arguments[slot][1].align or 1
 
 
-def _aligned(state: State, op: Op, values: Values, slot: int) -> int:
+def _aligned(state: RunState, op: Op, values: Values, slot: int) -> int:
     """Checks one pointer of a memory intrinsic, and gives the length."""
     size = known(values[2], "a length")
     if size:
@@ -24,7 +24,7 @@ def _aligned(state: State, op: Op, values: Values, slot: int) -> int:
     return size
 
 
-def _copy(state: State, op: Op, values: Values) -> None:
+def _copy(state: RunState, op: Op, values: Values) -> None:
     if _aligned(state, op, values, 0) and (size := _aligned(state, op, values, 1)):
         target, source = map(state.memory.resolve, values[:2])
         apart = abs(target.offset - source.offset) if target.allocation is source.allocation else 0
@@ -33,13 +33,13 @@ def _copy(state: State, op: Op, values: Values) -> None:
         state.memory.copy(target, source, size)
 
 
-def _set(state: State, op: Op, values: Values) -> None:
+def _set(state: RunState, op: Op, values: Values) -> None:
     if size := _aligned(state, op, values, 0):
         state.memory.fill(values[0], values[1], size)
 
 
 def _masked_lanes(
-    state: State, op: Op, values: Values, type_: Type, slot: int
+    state: RunState, op: Op, values: Values, type_: Type, slot: int
 ) -> Iterator[tuple[int, Pointer]]:
     """The lanes that are on, each with its address. Some intrinsics leave no gaps between them.
 
@@ -58,20 +58,20 @@ def _masked_lanes(
         yield lane, Pointer(allocation, offset + size * place)
 
 
-def _masked_load(state: State, op: Op, values: Values) -> Concrete:
+def _masked_load(state: RunState, op: Op, values: Values) -> Concrete:
     type_, lanes = op.type, list(values[-2])
     for lane, pointer in _masked_lanes(state, op, values, type_, 0):
         lanes[lane] = state.memory.load(type_.element, pointer, 1)
     return tuple(lanes)
 
 
-def _masked_store(state: State, op: Op, values: Values) -> None:
+def _masked_store(state: RunState, op: Op, values: Values) -> None:
     type_ = op.operands[0].type
     for lane, pointer in _masked_lanes(state, op, values, type_, 1):
         state.memory.store(type_.element, values[0][lane], pointer, 1)
 
 
-def _lifetime(state: State, op: Op, values: Values) -> None:
+def _lifetime(state: RunState, op: Op, values: Values) -> None:
     """At either end of its life, a variable's contents are lost."""
     allocation = state.memory.resolve(values[-2]).allocation
     allocation.alive = True
@@ -79,12 +79,12 @@ def _lifetime(state: State, op: Op, values: Values) -> None:
     allocation.alive = op.intrinsic == "lifetime.start"
 
 
-def _stack_save(state: State, op: Op, values: Values) -> Pointer:
+def _stack_save(state: RunState, op: Op, values: Values) -> Pointer:
     state.stack.append(state.memory.allocate("a saved stack pointer", 0, 1))
     return state.stack[-1]
 
 
-def _stack_restore(state: State, op: Op, values: Values) -> None:
+def _stack_restore(state: RunState, op: Op, values: Values) -> None:
     if values[0] not in state.stack:
         raise Undefined("the stack is restored to a point that is gone")
     while state.stack[-1] != values[0]:
@@ -92,41 +92,41 @@ def _stack_restore(state: State, op: Op, values: Values) -> None:
         freed.storage, freed.alive = None, False
 
 
-def _point_list(state: State, pointer: Concrete, position: int) -> None:
+def _point_list(state: RunState, pointer: Concrete, position: int) -> None:
     size = state.platform.va_list_size
     state.memory.fill(pointer, None, size, state.layout.align(PTR))
     storage, at = state.memory.locate(pointer, size)
     storage.cells[at] = _VA_LIST, size, position
 
 
-def _list_position(state: State, pointer: Concrete) -> int:
+def _list_position(state: RunState, pointer: Concrete) -> int:
     storage, at = state.memory.locate(pointer, state.platform.va_list_size)
     if at not in storage.cells or storage.cells[at][0] != _VA_LIST:
         raise Undefined("a `va_list` is used that was not started")
     return int(storage.cells[at][2])
 
 
-def va_arg(state: State, op: Op, values: Values) -> Concrete:
+def va_arg(state: RunState, op: Op, values: Values) -> Concrete:
     position, type_ = _list_position(state, values[0]), op.type
     if type_ not in state.platform.va_arg_types:
         raise CannotRun(f"`va_arg` of {type_}, which front ends expand themselves on this target")
     passed = state.scenario.signature.arguments[len(state.scenario.program.parameters) :]
-    if passed[position : position + 1] != (Slot(type_),):
+    if passed[position : position + 1] != (PassedType(type_),):
         raise Undefined("`va_arg` reads another type than was passed")
     _point_list(state, values[0], position + 1)
     return state.variadics[position]
 
 
-def _assume(state: State, op: Op, values: Values) -> None:
+def _assume(state: RunState, op: Op, values: Values) -> None:
     if not values[0]:
         raise Undefined("an assumption is false")
 
 
-def _trap(state: State, op: Op, values: Values) -> None:
+def _trap(state: RunState, op: Op, values: Values) -> None:
     raise Undefined("it traps")
 
 
-def nothing(state: State, op: Op, values: Values) -> None:
+def nothing(state: RunState, op: Op, values: Values) -> None:
     return None
 
 

@@ -9,7 +9,7 @@ from dagfuzz.semantics.effect_intrinsics import INTRINSICS, nothing, va_arg
 from dagfuzz.semantics.floats import Floats
 from dagfuzz.semantics.layout import address_of
 from dagfuzz.semantics.signatures import call_signature
-from dagfuzz.semantics.state import Meaning, State, Values, known
+from dagfuzz.semantics.state import Meaning, RunState, Values, known
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined, ones, signed
 
 
@@ -21,12 +21,12 @@ def meaning(op: Op) -> Meaning | None:
     return _call if op.calls_function else INTRINSICS.get(op.intrinsic)
 
 
-def _load(state: State, op: Op, values: Values) -> Concrete:
+def _load(state: RunState, op: Op, values: Values) -> Concrete:
     type_ = op.type
     return state.memory.load(type_, *state.address(op, values[0], type_, "load"))
 
 
-def _store(state: State, op: Op, values: Values) -> None:
+def _store(state: RunState, op: Op, values: Values) -> None:
     type_ = op.operands[0].type
     state.memory.store(type_, values[0], *state.address(op, values[1], type_, "store"))
 
@@ -53,7 +53,7 @@ def _updated(floats: Floats, name: str, type_: Type, old: int, new: int) -> int 
     return integer(name, "", bits, old, new)
 
 
-def _atomicrmw(state: State, op: Op, values: Values) -> Concrete:
+def _atomicrmw(state: RunState, op: Op, values: Values) -> Concrete:
     type_, new = op.type, values[1]
     place = state.address(op, values[0], type_, "atomic")
     old = state.memory.load(type_, *place)
@@ -64,7 +64,7 @@ def _atomicrmw(state: State, op: Op, values: Values) -> Concrete:
     return old
 
 
-def _cmpxchg(state: State, op: Op, values: Values) -> Concrete:
+def _cmpxchg(state: RunState, op: Op, values: Values) -> Concrete:
     """A weak one may fail for no reason, but never does on one emulated processor."""
     type_, (base, expected, new) = op.operands[1].type, values
     place = state.address(op, base, type_, "atomic")
@@ -75,7 +75,7 @@ def _cmpxchg(state: State, op: Op, values: Values) -> Concrete:
     return old, equal
 
 
-def _alloca(state: State, op: Op, values: Values) -> Pointer:
+def _alloca(state: RunState, op: Op, values: Values) -> Pointer:
     assert op.result
     count = known(values[0], "the size of an `alloca`") if values else 1
     align = op.access.align if op.access else state.layout.align(op.element)
@@ -88,7 +88,7 @@ def _alloca(state: State, op: Op, values: Values) -> Pointer:
     return state.stack[-1]
 
 
-def _call(state: State, op: Op, values: Values) -> Concrete:
+def _call(state: RunState, op: Op, values: Values) -> Concrete:
     callee, scenario = values[-1], state.scenario
     name = callee.allocation.name if isinstance(callee, Pointer) and not callee.offset else ""
     signature = scenario.callees.signatures.get(name)
@@ -109,7 +109,7 @@ def _tied_inputs(op: Op) -> list[int] | None:
     return list(map(inputs.index, outputs)) if set(outputs) <= set(inputs) else None
 
 
-def _empty_asm(state: State, op: Op, values: Values) -> Concrete:
+def _empty_asm(state: RunState, op: Op, values: Values) -> Concrete:
     tied = _tied_inputs(op) or []
     types = op.type.fields or (op.type,)
     if tied and types != tuple(op.operands[index].type for index in tied):

@@ -15,8 +15,8 @@ from dagfuzz.model.trial import Run
 from dagfuzz.semantics import arithmetic, effects
 from dagfuzz.semantics.constants import constant
 from dagfuzz.semantics.intrinsics import pure_intrinsic
-from dagfuzz.semantics.scenario import Scenario, Start
-from dagfuzz.semantics.state import Meaning, State
+from dagfuzz.semantics.scenario import InitialState, Scenario
+from dagfuzz.semantics.state import Meaning, RunState
 from dagfuzz.semantics.values import Allocation, CannotRun, Concrete, Pointer, Undefined, filled
 
 MAX_STEPS = 20_000  # a run that takes more is taken not to end
@@ -26,14 +26,14 @@ _PURE = {opcode for opcode, traits in TRAITS.items() if traits.is_pure}
 _CONTROL = {o for o, t in TRAITS.items() if t.leads_block or (t.terminator and not t.is_call)}
 
 
-def interpret(scenario: Scenario, start: Start) -> Run:
+def interpret(scenario: Scenario, start: InitialState) -> Run:
     """Raises Undefined for this input, or CannotRun for what is not modelled."""
     return _Interpreter(scenario, start).run()
 
 
 def expectations(
-    scenario: Scenario, starts: Iterable[Start], steps: int = STEPS
-) -> list[tuple[Start, Run]]:
+    scenario: Scenario, starts: Iterable[InitialState], steps: int = STEPS
+) -> list[tuple[InitialState, Run]]:
     """The inputs on which a program is defined, each with its run. There is at least one."""
     found, refusals = [], []
     for start in starts:
@@ -56,9 +56,9 @@ def _meaning(op: Op) -> Meaning | None:
 
 
 class _Interpreter:
-    def __init__(self, scenario: Scenario, start: Start) -> None:
+    def __init__(self, scenario: Scenario, start: InitialState) -> None:
         self.scenario, self.platform = scenario, scenario.platform
-        self.state = State(scenario, start)
+        self.state = RunState(scenario, start)
         self.steps = 0
         names = [value.text for value, _ in scenario.program.parameters]
         self.values: dict[str, Concrete] = dict(zip(names, self.state.arguments, strict=False))

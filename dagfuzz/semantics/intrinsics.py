@@ -94,11 +94,11 @@ APPROXIMATE = frozenset(
     {"sin", "cos", "tan", "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10"}
 )
 
-Intrinsic = Callable[[Platform, Op, Sequence[Concrete]], Concrete]
+PureIntrinsic = Callable[[Platform, Op, Sequence[Concrete]], Concrete]
 
 
 @lru_cache(maxsize=4096)
-def pure_intrinsic(name: str) -> Intrinsic | None:
+def pure_intrinsic(name: str) -> PureIntrinsic | None:
     """The function of an intrinsic that only computes, from its arguments' values."""
     if name.startswith(_STRICT):
         name = name.removeprefix(_STRICT)
@@ -112,7 +112,7 @@ def pure_intrinsic(name: str) -> Intrinsic | None:
     return _by_name(name)
 
 
-def _by_name(name: str) -> Intrinsic | None:
+def _by_name(name: str) -> PureIntrinsic | None:
     for names, intrinsic in (
         (_ON_INTEGERS, _on_integers),
         (_ON_FLOATS, _on_floats),
@@ -203,7 +203,9 @@ def _approximate(name: str, _: Platform, op: Op, values: Sequence[Concrete]) -> 
     return filled(_types(op)[0], None)
 
 
-def _strict(plain: Intrinsic, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
+def _strict(
+    plain: PureIntrinsic, platform: Platform, op: Op, values: Sequence[Concrete]
+) -> Concrete:
     """The rounding mode is never changed, so a call that assumes another one has no meaning."""
     roundings = [each for each in values if isinstance(each, str) and each.startswith("round.")]
     if not set(roundings) <= set(_DEFAULT_ROUNDING):

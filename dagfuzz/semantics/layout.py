@@ -23,7 +23,7 @@ def address_of(pointer: Concrete) -> int | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class DataLayout:
     pointer_bits: int = 64
     byte_order: Literal["little", "big"] = "little"
     # An alignment is the size rounded up to a power of two, unless one of these lowers it.
@@ -112,7 +112,7 @@ class Layout:
 
 
 @lru_cache(maxsize=4096)
-def _measure(layout: Layout, type_: Type) -> tuple[int, int]:
+def _measure(layout: DataLayout, type_: Type) -> tuple[int, int]:
     """The stored size and the alignment."""
     if type_.is_array:
         return type_.length * layout.size(type_.element), layout.align(type_.element)

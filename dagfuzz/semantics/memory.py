@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dagfuzz.model.trial import Image
 from dagfuzz.model.types import PTR, Type
-from dagfuzz.semantics.layout import Layout
+from dagfuzz.semantics.layout import DataLayout
 from dagfuzz.semantics.values import (
     Allocation,
     CannotRun,
@@ -23,7 +23,7 @@ DISTURBANCE = bytes((5 * byte + 1) % 256 for byte in range(256))
 
 
 class Memory:
-    def __init__(self, layout: Layout, shared: Sequence[Allocation]) -> None:
+    def __init__(self, layout: DataLayout, shared: Sequence[Allocation]) -> None:
         self._layout = layout
         self._shared = shared
         self._stack_size = 0

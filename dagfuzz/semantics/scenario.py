@@ -38,27 +38,27 @@ GAP = 64  # around each global
 _TO_FEW_VALUES = bytes((0, 0, 0, 0, 0, 1, 0xFF, 0x80)[byte % 8] for byte in range(256))
 
 
-class Kind(NamedTuple):
+class InputKind(NamedTuple):
     name: str
     spacing: str  # of pointer parameters: "apart", "equal" or "close"
     filling: str  # of memory: "random", "few" or "pointers"
 
 
 KINDS = (
-    Kind("distinct pointers", "apart", "random"),
-    Kind("equal pointers, small values", "equal", "few"),
-    Kind("overlapping pointers", "close", "random"),
-    Kind("distinct pointers, small values", "apart", "few"),
-    Kind("memory full of pointers", "apart", "pointers"),
+    InputKind("distinct pointers", "apart", "random"),
+    InputKind("equal pointers, small values", "equal", "few"),
+    InputKind("overlapping pointers", "close", "random"),
+    InputKind("distinct pointers, small values", "apart", "few"),
+    InputKind("memory full of pointers", "apart", "pointers"),
 )
 
 
-class Start(NamedTuple):
+class InitialState(NamedTuple):
     """An input, as the interpreter and the engines need it."""
 
     input: Input
     arguments: tuple[Concrete, ...]
-    kind: Kind
+    kind: InputKind
     seed: int
     disturbed: int  # how many bytes at the start of shared memory a callee changes
 
@@ -115,7 +115,7 @@ class Scenario:
             if holder in self.symbols:
                 yield self.symbols[holder], callee
 
-    def starts(self, rounds: int = 1) -> Iterator[Start]:
+    def starts(self, rounds: int = 1) -> Iterator[InitialState]:
         """The inputs, which depend only on the program. More rounds add to those of fewer."""
         ops = list(self.program.ops())
         follows_pointers = any(op.opcode == "load" and op.type == PTR for op in ops)
@@ -133,7 +133,9 @@ class Scenario:
                 spacing = {"apart": STRIDE, "equal": 0, "close": min(closest, STRIDE)}[kind.spacing]
                 yield self._start(kind, round_ * len(KINDS) + index, spacing, landmarks)
 
-    def _start(self, kind: Kind, seed: int, spacing: int, landmarks: list[int]) -> Start:
+    def _start(
+        self, kind: InputKind, seed: int, spacing: int, landmarks: list[int]
+    ) -> InitialState:
         names = [value.text for value, _ in self.program.parameters]
         regions, arguments, shown = [], [], []
         offset = STRIDE
@@ -154,9 +156,9 @@ class Scenario:
             kind.name, tuple(shown), SHARED_ADDRESS, self._memory(kind, seed), tuple(regions)
         )
         disturbed = 0 if kind.filling == "pointers" else self._mutable_size
-        return Start(input_, tuple(arguments), kind, seed, disturbed)
+        return InitialState(input_, tuple(arguments), kind, seed, disturbed)
 
-    def _memory(self, kind: Kind, seed: int) -> bytes:
+    def _memory(self, kind: InputKind, seed: int) -> bytes:
         noise = _noise(seed)[: self.size]
         if kind.filling != "pointers":
             return noise.translate(_TO_FEW_VALUES) if kind.filling == "few" else noise
@@ -166,7 +168,9 @@ class Scenario:
         count = self.size // len(targets[0]) + 1
         return b"".join([targets[byte % len(targets)] for byte in noise[:count]])[: self.size]
 
-    def value(self, type_: Type, kind: Kind, seed: int, landmarks: Sequence[int] = ()) -> Concrete:
+    def value(
+        self, type_: Type, kind: InputKind, seed: int, landmarks: Sequence[int] = ()
+    ) -> Concrete:
         """A value for a parameter, or for a callee to return."""
         if type_ == PTR:
             return Pointer(self.buffer, STRIDE + GAP * (_dice(seed)[0] % 4))

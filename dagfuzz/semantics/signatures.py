@@ -12,7 +12,7 @@ from dagfuzz.semantics.values import CannotRun
 _FORWARDED = (I32, Type("double"), I64)
 
 
-class Slot(NamedTuple):
+class PassedType(NamedTuple):
     """An argument or a result."""
 
     type: Type
@@ -21,8 +21,8 @@ class Slot(NamedTuple):
 
 class Signature(NamedTuple):
     convention: str
-    result: Slot
-    arguments: tuple[Slot, ...]  # the variadic ones too
+    result: PassedType
+    arguments: tuple[PassedType, ...]  # the variadic ones too
     fixed: int | None = None  # how many are not variadic, if the function is
 
 
@@ -35,11 +35,11 @@ def variadic_types(program: Program) -> tuple[Type, ...]:
 
 
 def own_signature(program: Program) -> Signature:
-    fixed = [Slot(value.type, attributes) for value, attributes in program.parameters]
+    fixed = [PassedType(value.type, attributes) for value, attributes in program.parameters]
     return Signature(
         program.convention,
-        Slot(program.return_type, program.return_attributes),
-        (*fixed, *map(Slot, variadic_types(program))),
+        PassedType(program.return_type, program.return_attributes),
+        (*fixed, *map(PassedType, variadic_types(program))),
         len(fixed) if program.variadic else None,
     )
 
@@ -50,10 +50,10 @@ def forwards_variadics(call: Call) -> bool:
 
 def call_signature(op: Op, program: Program) -> Signature:
     call = op.call or Call()
-    arguments = [Slot(value.type, attributes) for value, attributes in op.arguments]
+    arguments = [PassedType(value.type, attributes) for value, attributes in op.arguments]
     if forwards_variadics(call):
-        arguments += map(Slot, variadic_types(program))
-    result = Slot(op.type, call.result_attributes)
+        arguments += map(PassedType, variadic_types(program))
+    result = PassedType(op.type, call.result_attributes)
     return Signature(call.convention, result, tuple(arguments), call.fixed_arguments)
 
 

@@ -8,8 +8,8 @@ from dagfuzz.model.trial import Called, Datum, Image, Touch
 from dagfuzz.model.types import PTR, VOID, Type
 from dagfuzz.semantics.layout import address_of
 from dagfuzz.semantics.memory import Memory, callee_writes, disturb
-from dagfuzz.semantics.scenario import Scenario, Start
-from dagfuzz.semantics.signatures import Slot, call_signature, forwards_variadics
+from dagfuzz.semantics.scenario import InitialState, Scenario
+from dagfuzz.semantics.signatures import PassedType, call_signature, forwards_variadics
 from dagfuzz.semantics.values import Concrete, Pointer, Undefined
 
 Values = Sequence[Concrete]
@@ -18,10 +18,10 @@ Values = Sequence[Concrete]
 _ORDERED = re.compile(r"acquire|release|acq_rel|seq_cst")
 
 
-class State:
+class RunState:
     """The memory and the log of one run."""
 
-    def __init__(self, scenario: Scenario, start: Start) -> None:
+    def __init__(self, scenario: Scenario, start: InitialState) -> None:
         self.scenario, self.start = scenario, start
         self.platform, self.layout = scenario.platform, scenario.layout
         self.memory = Memory(self.layout, scenario.shared)
@@ -35,7 +35,7 @@ class State:
         self.arguments = [self._passed(slot, value) for slot, value in pairs]
         self.variadics = self.arguments[len(scenario.program.parameters) :]
 
-    def _passed(self, slot: Slot, value: Concrete) -> Concrete:
+    def _passed(self, slot: PassedType, value: Concrete) -> Concrete:
         if not slot.attributes.byval:
             return value
         size = self.layout.size(slot.attributes.byval)
@@ -77,7 +77,7 @@ class State:
                 self.memory.overwrite(value, callee_writes(len(datum.pointee.data)))
         return result
 
-    def _argument(self, slot: Slot, value: Concrete, is_tail: bool) -> Datum:
+    def _argument(self, slot: PassedType, value: Concrete, is_tail: bool) -> Datum:
         if slot.attributes.byval:
             size = self.layout.size(slot.attributes.byval)
             return Datum(PTR, (None,), self.memory.image(value, size, slot.attributes.align or 1))
@@ -95,4 +95,4 @@ def known(value: Concrete, what: str) -> int:
     return value
 
 
-Meaning = Callable[[State, Op, Values], Concrete]
+Meaning = Callable[[RunState, Op, Values], Concrete]

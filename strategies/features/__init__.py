@@ -16,7 +16,7 @@ _FAMILIES = (
     "values.idioms",
     "calls.intrinsic",
     "memory.accesses",
-    "memory.places",
+    "memory.buffers",
     "calls.runtime",
     "values.strict",
     "calls.tail_calls",

@@ -2,7 +2,7 @@
 
 from dagfuzz.model.program import Op, Value
 from dagfuzz.model.types import I1, I8, VOID, Type
-from dagfuzz.strategies.addresses import Place
+from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import interesting_integer, number
 from dagfuzz.strategies.construct import anything, construct, scalar_numbers
@@ -53,9 +53,9 @@ def loop(b: Builder, type_: Type) -> Value:
     down = b.one_in(2)
     start, end = (trips, number(word, 0)) if down else (number(word, 0), trips)
     firsts = [start, b.value(type_)]
-    place, stride = b.place(), 1 << (b.repertoire.size_of(type_) - 1).bit_length()
-    if walks := b.one_in(2) and place.size >= 2 * _MAX_TRIPS * stride:
-        firsts.append(place.pointer)
+    buffer, stride = b.buffer(), 1 << (b.repertoire.size_of(type_) - 1).bit_length()
+    if walks := b.one_in(2) and buffer.size >= 2 * _MAX_TRIPS * stride:
+        firsts.append(buffer.pointer)
     before = b.label
     b.jump(body)
     b.start(body)
@@ -64,8 +64,8 @@ def loop(b: Builder, type_: Type) -> Value:
         b.keep(phis[0], must_use=False)
         b.keep(phis[1])
         if walks:
-            cursor = Place(phis[2], place.size - _MAX_TRIPS * stride, min(place.align, stride))
-            b.keep_place(cursor)
+            cursor = Buffer(phis[2], buffer.size - _MAX_TRIPS * stride, min(buffer.align, stride))
+            b.keep_buffer(cursor)
             b.keep(b.load(type_, cursor))
         b.run(1 + b.roll() % 5)
         carried = b.variable(type_)

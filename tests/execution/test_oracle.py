@@ -2,7 +2,7 @@ import pytest
 from executing import function, interpreted
 
 from dagfuzz.model.trace import Trace
-from dagfuzz.model.trial import Datum, Fault, Image, Touch, Trial
+from dagfuzz.model.trial import Datum, Image, RunFault, Touch, Trial
 from dagfuzz.model.types import I8
 from dagfuzz.oracles import check_trace
 
@@ -45,7 +45,7 @@ def flipped(image, address, bits):
             "memory",
             "%q at call 1",
         ),
-        ({"log": (), "fault": Fault("endless", "it spins")}, "endless", "it spins"),
+        ({"log": (), "fault": RunFault("endless", "it spins")}, "endless", "it spins"),
     ],
 )
 def test_each_difference_is_reported(changes, rule, words):

@@ -9,7 +9,7 @@ from dagfuzz.reference.dag.node import Input, SDNode, SDValue
 WIDEST_TOKEN_FACTOR = 16
 
 
-class Graph:
+class SelectionDAG:
     """One basic block's nodes. The root is the chain that everything to be kept leads to."""
 
     def __init__(self) -> None:
@@ -23,7 +23,7 @@ class Graph:
         self.root = self.entry
 
     @classmethod
-    def thaw(cls, dag: Dag) -> "Graph":
+    def thaw(cls, dag: Dag) -> "SelectionDAG":
         """The graph of a dump whose nodes are named `t<number>`, with `t0` for its entry."""
         graph = cls()
         nodes = graph.nodes

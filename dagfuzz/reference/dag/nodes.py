@@ -3,18 +3,18 @@
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf, MemoryOperand
 from dagfuzz.reference.dag import leaves
 from dagfuzz.reference.dag import opcodes as isd
-from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.graph import SelectionDAG
 from dagfuzz.reference.dag.leaves import WORD
 from dagfuzz.reference.dag.node import Input, SDNode, SDValue
 from dagfuzz.reference.toy.registers import PORT, RESULT, part
 
 
-def address(graph: Graph, base: Input, offset: int) -> Input:
+def address(graph: SelectionDAG, base: Input, offset: int) -> Input:
     return graph.compute("add", WORD, base, leaves.constant(offset)) if offset else base
 
 
 def load(
-    graph: Graph,
+    graph: SelectionDAG,
     chain: SDValue,
     type: str,
     pointer: Input,
@@ -29,7 +29,7 @@ def load(
 
 
 def store(
-    graph: Graph,
+    graph: SelectionDAG,
     chain: SDValue,
     value: Input,
     pointer: Input,
@@ -43,28 +43,28 @@ def store(
     ).value()
 
 
-def copy_from(graph: Graph, chain: SDValue, register: str, type: str = WORD) -> SDNode:
+def copy_from(graph: SelectionDAG, chain: SDValue, register: str, type: str = WORD) -> SDNode:
     return graph.share("CopyFromReg", (type, CHAIN), (chain, leaves.register(register, type)))
 
 
-def copy_to(graph: Graph, chain: SDValue, register: str, value: Input) -> SDValue:
+def copy_to(graph: SelectionDAG, chain: SDValue, register: str, value: Input) -> SDValue:
     operands = chain, leaves.register(register, value.type), value
     return graph.add("CopyToReg", (CHAIN,), operands).value()
 
 
-def glued(graph: Graph, opcode: str, operands: list[Input], glue: SDValue | None) -> SDNode:
-    """A chained node that continues a glued run, or starts one."""
+def glued(graph: SelectionDAG, opcode: str, operands: list[Input], glue: SDValue | None) -> SDNode:
+    """A chained node that continues a glued sequence, or starts one."""
     return graph.add(opcode, (CHAIN, GLUE), [*operands, glue] if glue else operands)
 
 
 def glued_copy_to(
-    graph: Graph, chain: SDValue, register: str, value: Input, glue: SDValue | None = None
+    graph: SelectionDAG, chain: SDValue, register: str, value: Input, glue: SDValue | None = None
 ) -> SDNode:
     """Only glue keeps other writers of a physical register from coming before its reader."""
     return glued(graph, "CopyToReg", [chain, leaves.register(register, value.type), value], glue)
 
 
-def intrinsic(graph: Graph, chain: SDValue, name: str, arguments: list[Input]) -> SDNode:
+def intrinsic(graph: SelectionDAG, chain: SDValue, name: str, arguments: list[Input]) -> SDNode:
     """One of the chained intrinsics. Toy's either take a word or give one."""
     identifier = leaves.target_constant(isd.INTRINSICS[name].id)
     return graph.add(
@@ -73,19 +73,19 @@ def intrinsic(graph: Graph, chain: SDValue, name: str, arguments: list[Input]) -
 
 
 def send(
-    graph: Graph, chain: SDValue, port: Input, value: Input, glue: SDValue | None = None
+    graph: SelectionDAG, chain: SDValue, port: Input, value: Input, glue: SDValue | None = None
 ) -> SDNode:
     copy = glued_copy_to(graph, chain, PORT, port, glue)
     return glued(graph, isd.SEND, [copy.chain_out, value], copy.glue_out)
 
 
-def compare(graph: Graph, predicate: str, left: Input, right: Input) -> tuple[Leaf, SDValue]:
+def compare(graph: SelectionDAG, predicate: str, left: Input, right: Input) -> tuple[Leaf, SDValue]:
     """The two operands that every reader of the flags ends with: a condition, and the flags."""
     condition = leaves.target_constant(isd.CONDITIONS.index(predicate))
     return condition, graph.compute(isd.COMPARE, WORD, left, right)
 
 
-def return_from_function(graph: Graph, chain: SDValue, value: Input | None) -> SDValue:
+def return_from_function(graph: SelectionDAG, chain: SDValue, value: Input | None) -> SDValue:
     if value is None:
         return graph.add(isd.RETURN, (CHAIN,), [chain]).value()
     copy = glued_copy_to(graph, chain, part(RESULT, value.type), value)

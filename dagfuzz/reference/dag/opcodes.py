@@ -24,14 +24,17 @@ CONDITIONS = ("eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"
 UNSELECTED = frozenset({"EntryToken", "TokenFactor", "CopyFromReg", "CopyToReg"})
 
 
-class Intrinsic(NamedTuple):
+class ChainedIntrinsic(NamedTuple):
     """An intrinsic that stays a node until selection. LLVM prints its name as the opcode."""
 
     id: int
     arguments: int
 
 
-INTRINSICS = {"llvm.toy.out": Intrinsic(1, arguments=1), "llvm.toy.in": Intrinsic(2, arguments=0)}
+INTRINSICS = {
+    "llvm.toy.out": ChainedIntrinsic(1, arguments=1),
+    "llvm.toy.in": ChainedIntrinsic(2, arguments=0),
+}
 
 # The nodes that a pattern may name, and how many operands it gives each.
 PURE = {

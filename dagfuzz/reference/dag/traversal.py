@@ -1,12 +1,12 @@
 """Orders and paths in the DAG.
 
-Both treat a glued run as one node, as the scheduler will. LLVM's searches follow operands only,
-and so miss a cycle that enters a run at one node and leaves it at a later one.
+Both treat a glued sequence as one node, as the scheduler will. LLVM's searches follow operands
+only, and so miss a cycle that enters a sequence at one node and leaves it at a later one.
 """
 
 from collections.abc import Collection, Iterable
 
-from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.graph import SelectionDAG
 from dagfuzz.reference.dag.node import SDNode
 from dagfuzz.reference.stop import assertion
 
@@ -14,34 +14,34 @@ from dagfuzz.reference.stop import assertion
 SEARCH_LIMIT = 512
 
 
-def glued_run(node: SDNode) -> list[SDNode]:
+def glued_sequence(node: SDNode) -> list[SDNode]:
     """The nodes that are glued to this one, itself included, in the order of emission."""
     start = node
     while node.glue_in and node.glue_in.node is not start:
         node = node.glue_in.node
-    run = [node]
-    while node.glue_user and node.glue_user is not run[0]:
+    sequence = [node]
+    while node.glue_user and node.glue_user is not sequence[0]:
         node = node.glue_user
-        run.append(node)
-    return run
+        sequence.append(node)
+    return sequence
 
 
-def sort_topologically(graph: Graph) -> list[SDNode]:
-    """Number the nodes so that operands come before users and each run is contiguous."""
+def sort_topologically(graph: SelectionDAG) -> list[SDNode]:
+    """Number the nodes so that operands come before users and each sequence is contiguous."""
     ordered: list[SDNode] = []
-    entered: dict[SDNode, list[SDNode]] = {}  # each with its run
+    entered: dict[SDNode, list[SDNode]] = {}  # each with its sequence
     placed: set[SDNode] = set()
     stack = list(reversed(graph.nodes.values()))
     while stack:
         node = stack[-1]
         if node not in entered:
-            run = glued_run(node) if node.glue_in or node.glue_user else [node]
-            # A second user of one glue result is in no run.
-            for member in run if node in run else (run := [node]):
-                entered[member] = run
-            stack += [v.node for member in run for v in member.inputs if v.node not in entered][
-                ::-1
-            ]
+            sequence = glued_sequence(node) if node.glue_in or node.glue_user else [node]
+            # A second user of one glue result is in no sequence.
+            for member in sequence if node in sequence else (sequence := [node]):
+                entered[member] = sequence
+            stack += [
+                v.node for member in sequence for v in member.inputs if v.node not in entered
+            ][::-1]
         elif stack.pop() not in placed:
             for member in entered[node]:
                 for value in member.inputs:

@@ -2,7 +2,7 @@
 
     callseq_start -> stores of stack arguments -> CopyToReg ... CALL, callseq_end, CopyFromReg
 
-All from the first copy on is one glued run, because it passes values in physical registers.
+All from the first copy on is one glued sequence, because it passes values in physical registers.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf
 from dagfuzz.reference.dag import leaves, nodes
 from dagfuzz.reference.dag import opcodes as isd
-from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.graph import SelectionDAG
 from dagfuzz.reference.dag.leaves import WORD
 from dagfuzz.reference.dag.node import Input, SDNode, SDValue
 from dagfuzz.reference.function import FunctionState
@@ -35,7 +35,7 @@ class CallResult(NamedTuple):
 
 
 class CallLowering:
-    def __init__(self, graph: Graph, function: FunctionState) -> None:
+    def __init__(self, graph: SelectionDAG, function: FunctionState) -> None:
         self.graph = graph
         self.function = function
 

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from dagfuzz.model.dag import CHAIN
 from dagfuzz.reference.dag import leaves
-from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.graph import SelectionDAG
 from dagfuzz.reference.dag.node import SDNode, SDValue
-from dagfuzz.reference.dag.traversal import glued_run, sort_topologically
+from dagfuzz.reference.dag.traversal import glued_sequence, sort_topologically
 from dagfuzz.reference.stop import assertion
 from dagfuzz.reference.toy.registers import ALIASES, CALL_CLOBBERED
-from dagfuzz.reference.toy.target import Target
+from dagfuzz.reference.toy.target import ToyTarget
 
 
 @dataclass(eq=False, slots=True)
@@ -33,7 +33,7 @@ class SUnit:
 
 
 class UnitBuilder:
-    def __init__(self, graph: Graph, target: Target) -> None:
+    def __init__(self, graph: SelectionDAG, target: ToyTarget) -> None:
         self.graph = graph
         self.target = target
         self.unit_of: dict[SDNode, SUnit] = {}
@@ -58,7 +58,7 @@ class UnitBuilder:
         return units
 
     def members(self, node: SDNode) -> list[SDNode]:
-        return glued_run(node)
+        return glued_sequence(node)
 
     def add_edges(self, unit: SUnit, node: SDNode) -> None:
         """Chains and values alike only say "before". Nothing here knows about memory."""
@@ -108,7 +108,7 @@ def _with_aliases(registers: tuple[str, ...]) -> frozenset[str]:
     return frozenset(registers).union(*(ALIASES.get(name, ()) for name in registers))
 
 
-def born_in(value: SDValue, target: Target) -> str:
+def born_in(value: SDValue, target: ToyTarget) -> str:
     """The physical register of a result that is an implicit definition, such as the flags."""
     if not value.node.is_machine or value.type not in leaves.BITS:
         return ""

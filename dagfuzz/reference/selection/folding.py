@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dagfuzz.model.dag import CHAIN
 from dagfuzz.reference.dag.node import SDNode, SDValue
-from dagfuzz.reference.dag.traversal import glued_run, may_reach
+from dagfuzz.reference.dag.traversal import glued_sequence, may_reach
 
 
 class FoldChecker:
@@ -44,5 +44,5 @@ class FoldChecker:
         return may_reach(starts, (load,), avoiding=(user, last))
 
     def end_of_run(self, root: SDNode) -> SDNode:
-        """The load joins the root's whole glued run, so what any of it needs matters."""
-        return glued_run(root)[-1]
+        """The load joins the root's whole glued sequence, so what any of it needs matters."""
+        return glued_sequence(root)[-1]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf
 from dagfuzz.model.trace import ChainMerge
 from dagfuzz.reference.dag import leaves
-from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.graph import SelectionDAG
 from dagfuzz.reference.dag.node import Input, SDNode, SDValue
 from dagfuzz.reference.dag.traversal import mark_stale
 from dagfuzz.reference.selection.folding import FoldChecker
@@ -17,7 +17,7 @@ class Matcher:
     """Each step is a method that says whether the match may go on."""
 
     def __init__(
-        self, graph: Graph, table: MatcherTable, folds: FoldChecker, merger: ChainMerger
+        self, graph: SelectionDAG, table: MatcherTable, folds: FoldChecker, merger: ChainMerger
     ) -> None:
         self.graph = graph
         self.table = table

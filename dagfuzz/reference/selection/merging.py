@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from dagfuzz.reference.dag.node import SDNode, SDValue
-from dagfuzz.reference.dag.traversal import glued_run, may_reach
+from dagfuzz.reference.dag.traversal import glued_sequence, may_reach
 
 
 class Merge(NamedTuple):
@@ -39,10 +39,10 @@ class ChainMerger(ABC):
     def find_inputs(self, matched: Sequence[SDNode]) -> Merge | None: ...
 
     def splits_glued_run(self, root: SDNode, inputs: Sequence[SDValue]) -> bool:
-        """Several inputs need a `TokenFactor`, which cannot stand inside the root's run."""
+        """Several inputs need a `TokenFactor`, which cannot stand inside a glued sequence."""
         if len(inputs) < 2:
             return False
-        run = glued_run(root)
+        run = glued_sequence(root)
         return any(chain.node in run for chain in inputs)
 
 
@@ -73,7 +73,7 @@ class ModernMerger(ChainMerger):
 
     def closes_cycle(self, matched: Sequence[SDNode], inputs: Sequence[SDValue]) -> bool:
         # The source of a matched node's glue is a question for `splits_glued_run`.
-        glued = {member for node in matched for member in glued_run(node)}
+        glued = {member for node in matched for member in glued_sequence(node)}
         return may_reach([chain.node for chain in inputs if chain.node not in glued], matched)
 
 

@@ -4,17 +4,17 @@ from dagfuzz.formats.dag import print_node
 from dagfuzz.model.dag import Leaf, Node
 from dagfuzz.model.trace import Diagnostic, Match
 from dagfuzz.reference.dag import opcodes as isd
-from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.graph import SelectionDAG
 from dagfuzz.reference.dag.node import Input, SDNode
 from dagfuzz.reference.dag.traversal import sort_topologically
 from dagfuzz.reference.selection.matcher import Matcher
-from dagfuzz.reference.stop import Stop
+from dagfuzz.reference.stop import CompilerAbort
 
 _EXITS = {"br": "JMP", isd.RETURN: "RET"}
 
 
 class Selector:
-    def __init__(self, graph: Graph, matcher: Matcher, matches: list[Match]) -> None:
+    def __init__(self, graph: SelectionDAG, matcher: Matcher, matches: list[Match]) -> None:
         self.graph = graph
         self.matcher = matcher
         self.matches = matches
@@ -76,8 +76,8 @@ class Selector:
         node.selected = True
 
 
-def _cannot_select(node: Node) -> Stop:
+def _cannot_select(node: Node) -> CompilerAbort:
     what = f"intrinsic %{node.opcode}" if node.opcode in isd.INTRINSICS else print_node(node)
-    return Stop(
+    return CompilerAbort(
         Diagnostic("cannot-select", f"Cannot select: {what}", f"LLVM ERROR: Cannot select: {what}")
     )

@@ -16,7 +16,7 @@ from dagfuzz.reference.toy.instructions import Instruction
 from dagfuzz.reference.toy.patterns import Hole, Tree
 
 
-class Step(NamedTuple):
+class MatcherStep(NamedTuple):
     op: str
     arguments: tuple[Any, ...] = ()
 
@@ -25,7 +25,7 @@ class Step(NamedTuple):
             return f"OPC_EmitMergeInputChains1_{self.arguments[0]},"
         return ", ".join([f"OPC_{self.op}", *map(str, self.arguments)]) + ","
 
-    def excludes(self, other: "Step") -> bool:
+    def excludes(self, other: "MatcherStep") -> bool:
         """Whether the two ask the same question and want different answers."""
         return (
             self.op == other.op
@@ -36,7 +36,7 @@ class Step(NamedTuple):
 
 
 class MatcherTable(NamedTuple):
-    steps: tuple[Step, ...]
+    steps: tuple[MatcherStep, ...]
     starts: dict[str, int]  # for each opcode of a root, its first step
 
 
@@ -47,7 +47,7 @@ def compile_table(instructions: Iterable[Instruction]) -> MatcherTable:
         for variant in _commutations(pattern):
             root = roots.setdefault(variant.opcode, _Branch())
             root.insert(_Translation(variant, instruction).steps)
-    steps: list[Step] = []
+    steps: list[MatcherStep] = []
     starts = {}
     for opcode, root in roots.items():
         starts[opcode] = len(steps)
@@ -80,7 +80,7 @@ class _Translation:
     """The steps for one pattern: checks, which may fail, then steps that build the result."""
 
     def __init__(self, pattern: Tree, instruction: Instruction) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[MatcherStep] = []
         self.slots: dict[str, int] = {}  # where the matcher will have recorded each name
         self.chained: list[int] = []
         self.recorded = 0
@@ -89,7 +89,7 @@ class _Translation:
 
     def _step(self, op: str, *arguments: object, records: int = 0) -> int:
         """Add a step. Gives the slot of the first value that it records."""
-        self.steps.append(Step(op, arguments))
+        self.steps.append(MatcherStep(op, arguments))
         self.recorded += records
         return self.recorded - records
 
@@ -148,9 +148,9 @@ class _Translation:
 class _Branch:
     """A point in the tree of steps: the alternatives that go on from it, best first."""
 
-    alternatives: list[tuple[Step, "_Branch"]] = field(default_factory=list)
+    alternatives: list[tuple[MatcherStep, "_Branch"]] = field(default_factory=list)
 
-    def insert(self, steps: list[Step]) -> None:
+    def insert(self, steps: list[MatcherStep]) -> None:
         branch = self
         for step in steps:
             # Sharing a step moves this pattern ahead of the alternatives in between, which is
@@ -162,12 +162,12 @@ class _Branch:
                 branch.alternatives.append(nearest)
             branch = nearest[1]
 
-    def lay_out(self, steps: list[Step]) -> None:
+    def lay_out(self, steps: list[MatcherStep]) -> None:
         for step, rest in self.alternatives[:-1]:
             scope = len(steps)
-            steps += Step("Scope"), step
+            steps += MatcherStep("Scope"), step
             rest.lay_out(steps)
-            steps[scope] = Step("Scope", (len(steps),))
+            steps[scope] = MatcherStep("Scope", (len(steps),))
         for step, rest in self.alternatives[-1:]:
             steps.append(step)
             rest.lay_out(steps)

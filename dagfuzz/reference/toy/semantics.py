@@ -12,7 +12,7 @@ from dagfuzz.reference.toy.patterns import Hole, Tree
 from dagfuzz.reference.toy.registers import FLAGS, PORT
 
 
-class Processor(Protocol):
+class ProcessorState(Protocol):
     """What an instruction can touch besides its operands."""
 
     def read(self, register: str) -> int: ...
@@ -22,7 +22,7 @@ class Processor(Protocol):
 
 
 # From the values of an instruction's explicit operands to its result, which is not yet cut to size.
-Meaning = Callable[[Processor, Sequence[int]], int]
+Meaning = Callable[[ProcessorState, Sequence[int]], int]
 
 # The flags hold one bit for each condition.
 CARRY = isd.CONDITIONS.index("ult")

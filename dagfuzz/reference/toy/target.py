@@ -13,7 +13,7 @@ from dagfuzz.reference.toy.patterns import Hole, Tree
 from dagfuzz.reference.toy.registers import ALIASES, FLAGS, PARTS, RESERVED
 
 
-class Target:
+class ToyTarget:
     def __init__(self, instructions: Iterable[Instruction]) -> None:
         self.instructions = {each.name: each for each in instructions}
 
@@ -39,10 +39,10 @@ class Target:
         )
 
 
-_toy = Target(INSTRUCTIONS)
+_toy = ToyTarget(INSTRUCTIONS)
 
 
-def toy() -> Target:
+def toy() -> ToyTarget:
     """The reference target, with any instructions that have been added to it."""
     return _toy
 
@@ -64,7 +64,7 @@ def register_instruction(name: str, pattern: str, clobbers: Iterable[str] = ()) 
     added = instruction(name, pattern, InstructionFacts(implicit_definitions=clobbers))
     assert added.pattern
     _check_pattern(added.pattern, pattern)
-    _toy = Target((*_toy.instructions.values(), added))
+    _toy = ToyTarget((*_toy.instructions.values(), added))
 
 
 _ARITHMETIC = {op: isd.PURE[op] for op in isd.PURE if "::" not in op and op not in ("addc", "adde")}

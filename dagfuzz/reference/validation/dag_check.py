@@ -11,10 +11,10 @@ from dagfuzz.errors import InputError
 from dagfuzz.model.dag import CHAIN, GLUE, Dag, Leaf, Node, Operand
 from dagfuzz.reference.dag import leaves
 from dagfuzz.reference.dag import opcodes as isd
-from dagfuzz.reference.dag.graph import Graph
+from dagfuzz.reference.dag.graph import SelectionDAG
 from dagfuzz.reference.dag.node import SDNode
 from dagfuzz.reference.dag.traversal import sort_topologically
-from dagfuzz.reference.stop import Stop
+from dagfuzz.reference.stop import CompilerAbort
 from dagfuzz.reference.toy.registers import PORT
 
 # What each kind of leaf is called in a shape.
@@ -62,7 +62,7 @@ _NAME = re.compile(r"t(0|[1-9][0-9]{0,8})")
 _INSIDE_SEQUENCE = {"TokenFactor", "CopyFromReg", "CopyToReg", "store", isd.CHECK_CALLEE, isd.CALL}
 
 
-def checked_graph(dag: Dag) -> Graph:
+def checked_graph(dag: Dag) -> SelectionDAG:
     """The DAG in the form that the engine edits."""
     entries = [node.name for node in dag.nodes.values() if node.opcode == "EntryToken"]
     returns = [node.name for node in dag.nodes.values() if node.opcode == isd.RETURN]
@@ -71,12 +71,12 @@ def checked_graph(dag: Dag) -> Graph:
     for node in dag.nodes.values():
         if not _NAME.fullmatch(node.name) or not _is_known(_shape(node, dag)):
             raise InputError(f"the reference target has no node like {node.name} ({node.opcode})")
-    graph = Graph.thaw(dag)
+    graph = SelectionDAG.thaw(dag)
     for thawed in graph.nodes.values():
         _check_uses(thawed, graph)
     try:
         sort_topologically(graph)
-    except Stop as stop:
+    except CompilerAbort as stop:
         raise InputError("the DAG has a cycle") from stop
     _check_sequences(graph)
     _check_effects(graph)
@@ -114,7 +114,7 @@ def _is_known(shape: str) -> bool:
     return bool(_SHAPE.fullmatch(shape))
 
 
-def _check_uses(node: SDNode, graph: Graph) -> None:
+def _check_uses(node: SDNode, graph: SelectionDAG) -> None:
     if not node.use_count and node is not graph.root.node:
         raise InputError(f"nothing uses {node.name}")
     if node.types[-1] == GLUE:
@@ -139,7 +139,7 @@ def _copies_before(node: SDNode) -> list[Leaf]:
     return registers
 
 
-def _check_effects(graph: Graph) -> None:
+def _check_effects(graph: SelectionDAG) -> None:
     """An effect that only its value keeps alive would go when that value's user does."""
     chained, pending = {graph.root.node}, [graph.root.node]
     while pending:
@@ -153,7 +153,7 @@ def _check_effects(graph: Graph) -> None:
             raise InputError(f"no chain leads from {node.name} ({node.opcode}) to the return")
 
 
-def _check_sequences(graph: Graph) -> None:
+def _check_sequences(graph: SelectionDAG) -> None:
     """Each start leads to one end, and the chain between them touches nothing outside."""
     unpaired = {node: None for node in graph.nodes.values() if node.opcode == "callseq_end"}
     for start in (node for node in graph.nodes.values() if node.opcode == "callseq_start"):

@@ -3,13 +3,13 @@
 from dagfuzz.model.program import Access, Value
 from dagfuzz.model.spellings import attributes
 from dagfuzz.model.types import I8, PTR, VOID, Type, array, pointer
-from dagfuzz.strategies.addresses import Place
+from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.construct import anything, construct
 from dagfuzz.strategies.features.calls.call_site import byval_shape, extension
 from dagfuzz.strategies.features.calls.intrinsic import intrinsic, unpack
 from dagfuzz.strategies.features.calls.plain_calls import aggregate_type, aggregate_value, promoted
-from dagfuzz.strategies.features.memory.places import visit
+from dagfuzz.strategies.features.memory.buffers import visit
 from dagfuzz.strategies.function import NOTHING, REGION
 
 _ATTRIBUTES = (
@@ -62,10 +62,10 @@ def aggregate_parameter(b: Builder, type_: Type) -> None:
         unpack(b, b.add_parameter(aggregate_type(b, type_)))
 
 
-def add_byval_parameter(b: Builder) -> Place:
+def add_byval_parameter(b: Builder) -> Buffer:
     words, size, align = byval_shape(b)
     address = b.add_parameter(pointer(b.profile.stack_space), words, stem="p")
-    return Place(address, size, align)
+    return Buffer(address, size, align)
 
 
 @construct("byval-parameter", "parameter", anything, weight=2)
@@ -78,7 +78,7 @@ def sret_parameter(b: Builder, type_: Type) -> None:
     if b.has_room() and b.may_return():
         address = b.add_parameter(PTR, attributes(sret=REGION, align=16), stem="p")
         b.parameters.insert(0, b.parameters.pop())
-        b.store(b.value(type_), Place(address, align=16))
+        b.store(b.value(type_), Buffer(address, align=16))
 
 
 def _is_read_by_va_arg(type_: Type) -> bool:

@@ -12,7 +12,7 @@ from dagfuzz.model.spellings import (
 from dagfuzz.model.types import I8, I16, I32, I64, PTR, VOID, Type, array, pointer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.features.calls.intrinsic import unpack
-from dagfuzz.strategies.features.memory.places import any_object
+from dagfuzz.strategies.features.memory.buffers import any_object
 from dagfuzz.strategies.function import REGION_BYTES
 
 _ARGUMENT_COUNTS = (1, 0, 1, 2, 2, 3, 4, 5, 7, 9, 12, 20)
@@ -101,10 +101,10 @@ def byval_shape(
 
 
 def byval_argument(b: Builder) -> tuple[Value, Attributes]:
-    place = b.place()
-    if place.pointer.type != PTR:
+    buffer = b.buffer()
+    if buffer.pointer.type != PTR:
         return b.address(), byval_shape(b, 1, 1)[0]
-    return place.pointer, byval_shape(b, place.size, place.align)[0]
+    return buffer.pointer, byval_shape(b, buffer.size, buffer.align)[0]
 
 
 def function_pointer(b: Builder) -> Value | None:

@@ -3,7 +3,7 @@
 from dagfuzz.model.program import Access, Value
 from dagfuzz.model.spellings import NO_ATTRIBUTES, attributes
 from dagfuzz.model.types import I8, I32, PTR, VOID, Type, array, structure, vector
-from dagfuzz.strategies.addresses import Place
+from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import zero
 from dagfuzz.strategies.construct import anything, construct, constructs, scalar_integers
@@ -63,7 +63,7 @@ def call_table(b: Builder, type_: Type) -> None:
         site.callee = b.emit("extractelement", PTR, b.variable(vector(length, PTR)), index)
     else:
         entry = b.emit("getelementptr", PTR, b.address(), index, element=PTR)
-        site.callee = b.load(PTR, Place(entry, align=b.repertoire.size_of(PTR)))
+        site.callee = b.load(PTR, Buffer(entry, align=b.repertoire.size_of(PTR)))
     finish_call(b, site)
 
 
@@ -95,7 +95,7 @@ def struct_return(b: Builder, type_: Type) -> Value:
     site.result, site.result_attributes = VOID, NO_ATTRIBUTES
     site.add(slot, attributes(sret=memory, align=16), at=0)
     emit_call(b, site)
-    return b.load(type_, Place(slot, 256, 16))
+    return b.load(type_, Buffer(slot, 256, 16))
 
 
 @constructs("swiftself nest", "call-attribute", anything)

@@ -6,7 +6,7 @@ from dagfuzz.model.spellings import (
     attributes,
 )
 from dagfuzz.model.types import I8, I32, I64, PTR, TOKEN, VOID, Type, array, mangled, pointer
-from dagfuzz.strategies.addresses import Place
+from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number, zero
 from dagfuzz.strategies.construct import anything, construct, constructs
@@ -108,7 +108,7 @@ def lifetime(b: Builder, type_: Type) -> Value:
     """A short-lived variable, whose markers are on the chain."""
     slot = b.stack_slot(array(256, I8), 16)
     intrinsic(b, "lifetime.start", VOID, number(I64, 256), slot, overloads=[slot.type])
-    address, access = b.cell(type_, Place(slot, 256, 16))
+    address, access = b.cell(type_, Buffer(slot, 256, 16))
     b.emit("store", VOID, b.value(type_), address, access=access._replace(volatile=b.one_in(2)))
     b.run(b.roll() % 3)
     result = b.emit("load", type_, address, access=access)

@@ -30,7 +30,7 @@ def exchange(b: Builder, type_: Type) -> Value:
 @construct("store-run", "memory", anything)
 def store_run(b: Builder, type_: Type) -> None:
     """Stores to neighbouring cells, which LLVM tries to merge or pair."""
-    source, target = b.place(), b.place()
+    source, target = b.buffer(), b.buffer()
     size, copying = b.repertoire.size_of(type_), b.one_in(2)
     count = b.pick((2, 2, 3, 4))
     if size * (count + 1) > min(source.size, target.size):
@@ -80,6 +80,6 @@ def read_modify_write(b: Builder, type_: Type) -> None:
 @construct("overlap", "misaligned", anything)
 def overlap(b: Builder, type_: Type) -> Value:
     """A store and a load of different widths. This feature also skews every other access."""
-    place = b.place()
-    b.store(b.value(b.type_for()), place)
-    return b.load(type_, place)
+    buffer = b.buffer()
+    b.store(b.value(b.type_for()), buffer)
+    return b.load(type_, buffer)

@@ -29,11 +29,11 @@ def atomic_scalars(type_: Type) -> bool:
 
 def _cell(b: Builder, type_: Type, ordering: str) -> tuple[Value, Access]:
     """An aligned cell. A front end calls the library itself for any other."""
-    size, place = b.repertoire.size_of(type_), b.place()
+    size, buffer = b.repertoire.size_of(type_), b.buffer()
     offset = b.theme.offset + size * (b.roll() % b.theme.neighbours)
-    if place.align < size or place.size < offset + size:
-        place = b.region(0)
-    return place.pointer, Access(offset, size, b.uses("volatile-load") and b.one_in(3), ordering)
+    if buffer.align < size or buffer.size < offset + size:
+        buffer = b.region(0)
+    return buffer.pointer, Access(offset, size, b.uses("volatile-load") and b.one_in(3), ordering)
 
 
 @construct("atomic-load", "atomic", atomic_scalars, weight=4)

@@ -14,9 +14,9 @@ _LENGTHS = (8, 1, 3, 4, 7, 12, 16, 24, 31, 32, 48, 64, 65, 128, 200, 400)
 
 def _span(b: Builder) -> tuple[Value, Attributes, int]:
     """An address among the cells that other accesses use, its alignment, and the room after it."""
-    place = b.place()
+    buffer = b.buffer()
     # The library routines know nothing of other address spaces.
-    address, room, align = place if place.pointer.type == PTR else b.region(0)
+    address, room, align = buffer if buffer.pointer.type == PTR else b.region(0)
     offset = b.pick((b.theme.offset, b.theme.offset, 0, b.theme.offset + 4))
     if 0 < offset < room:
         address = b.emit("getelementptr", address.type, address, number(b.word, offset), element=I8)

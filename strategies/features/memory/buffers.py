@@ -2,7 +2,7 @@
 
 from dagfuzz.model.program import Access, Value
 from dagfuzz.model.types import I8, I16, I32, PTR, VOID, Type, array, pointer
-from dagfuzz.strategies.addresses import Place
+from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number
 from dagfuzz.strategies.construct import anything, construct, constructs
@@ -25,15 +25,15 @@ _THREAD_MODELS = {
 }
 
 
-def visit(b: Builder, place: Place, type_: Type) -> Value | None:
-    """Makes a place one of those that later steps share, and uses it once."""
-    b.keep_place(place)
-    if place.pointer.type == PTR and not b.defined:
-        b.keep(place.pointer, must_use=b.one_in(3))
+def visit(b: Builder, buffer: Buffer, type_: Type) -> Value | None:
+    """Makes a buffer one of those that later steps share, and uses it once."""
+    b.keep_buffer(buffer)
+    if buffer.pointer.type == PTR and not b.defined:
+        b.keep(buffer.pointer, must_use=b.one_in(3))
     if b.one_in(2):
-        b.store(b.value(type_), place)
+        b.store(b.value(type_), buffer)
         return None
-    return b.load(type_, place)
+    return b.load(type_, buffer)
 
 
 def _global(b: Builder, qualifier: str = "") -> Value:
@@ -42,7 +42,7 @@ def _global(b: Builder, qualifier: str = "") -> Value:
 
 
 def any_object(b: Builder) -> Value:
-    """The address of a place, or of a symbol that the function may not have touched yet."""
+    """The address of a buffer, or of a symbol that the function may not have touched yet."""
     qualifiers = [""] * b.uses("global") + [q for m, q in _THREAD_MODELS.items() if b.uses(m)]
     return _global(b, b.pick(qualifiers)) if qualifiers and b.roll() % 4 else b.address()
 
@@ -53,7 +53,7 @@ def _moved(b: Builder, base: Value, element: Type, index: Value) -> Value:
 
 @construct("indexed", "address", anything, weight=3)
 def indexed(b: Builder, type_: Type) -> Value | None:
-    base, room, align = b.place()
+    base, room, align = b.buffer()
     size = b.repertoire.size_of(type_)
     element = type_ if size in (1, 2, 4, 8) and b.roll() % 4 else b.pick((I8, I16, I32))
     stride = b.repertoire.size_of(element)
@@ -65,8 +65,8 @@ def indexed(b: Builder, type_: Type) -> Value | None:
         index = b.variable(b.type_for("switch") if b.one_in(2) else b.word)
         if b.one_in(2):  # cancels the offset of the access, for modes that have none
             base = _moved(b, base, I8, number(b.word, -b.theme.offset))
-    place = Place(_moved(b, base, element, index), room - 16 * stride, min(align, stride))
-    return visit(b, place, type_)
+    buffer = Buffer(_moved(b, base, element, index), room - 16 * stride, min(align, stride))
+    return visit(b, buffer, type_)
 
 
 @construct("displaced", "address", anything, defined=False)
@@ -74,33 +74,33 @@ def displaced(b: Builder, type_: Type) -> Value | None:
     """Offsets at the edges of what an addressing mode can hold, and one that comes to zero."""
     distance = b.pick((0, 0, 0, -64, -256, 256, 2048, 4096, -4096, 32768, 1 << 20)) - b.theme.offset
     moved = _moved(b, b.address(), I8, number(b.word, distance))
-    return visit(b, Place(moved, align=16), type_)
+    return visit(b, Buffer(moved, align=16), type_)
 
 
 @construct("chosen-address", "address", anything)
 def chosen_address(b: Builder, type_: Type) -> Value | None:
-    first, second = b.place(), b.place()
+    first, second = b.buffer(), b.buffer()
     if first.pointer.type != second.pointer.type:
         return b.load(type_)
     chosen = b.emit("select", first.pointer.type, b.condition(), first.pointer, second.pointer)
-    place = Place(chosen, min(first.size, second.size), min(first.align, second.align))
-    return visit(b, place, type_)
+    buffer = Buffer(chosen, min(first.size, second.size), min(first.align, second.align))
+    return visit(b, buffer, type_)
 
 
 @construct("loaded-address", "address", anything, defined=False)
 def loaded_address(b: Builder, type_: Type) -> Value | None:
-    return visit(b, Place(b.load(PTR), align=16), type_)
+    return visit(b, Buffer(b.load(PTR), align=16), type_)
 
 
 @construct("alloca", "stack", anything)
 def stack_variable(b: Builder, type_: Type) -> Value:
     align = b.pick((16, 16, 4, 8, 1, 64))
     size = b.theme.offset + 4 * max(b.repertoire.size_of(type_), 16)
-    place = Place(b.stack_slot(array(size, I8), align), size, align)
-    address, access = b.cell(type_, place)
+    buffer = Buffer(b.stack_slot(array(size, I8), align), size, align)
+    address, access = b.cell(type_, buffer)
     b.emit("store", VOID, b.value(type_), address, access=access)
     if not b.defined:  # the rest of it holds nothing yet
-        b.keep_place(place)
+        b.keep_buffer(buffer)
     b.run(b.roll() % 3)
     return b.emit("load", type_, address, access=access)
 
@@ -113,11 +113,11 @@ def dynamic_alloca(b: Builder, type_: Type) -> Value:
     count = b.emit("add", b.word, small_index(b, 64), number(b.word, 32))
     with b.scope():
         memory = b.emit("alloca", stack, count, access=Access(align=align), element=array(8, I8))
-        place = Place(memory, 256, align)
-        address, access = b.cell(type_, place)
+        buffer = Buffer(memory, 256, align)
+        address, access = b.cell(type_, buffer)
         b.emit("store", VOID, b.value(type_), address, access=access)
         if not b.defined:
-            b.keep_place(place)
+            b.keep_buffer(buffer)
         b.run(b.roll() % 4)
         result = b.emit("load", type_, address, access=access)
     if saved:
@@ -127,7 +127,7 @@ def dynamic_alloca(b: Builder, type_: Type) -> Value:
 
 @construct("global", "global", anything)
 def global_variable(b: Builder, type_: Type) -> Value | None:
-    return visit(b, Place(_global(b)), type_)
+    return visit(b, Buffer(_global(b)), type_)
 
 
 @constructs(_THREAD_MODELS, "thread-local", anything)
@@ -135,14 +135,14 @@ def thread_local(model: str, b: Builder, type_: Type) -> Value | None:
     variable = _global(b, _THREAD_MODELS[model])
     if b.theme.habit % 2:  # Clang asks for the address; other front ends name the variable
         variable = intrinsic(b, "threadlocal.address", PTR, variable, overloads=[PTR])
-    return visit(b, Place(variable), type_)
+    return visit(b, Buffer(variable), type_)
 
 
 @construct("address-space", "address-space", anything, needs=lambda p: p.address_spaces)
 def address_space(b: Builder, type_: Type) -> Value | None:
     spaces = b.profile.address_spaces
     other = pointer(spaces[(b.theme.habit + b.one_in(4)) % len(spaces)])
-    return visit(b, Place(b.add_parameter(other, stem="p")), type_) if b.has_room() else None
+    return visit(b, Buffer(b.add_parameter(other, stem="p")), type_) if b.has_room() else None
 
 
 @construct(
@@ -150,4 +150,4 @@ def address_space(b: Builder, type_: Type) -> Value | None:
 )
 def address_space_cast(b: Builder, type_: Type) -> Value | None:
     other = pointer(b.pick(b.profile.address_spaces))
-    return visit(b, Place(b.emit("addrspacecast", other, b.address()), align=16), type_)
+    return visit(b, Buffer(b.emit("addrspacecast", other, b.address()), align=16), type_)
