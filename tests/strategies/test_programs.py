@@ -186,7 +186,7 @@ def test_a_strict_function_has_only_strict_arithmetic(many_programs):
     assert strict
     for op in (op for program in strict for op in program.ops()):
         assert op.opcode not in ("fadd", "fmul", "fcmp", "fpext", "sitofp", "fptosi")
-        assert op.call is None or op.call.attributes == "strictfp"
+        assert op.call is None or op.call.attributes == ("strictfp",)
 
 
 def test_a_defined_program_promises_nothing_that_it_could_break():
