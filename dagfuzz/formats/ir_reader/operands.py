@@ -23,6 +23,7 @@ _LITERAL = re.compile(
 )
 _VALUED = ("align", "cc", "!")  # the next word is their argument
 _PREFIXES = ("dso_local_equivalent", "no_cfi")
+_EXPRESSION_FLAGS = ("inbounds", "nusw", "nuw", "nsw", "inrange")
 _EXPRESSIONS = frozenset({*TRAITS, "splat", "blockaddress", "ptrauth", *_PREFIXES})
 
 
@@ -150,9 +151,11 @@ class OperandReader(Tokens):
         if word not in _EXPRESSIONS:
             self.expected("a value that a Program can have")
         self.next()
-        while word not in _PREFIXES and self.word != "(":
+        while self.word in _EXPRESSION_FLAGS:
             if self.next() == "inrange":
                 self.skip()
+        if self.word != "(" and word not in _PREFIXES:
+            self.expected("'('")
         self.skip()
         return Value(type_, self.since(start))
 

@@ -50,6 +50,7 @@ class SelfContainedReader(FunctionReader):
             return value
         if self.words[start] != "getelementptr" or depth:
             self.fail("a Program has no such constant expression")
+        self._check_depth(self.words[start : self.position].count("getelementptr"))
         self.seek(start)
         op, _ = self._getelementptr(self.next())
         result = Value(type_, f"%unnamed.part{len(self._hoisted)}")
