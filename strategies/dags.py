@@ -29,7 +29,7 @@ from dagfuzz.strategies.recipe import STEP_BYTES, Recipe, dice
 __all__ = ["build_dag", "dags", "random_dag", "reference_settings"]
 
 MOST_CHAINS = 4
-LONGEST_RUN = 6  # operations glued together
+LONGEST_SEQUENCE = 6  # operations glued together
 MOST_TIE_BREAKS = 16
 
 _ARITHMETIC = ("add", "sub", "and", "or", "xor", "mul")
@@ -219,14 +219,14 @@ class _Builder:
         if result:
             self.define(result)
 
-    def operands_of_run(self) -> list[tuple[Input, Input]]:
+    def operands_of_sequence(self) -> list[tuple[Input, Input]]:
         """All are made before the glued sequence, since nothing can be scheduled inside it."""
-        length = 1 + self.one_of((1, self.number(LONGEST_RUN)))
+        length = 1 + self.one_of((1, self.number(LONGEST_SEQUENCE)))
         return [(self.operand(), self.operand()) for _ in range(length)]
 
     def add_carries(self) -> None:
         glue: list[Input] = []
-        for pair in self.operands_of_run():
+        for pair in self.operands_of_sequence():
             self.begin_operation()
             node = self.graph.add("adde" if glue else "addc", (WORD, GLUE), [*pair, *glue])
             glue = [node.glue_out]
@@ -234,7 +234,7 @@ class _Builder:
 
     def add_sends(self) -> None:
         glue = None
-        for port, value in self.operands_of_run():
+        for port, value in self.operands_of_sequence():
             self.begin_operation()
             node = nodes.send(self.graph, self.chain, port, value, glue)
             self.chain, glue = node.chain_out, node.glue_out
