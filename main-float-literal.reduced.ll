@@ -1,10 +1,11 @@
-; RUN: llc -mtriple=x86_64-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
+; RUN: llc -mtriple=x86_64-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
 ; summary: The compiler died: the compiler died: Segmentation fault.
 ; diagnostic: the compiler died: Segmentation fault
 ; compiler: LLVM 22.1.8
-; signature: x86/crash/signal/the compiler died: Segmentation fault
+; assertions: no
+; signature: x86/crash/signal/the compiler died: Segmentation fault [fmul]
 ; size: 1
 ; accepted: no
 
