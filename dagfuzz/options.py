@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -76,57 +75,52 @@ class Options:
         return replace(self, **{key: v for key, v in flags.items() if v is not None and v != ()})
 
 
-_KINDS: dict[object, tuple[tuple[type, ...], str]] = {
-    float | None: ((int, float), "a number"),
-    int | None: ((int,), "a whole number"),
-    int: ((int,), "a whole number"),
-    bool: ((bool,), "true or false"),
-    tuple[str, ...]: ((str,), "a string or a list of strings"),
+_KINDS: dict[object, str] = {
+    float | None: "a number",
+    int | None: "a whole number",
+    int: "a whole number",
+    bool: "true or false",
+    tuple[str, ...]: "a string or a list of strings",
 }
 
 
 def read_options(folder: Path) -> Options:
     """From `dagfuzz.toml`, or else the `[tool.dagfuzz]` table of `pyproject.toml`."""
-    for name in ("dagfuzz.toml", "pyproject.toml"):
-        path = folder / name
-        if path.is_file():
+    from dagfuzz.formats.toml import BadValue, read_toml  # msgspec is too slow for `--help`
+
+    def build(top: dict[str, Any]) -> Options:
+        if isinstance(top.get("tool"), dict):
+            table, place = top["tool"].get("dagfuzz", {}), ["tool", "dagfuzz"]
+        else:
+            table, place = top if path.stem == "dagfuzz" else {}, []
+        if not isinstance(table, dict):
+            raise BadValue("tool.dagfuzz must be a table", *place)
+        for key, value in table.items():
             try:
-                return _parse(read_file(path), name == "dagfuzz.toml")
-            except InputError as error:
-                raise error.within(path) from error
-    return Options()
+                Options.from_table({key: value})
+            except DagfuzzError as error:
+                raise BadValue(str(error), *place, key) from error
+        return Options.from_table(table)
 
-
-def _parse(text: str, is_ours: bool) -> Options:
+    path = next(filter(Path.is_file, (folder / "dagfuzz.toml", folder / "pyproject.toml")), folder)
     try:
-        table = tomllib.loads(text) if is_ours or "dagfuzz" in text else {}
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(str(error)) from error
-    tools = table.get("tool")
-    table = tools.get("dagfuzz", {}) if isinstance(tools, dict) else table if is_ours else {}
-    if not isinstance(table, dict):
-        raise InputError("tool.dagfuzz must be a table")
-    options = Options()
-    for key, value in table.items():
-        try:
-            options = replace(options, **dict([_field(key, value)]))
-        except DagfuzzError as error:
-            section = max(text.find("[tool.dagfuzz]"), 0)
-            found = re.compile(rf"^[ \t]*{re.escape(key)}\b", re.MULTILINE).search(text, section)
-            line = text.count("\n", 0, found.start()) + 1 if found else None
-            raise InputError(str(error), line) from error
-    return options
+        text = read_file(path) if path != folder else ""
+        return read_toml(text if "dagfuzz" in path.stem + text else "", build)
+    except InputError as error:
+        raise error.within(path) from error
 
 
 def _field(key: str, value: object) -> tuple[str, Any]:
+    import msgspec
+
     types = {field.name: field.type for field in fields(Options)}
     name = key.replace("-", "_")
     if name not in types:
         raise unknown_name("setting", key, [known.replace("_", "-") for known in types])
-    allowed, wording = _KINDS.get(types[name], ((str,), "a string"))
-    repeats = types[name] == tuple[str, ...]
     value = os.fspath(value) if isinstance(value, Path) else value
-    items = value if repeats and isinstance(value, list | tuple) else [value]
-    if any(type(item) not in allowed for item in items):
-        raise DagfuzzError(f"{key} must be {wording}, not {value!r}")
-    return name, tuple(items) if repeats else value
+    is_lone_item = types[name] == tuple[str, ...] and isinstance(value, str)
+    try:
+        return name, msgspec.convert([value] if is_lone_item else value, types[name])
+    except msgspec.ValidationError:
+        kind = _KINDS.get(types[name], "a string")
+        raise DagfuzzError(f"{key} must be {kind}, not {value!r}") from None

@@ -30,7 +30,7 @@ def test_settings_saved_on_windows(tmp_path, encoding):
         ('jobs = "two"', "dagfuzz.toml:2: jobs must be a whole number"),
         ("seconds = -1", "dagfuzz.toml:2: seconds must be above zero"),
         ('shard = "0/4"', "dagfuzz.toml:2: shard must be I/N"),
-        ("jobs = ", "dagfuzz.toml: .*line 2"),
+        ("jobs = ", "dagfuzz.toml:2: not TOML"),
     ],
 )
 def test_a_bad_setting_is_named_with_its_line(tmp_path, line, complaint):

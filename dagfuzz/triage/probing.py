@@ -20,7 +20,7 @@ from dagfuzz.model.types import PTR, VOID, Type, integer, pointer
 from dagfuzz.strategies.repertoire import repertoire_of
 from dagfuzz.strategies.specimens import specimen
 
-Trial = tuple[str, Type]  # a construct, and the type at which it is tried
+Attempt = tuple[str, Type]  # a construct, and the type at which it is tried
 
 # Not `fast`: its faults are its own, and would be found again on every back end.
 SCHEDULERS = ("source", "list-burr", "list-hybrid", "list-ilp")
@@ -84,9 +84,9 @@ class Prober:
         self.compiler = compiler
         self.settings = settings
         self.profile = profile
-        self._tried: set[Trial] = set()
+        self._tried: set[Attempt] = set()
 
-    def trials(self, name: str) -> list[Trial]:
+    def trials(self, name: str) -> list[Attempt]:
         """The construct at the most usual type of each family."""
         repertoire = repertoire_of(self.profile)
         if name not in repertoire.constructs:
@@ -96,7 +96,7 @@ class Prober:
             types.setdefault(type_family(type_), type_)
         return [(name, t) for family, t in types.items() if _STAND_INS.get(family) not in types]
 
-    def failures(self, trials: Sequence[Trial]) -> dict[Trial, Diagnostic]:
+    def failures(self, trials: Sequence[Attempt]) -> dict[Attempt, Diagnostic]:
         modules = [specimen(self.profile, *trial) for trial in trials]
         said = zip(trials, self._compile(modules, self.settings), strict=True)
         return {trial: first for trial, first in said if first and first.kind != "verifier"}
@@ -147,7 +147,7 @@ class Prober:
 
     def settle_features(self) -> None:
         """Failures are slow, so a few scouts speak for a feature at a type if they all fail."""
-        groups: dict[tuple[str, Type], list[Trial]] = defaultdict(list)
+        groups: dict[tuple[str, Type], list[Attempt]] = defaultdict(list)
         for feature, constructs in repertoire_of(self.profile).features.items():
             for name in dict.fromkeys(construct.name for construct in constructs):
                 for trial in self.trials(name):
@@ -169,7 +169,7 @@ class Prober:
         self._tried.update(trials)
         self._leave_out(self.failures(trials))
 
-    def _leave_out(self, failed: dict[Trial, Diagnostic]) -> None:
+    def _leave_out(self, failed: dict[Attempt, Diagnostic]) -> None:
         gaps = []
         for name in dict.fromkeys(name for name, _ in failed):
             trials = self.trials(name)

@@ -5,12 +5,11 @@ from commands import X86
 
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.formats.diagnostics import read_diagnostics
-from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.formats.ir_reader import read_program, read_type
 from dagfuzz.formats.profile import read_profile
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Trace
-from dagfuzz.model.types import Type
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import check_trace
 from dagfuzz.strategies.repertoire import repertoire_of
@@ -116,7 +115,7 @@ def test_a_refusal_has_a_key_without_names():
 )
 def test_what_a_front_end_emits_is_no_built_in_gap(target, construct, type_):
     profile = builtin_profile(target).under(Settings(TRIPLES[target]))
-    assert repertoire_of(profile).accepts(construct, Type(type_))
+    assert repertoire_of(profile).accepts(construct, read_type(type_))
 
 
 def test_a_lone_operation_that_crashes_a_shipping_target_is_a_finding():
