@@ -4,64 +4,34 @@ An oracle cannot tell which engine made a Trace, and shares no logic with the en
 """
 
 from collections.abc import Collection
+from importlib import import_module
 
 from dagfuzz.errors import DagfuzzError, unknown_name
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Verdict, Violation
-from dagfuzz.oracles.analysis import tracking
-from dagfuzz.oracles.calls import call_nesting, call_pairing
-from dagfuzz.oracles.compiler import crash, hang, selected, verifier
-from dagfuzz.oracles.dag import (
-    acyclic,
-    chain_position,
-    glue_position,
-    glue_user,
-    node_shape,
-    run_acyclic,
-)
-from dagfuzz.oracles.effects import effect_kept, effect_order, memory_order
-from dagfuzz.oracles.machine import block, physreg_defined, physreg_value, terminator
+from dagfuzz.oracles.analysis.context import analysis_of
+from dagfuzz.oracles.analysis.tracking import NEEDS
 from dagfuzz.oracles.oracle import STAGES, Oracle
-from dagfuzz.oracles.schedule import glue_adjacent, schedule
-from dagfuzz.oracles.values import execution
 
 __all__ = ["ORACLES", "Oracle", "check_trace", "register_oracle", "require_oracles"]
 
-# Causes before their symptoms: of two violations at one stage, the earlier oracle's leads.
-_BUILT_IN: tuple[Oracle, ...] = (
-    # The shape of a DAG, and the order that it is given.
-    node_shape.ORACLE,
-    glue_position.ORACLE,
-    chain_position.ORACLE,
-    glue_user.ORACLE,
-    acyclic.ORACLE,
-    run_acyclic.ORACLE,
-    call_pairing.ORACLE,
-    call_nesting.ORACLE,
-    schedule.ORACLE,
-    glue_adjacent.ORACLE,
-    # What became of the program's effects.
-    effect_kept.ORACLE,
-    effect_order.ORACLE,
-    memory_order.ORACLE,
-    # Machine code.
-    terminator.ORACLE,
-    physreg_value.ORACLE,
-    physreg_defined.ORACLE,
-    block.ORACLE,
-    # What the code did when it ran.
-    execution.ORACLE,
-    # What the compiler said, and how it ended.
-    selected.ORACLE,
-    crash.ORACLE,
-    verifier.ORACLE,
-    hang.ORACLE,
-)
+# The module of each built-in oracle, by folder. Causes come before their symptoms: of two
+# violations at one stage, the earlier oracle's leads.
+_BUILT_IN = {
+    "dag": ("node_shape", "glue_position", "chain_position", "glue_user", "acyclic", "run_acyclic"),
+    "calls": ("call_pairing", "call_nesting"),
+    "schedule": ("schedule", "glue_adjacent"),
+    "effects": ("effect_kept", "effect_order", "memory_order"),
+    "machine": ("terminator", "physreg_value", "physreg_defined", "block"),
+    "values": ("execution",),
+    "compiler": ("selected", "crash", "verifier", "hang"),
+}
 
 # These repeat the compiler's own words, so they follow whatever explains them.
 _DIAGNOSTIC = frozenset({"crash", "verifier", "hang"})
 
-ORACLES: dict[str, Oracle] = {oracle.name: oracle for oracle in _BUILT_IN}
+_MODULES = (f"{__name__}.{folder}.{name}" for folder, names in _BUILT_IN.items() for name in names)
+ORACLES: dict[str, Oracle] = {m.ORACLE.name: m.ORACLE for m in map(import_module, _MODULES)}
 
 
 def register_oracle(oracle: Oracle) -> None:
@@ -80,7 +50,7 @@ def require_oracles(names: Collection[str]) -> None:
 def check_trace(trace: Trace, names: Collection[str] | None = None) -> Verdict:
     """Runs the named oracles, or all. Violations come earliest stage first."""
     require_oracles(names or ())
-    verdict = Verdict()
+    verdict, trace.analysis = Verdict(), None  # the trace may have changed since it was made
     for name, oracle in ORACLES.items():
         if names is not None and name not in names:
             continue
@@ -92,8 +62,10 @@ def check_trace(trace: Trace, names: Collection[str] | None = None) -> Verdict:
                 verdict.judged.append(name)
         else:
             verdict.skipped[name] = oracle.needs
-    if followed := tracking.forget(trace):
-        verdict.tracked, verdict.untracked = followed.tracked, followed.untracked
+    if any(ORACLES[name].needs == NEEDS for name in verdict.ran):
+        tracking = analysis_of(trace).tracking
+        verdict.tracked, verdict.untracked = tracking.tracked, tracking.untracked
+    trace.analysis = None
     if "selected" in verdict.ran:  # it explains "Cannot select", which crash can only repeat
         repeated = ("crash", "cannot-select")
         verdict.violations = [v for v in verdict.violations if (v.oracle, v.rule) != repeated]

@@ -53,3 +53,11 @@ def has_schedule(trace: Trace) -> bool:
 
 def has_machine_code(trace: Trace) -> bool:
     return trace.machine is not None and any(b.instructions for b in trace.machine.blocks)
+
+
+def has_whole_function(trace: Trace) -> bool:
+    return has_machine_code(trace) and trace.machine is not None and trace.machine.complete
+
+
+def has_code_or_dag(trace: Trace) -> bool:
+    return has_dag(trace) or has_schedule(trace) or has_machine_code(trace)

@@ -2,61 +2,53 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from weakref import WeakKeyDictionary
+from functools import partial
+from itertools import islice
 
 from dagfuzz.formats.dag import print_node
-from dagfuzz.model.dag import Dag, Node
+from dagfuzz.model.dag import Node
 from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.generic import is_generic
-from dagfuzz.oracles.analysis.graph import Graph, Shape, graph_of
-from dagfuzz.oracles.analysis.keys import opcode_family, unselected_key
-from dagfuzz.oracles.oracle import SELECTED
+from dagfuzz.oracles.analysis.context import analysis_of
+from dagfuzz.oracles.analysis.graph import Graph, Shape
+from dagfuzz.oracles.analysis.keys import opcode_family, without_overloads
+from dagfuzz.oracles.analysis.opcodes import is_generic
+from dagfuzz.oracles.oracle import Oracle, has_dag
 
 MAX_EXCERPT = 12  # lines; a longer one hides the point
 MAX_PER_STAGE = 20  # violations looked at in one DAG, so that a wrecked one costs no more
+MAX_IN_CODE = 100  # and in machine code, where explaining one takes a pass over the function
 MAX_REMEMBERED = 5_000  # shapes
 
-_CHANGES: WeakKeyDictionary[BlockTrace, tuple[list[Dag], list[Graph]]] = WeakKeyDictionary()
-
-
-def changed_stages(block: BlockTrace) -> list[Graph]:
-    """The block's DAGs, less those that only repeat the one before."""
-    cached = _CHANGES.get(block)
-    if cached and cached[0] == block.dags:
-        return cached[1]
-    graphs: list[Graph] = []
-    for dag in block.dags:
-        repeats = graphs and dag.nodes is graphs[-1].nodes and dag.root == graphs[-1].root
-        if not repeats or dag.stage == SELECTED:
-            graphs.append(graph_of(dag))
-    _CHANGES[block] = list(block.dags), graphs
-    return graphs
+DagRule = Callable[[Graph, BlockTrace], Iterable[Violation]]
 
 
 def has_glue(trace: Trace) -> bool:
-    return any(graph.glues for block in trace.blocks for graph in changed_stages(block))
+    return any(graph.glues for graphs in analysis_of(trace).graphs.values() for graph in graphs)
 
 
-def first_broken(
-    trace: Trace, find: Callable[[Graph, BlockTrace], Iterable[Violation]]
-) -> list[Violation]:
+def first_broken(trace: Trace, find: DagRule) -> list[Violation]:
     """What `find` reports in each block at the first stage at which it reports anything.
 
     Later stages only carry the same mistake on under other names. `find` gives the rule, the text
     and the nodes; the stage and the excerpts are filled in here.
     """
     violations: list[Violation] = []
-    for index, block in enumerate(trace.blocks):
-        for graph in changed_stages(block):
-            before = len(violations)
-            for violation in find(graph, block):
-                violations.append(_located(violation, graph, block, index))
-                if len(violations) - before == MAX_PER_STAGE:
-                    break
-            if len(violations) > before:
+    for index, (block, graphs) in enumerate(analysis_of(trace).graphs.items()):
+        for graph in graphs:
+            if first := next(found := iter(find(graph, block)), None):
+                shown = (first, *islice(found, MAX_PER_STAGE - 1))
+                violations += (_located(each, graph, block, index) for each in shown)
                 break
     return distinct(violations)
+
+
+def dag_oracle(
+    name: str, statement: str, find: DagRule, has_subject: Callable[[Trace], bool] = has_dag
+) -> Oracle:
+    """An oracle that is one rule over each DAG."""
+    check = partial(first_broken, find=find)
+    return Oracle(name, statement, "a DAG", has_dag, check, has_subject=has_subject)
 
 
 class ShapeRule:
@@ -78,10 +70,10 @@ class ShapeRule:
         return [(node, flaw) for node in nodes if (flaw := flaws.get(graph.shape(node)))]
 
 
-def distinct(violations: Iterable[Violation]) -> list[Violation]:
-    """The first violation of each rule and key."""
+def distinct(violations: Iterable[Violation], limit: int | None = None) -> list[Violation]:
+    """The first violation of each rule and key, among the first `limit` or all."""
     first: dict[tuple[str, str], Violation] = {}
-    for violation in violations:
+    for violation in islice(violations, limit):
         first.setdefault((violation.rule, violation.key), violation)
     return list(first.values())
 
@@ -104,9 +96,7 @@ def listing(items: Sequence[str]) -> str:
 
 def family(node: Node) -> str:
     """A node's opcode as a key may hold it: without widths or an intrinsic's overloaded types."""
-    if node.opcode.startswith("llvm."):
-        return unselected_key(node.opcode).removeprefix("cannot select ")
-    return node.opcode if is_generic(node.opcode) else opcode_family(node.opcode)
+    return (without_overloads if is_generic(node.opcode) else opcode_family)(node.opcode)
 
 
 def _located(violation: Violation, graph: Graph, block: BlockTrace, index: int) -> Violation:
@@ -116,7 +106,7 @@ def _located(violation: Violation, graph: Graph, block: BlockTrace, index: int) 
         block=index,
         excerpt=excerpt(graph.nodes, violation.nodes),
     )
-    position = next(at for at, dag in enumerate(block.dags) if graph_of(dag) is graph)
+    position = block.dags.index(graph.dag)
     earlier = block.dags[position - 1]
     # A fragment proves nothing about the invariant at its stage.
     if position == 0 or not earlier.complete:

@@ -11,7 +11,7 @@ from dagfuzz.model.trial import Trial
 
 
 class Unit(NamedTuple):
-    """A scheduling unit: a glued run in emission order. A register copy has no nodes."""
+    """A scheduling unit: a glued sequence in emission order. A register copy has no nodes."""
 
     number: int
     nodes: tuple[Node, ...]
@@ -79,3 +79,5 @@ class Trace:
     events: list[str] = field(default_factory=list)  # hard paths taken: "refused fold"
     source: Source | None = None  # the effects of the IR that was compiled
     trials: list[Trial] = field(default_factory=list)  # runs of the code, one for each input
+    # What the oracles have worked out so far. It lives for one `check_trace`.
+    analysis: object = field(default=None, init=False, repr=False)

@@ -1,13 +1,11 @@
 """A DAG as the oracles see it: its live nodes, and its edges sorted by kind.
 
-Every oracle reads every stage of every block, so one walk gathers what they all need and the
-result is cached for as long as the DAG lives. The rest is worked out on first use.
+Every oracle reads every stage of every block, so one walk gathers what they all need. The rest
+is worked out on first use.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
 from functools import cached_property
-from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import networkx as nx
 
@@ -35,7 +33,7 @@ class Graph:
     """
 
     def __init__(self, dag: Dag) -> None:
-        # Not the Dag itself: the cache would then keep its own key alive.
+        self.dag = dag
         self.nodes = dag.nodes
         self.root = dag.root
         self.stage = dag.stage
@@ -126,15 +124,15 @@ class Graph:
 
     @cached_property
     def run_of(self) -> dict[str, list[str]]:
-        """For each glued node, its whole run, first node first. A run's nodes share one list."""
-        runs: dict[str, list[str]] = {}
+        """For each glued node, its glued sequence in order. The members share one list."""
+        glued: dict[str, list[str]] = {}
         for name in self.live if self.glues else ():
             if sources := self.glues.get(name):
-                run = runs.setdefault(sources[-1], [sources[-1]])
-                if name not in runs:
-                    run.append(name)
-                    runs[name] = run
-        return runs
+                sequence = glued.setdefault(sources[-1], [sources[-1]])
+                if name not in glued:
+                    sequence.append(name)
+                    glued[name] = sequence
+        return glued
 
     @cached_property
     def on_chain(self) -> set[str]:
@@ -172,19 +170,18 @@ def _inverted(edges: Iterable[tuple[str, Iterable[str]]]) -> dict[str, list[str]
     return users
 
 
-_GRAPHS: WeakKeyDictionary[Dag, Graph] = WeakKeyDictionary()
-# A stage that changed nothing shares its nodes with the one before, and so its walk.
-_WALKS: WeakValueDictionary[tuple[int, str, bool], Graph] = WeakValueDictionary()
-
-
 def graph_of(dag: Dag) -> Graph:
-    graph = _GRAPHS.get(dag)
-    if graph is None:
-        content = id(dag.nodes), dag.root, dag.complete
-        if walked := _WALKS.get(content):
-            graph = copy(walked)
-            graph.stage = dag.stage
-        else:
-            graph = _WALKS[content] = Graph(dag)
-        _GRAPHS[dag] = graph
-    return graph
+    """For a DAG on its own. Oracles take theirs from `analysis_of(trace).graphs`."""
+    return Graph(dag)
+
+
+def upstream(nodes: Mapping[str, Node], own: Mapping[str, int]) -> dict[str, int]:
+    """Each node's bits, with those of all that it depends on. `nodes` has operands first."""
+    reach: dict[str, int] = {}
+    for name, node in nodes.items():
+        bits = own.get(name, 0)
+        for operand in node.operands:
+            if type(operand) is Use:
+                bits |= reach.get(operand.node, 0)
+        reach[name] = bits
+    return reach

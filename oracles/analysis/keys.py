@@ -48,6 +48,10 @@ def opcode_family(opcode: str) -> str:
     return opcode
 
 
-def unselected_key(opcode: str) -> str:
+def without_overloads(opcode: str) -> str:
     """An intrinsic loses its overloaded types. Any digits in a node's opcode are part of it."""
-    return "cannot select " + re.sub(rf"(?:\.{_VALUE_TYPE})+$", "", opcode)
+    return re.sub(rf"(?:\.{_VALUE_TYPE})+$", "", opcode)
+
+
+def unselected_key(opcode: str) -> str:
+    return f"cannot select {without_overloads(opcode)}"

@@ -1,6 +1,7 @@
 """The values that a schedule passes from one node to another in a physical register."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
 from dagfuzz.model.dag import Leaf, Node, Use
@@ -30,6 +31,12 @@ def scheduled_nodes(schedule: Schedule) -> list[Node]:
     return [node for unit in schedule.units for node in unit.nodes]
 
 
+def glued_sequences(schedule: Schedule) -> Iterator[range]:
+    """The positions of each unit's nodes."""
+    ends = accumulate((len(unit.nodes) for unit in schedule.units), initial=0)
+    return starmap(range, pairwise(ends))
+
+
 def register_edges(schedule: Schedule) -> Iterator[RegisterEdge]:
     latest: dict[str, int] = {}  # a clone repeats the name of its original
     at = 0
@@ -43,13 +50,3 @@ def register_edges(schedule: Schedule) -> Iterator[RegisterEdge]:
                     yield RegisterEdge(register, latest[value.node], value.result, at, followers)
             latest[node.name] = at
             at += 1
-
-
-def results_taken(nodes: Sequence[Node], schedule: Schedule) -> Iterator[tuple[int, range]]:
-    """Each glued CopyFromReg of a physical register, and the nodes before it, nearest first."""
-    start = 0
-    for unit in schedule.units:
-        for at in range(start + 1, start + len(unit.nodes)):
-            if nodes[at].opcode == "CopyFromReg" and copied_register(nodes[at]):
-                yield at, range(at - 1, start - 1, -1)
-        start += len(unit.nodes)

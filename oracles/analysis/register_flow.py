@@ -4,43 +4,52 @@ Reserved registers are left out. A value crosses into another block only as a li
 its identity there if all the earlier blocks that lead to it agree on it.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineBlock, MachineFunction, MachineOperand
-from dagfuzz.oracles.analysis.machine_code import Place
+from dagfuzz.oracles.analysis.machine_code import Location
 
 
 @dataclass(slots=True, eq=False)
 class Write:
     register: str
-    place: Place
+    place: Location
     dead: bool = False  # marked so, or the work of a call's register mask
     restores: "Write | None" = None  # for a copy, the write whose saved value it brings back
     readers: "list[Read]" = field(default_factory=list)
     lost_to: "Write | None" = None  # the next write of this register or of one that overlaps it
-    killed_at: Place | None = None
+    killed_at: Location | None = None
+
+    @property
+    def origin(self) -> "Write":
+        """The write that computed the value, looking through copies and block boundaries."""
+        return self.restores or self
+
+    @property
+    def is_copied(self) -> bool:
+        return any(read.place.opcode == "COPY" for read in self.readers)
 
 
 class Read(NamedTuple):
     register: str
-    place: Place
+    place: Location
     sees: Write | None
 
 
 class RegisterFlow:
-    def __init__(self, function: MachineFunction, facts: TargetFacts) -> None:
+    def __init__(self, blocks: Iterable[MachineBlock], facts: TargetFacts) -> None:
         self.facts = facts
         self.writes: list[Write] = []
         self.undefined: list[Read] = []
-        self.reads: dict[tuple[str, int], list[Read]] = {}  # by block name and position
+        self.reads: dict[Location, list[Read]] = {}
         self._held: dict[str, Write] = {}
         self._saved: dict[str, Write] = {}  # virtual registers that hold a copy of a write
         self._ignored = facts.reserved | {"$noreg"}
         arriving: dict[str, list[dict[str, Write]]] = {}
-        for block in function.blocks:
+        for block in blocks:
             self._enter(block, arriving.get(block.name, []))
             self._walk(block)
             for successor in block.successors:
@@ -53,31 +62,30 @@ class RegisterFlow:
                 continue
             sources = {held.get(register) for held in arriving}
             source = sources.pop() if len(sources) == 1 else None
-            write = Write(register, Place(block, -1), restores=source and origin(source))
+            write = Write(register, Location(block, -1), restores=source and source.origin)
             self._held[register] = write
             self.writes.append(write)
 
     def _walk(self, block: MachineBlock) -> None:
         ignored, saved = self._ignored, self._saved
         for position, (opcode, operands, _, _) in enumerate(block.instructions):
-            touched = [
-                operand
-                for operand in operands
-                if (operand.text[:1] == "$" and operand.text not in ignored)
-                or operand.kind == "mask"
-            ]
+            touched = []
+            for operand in operands:
+                kind, text, _, _, _ = operand
+                if (text[:1] == "$" and text not in ignored) or kind == "mask":
+                    touched.append(operand)
             is_copy = opcode == "COPY" and len(operands) > 1
             value = saved.get(operands[1].text) if is_copy else None
             if touched:
-                place = Place(block, position)
+                place = Location(block, position)
                 seen = self._read_all(touched, place)
                 if is_copy and seen:
-                    value = origin(seen)
+                    value = seen.origin
                 self._write_all(touched, place, value)
             if value and operands[0].text.startswith("%"):
                 saved[operands[0].text] = value
 
-    def _read_all(self, operands: list[MachineOperand], place: Place) -> Write | None:
+    def _read_all(self, operands: list[MachineOperand], place: Location) -> Write | None:
         """Returns what the last of them sees."""
         reads: list[Read] = []
         killed: list[Write] = []
@@ -87,7 +95,11 @@ class RegisterFlow:
                 continue
             current = self._current(register)
             live = [write for write in current if not write.dead and not write.killed_at]
-            seen = max(live or current, key=_recency) if current else None
+            seen = (
+                max(live or current, key=lambda w: (w.place.position, w.register))
+                if current
+                else None
+            )
             read = Read(register, place, seen)
             reads.append(read)
             for write in live or current:
@@ -99,7 +111,7 @@ class RegisterFlow:
         for write in killed:
             write.killed_at = place
         if reads:
-            self.reads[place.block.name, place.position] = reads
+            self.reads[place] = reads
         return seen
 
     def _current(self, register: str) -> list[Write]:
@@ -115,7 +127,9 @@ class RegisterFlow:
             )
         ]
 
-    def _write_all(self, operands: list[MachineOperand], place: Place, value: Write | None) -> None:
+    def _write_all(
+        self, operands: list[MachineOperand], place: Location, value: Write | None
+    ) -> None:
         for operand in operands:
             if operand.kind == "mask":
                 for register in self._clobbered_by(operand):
@@ -133,34 +147,17 @@ class RegisterFlow:
 
     def _write(self, write: Write) -> None:
         register, held = write.register, self._held
-        twin = held.get(register)
-        if twin and twin.place is write.place:  # one instruction may define a register twice
-            twin.dead &= write.dead
+        duplicate = held.get(register)
+        if (
+            duplicate and duplicate.place is write.place
+        ):  # one instruction may define a register twice
+            duplicate.dead &= write.dead
             return
         for earlier in map(held.get, (register, *self.facts.aliases.get(register, ()))):
             if earlier and not earlier.lost_to and earlier.place is not write.place:
                 earlier.lost_to = write
         held[register] = write
         self.writes.append(write)
-
-
-def origin(write: Write) -> Write:
-    """The write that computed the value, looking through copies and block boundaries."""
-    return write.restores or write
-
-
-def _recency(write: Write) -> tuple[int, str]:
-    return write.place.position, write.register
-
-
-_FLOWS: WeakKeyDictionary[MachineFunction, RegisterFlow] = WeakKeyDictionary()
-
-
-def flow_of(function: MachineFunction, facts: TargetFacts) -> RegisterFlow:
-    flow = _FLOWS.get(function)
-    if flow is None or flow.facts is not facts:
-        flow = _FLOWS[function] = RegisterFlow(function, facts)
-    return flow
 
 
 def lost_its_marks(function: MachineFunction) -> bool:

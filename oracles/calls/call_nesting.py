@@ -18,28 +18,29 @@ from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction
 from dagfuzz.model.trace import Schedule, Trace
 from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.graph import Graph
-from dagfuzz.oracles.analysis.sequences import (
-    END,
-    START,
-    Mark,
-    bracketing_of,
-    pairing_of,
-    roles_of,
-    text_of,
-)
-from dagfuzz.oracles.calls.call_pairing import has_call_sequence, has_code_or_dag
+from dagfuzz.oracles.analysis.opcodes import END, START, is_call, sequence_role
+from dagfuzz.oracles.analysis.sequences import Mark, pairing_of, text_of
+from dagfuzz.oracles.calls.call_pairing import has_call_sequence
 from dagfuzz.oracles.calls.call_stack import moved_stack_pointers, overwritten_arguments
-from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, SELECTED, Oracle
+from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, SELECTED, Oracle, has_code_or_dag
 from dagfuzz.oracles.stages import MAX_EXCERPT, MAX_PER_STAGE, distinct, first_broken, label
 
+# Keys. Stored cases hold them, so they are never reworded.
 _TLS, _ALLOCATION = "a TLS look-up", "a stack allocation"
 _LIBRARY, _COPY, _CALL = "a library call", "a call to copy memory", "a call"
+_NAMES = {
+    _TLS: "a TLS look-up",
+    _ALLOCATION: "a stack allocation",
+    _LIBRARY: "a libcall",
+    _COPY: "a call to copy memory",
+}
 _FIXES = {
     _TLS: "Give the look-up a call sequence of its own in the DAG, so that the scheduler keeps it "
     "apart; or add no frame instructions when it is expanded inside another.",
     _ALLOCATION: "Lower the allocation with one sequence: a call that it makes brings its own.",
-    _LIBRARY: "Finish the library call before the other sequence starts. The scheduler does so "
+    _LIBRARY: "Finish the libcall before the other sequence starts. The scheduler does so "
     "for unordered calls if the target declares its frame opcodes, and each end's chain leads to "
     "its own start.",
     _COPY: "Copy byval arguments before getCALLSEQ_START, or force the copy inline (AlwaysInline).",
@@ -51,26 +52,24 @@ _LLVM_SAYS = "FrameSetup is after another FrameSetup"
 _THREAD_LOCAL = re.compile(r"(?<![@%.\w])\w*(?:TLS|tls_get|tlsgd|tlsld|read_tp)")
 _EXTERNAL = re.compile(r"(?:ExternalSymbol(?::\w+)?'|(?<![\w\"])&\"?|<es:|<mcsymbol )([\w.$]+)")
 _COPIES = re.compile(r"mem(?:cpy|move|set)")
-_MAKES_CALL = re.compile(r"RegisterMask|<regmask|csr_|(?<![@%\w])(?!ADJ)\w*CALL")
 
 
 def _check(trace: Trace) -> list[Violation]:
-    facts = trace.target
-    if facts.sequences_may_nest:
+    if trace.target.sequences_may_nest:
         return []
-    violations = first_broken(trace, lambda graph, _: _in_dag(graph, facts))
+    violations = first_broken(trace, lambda graph, _: _in_dag(graph, trace))
     blamed = {violation.block for violation in violations}
     for index, block in enumerate(trace.blocks):
         if block.schedule and index not in blamed:
             earlier = SELECTED if any(dag.stage == SELECTED for dag in block.dags) else ""
-            for found in _in_order(block.schedule, facts):
+            for found in _in_order(block.schedule, trace):
                 violations.append(
                     replace(found, stage=SCHEDULE, block=index, earlier_stage=earlier)
                 )
     if trace.machine:
         # The code repeats what was found above. Only expanding a TLS pseudo adds sequences.
         repeats = bool(violations)
-        for found in _in_order(trace.machine, facts):
+        for found in _in_order(trace.machine, trace):
             if not repeats or found.key == _TLS:
                 violations.append(replace(found, stage=MACHINE_CODE))
     return distinct(violations or _disturbances(trace))
@@ -78,14 +77,14 @@ def _check(trace: Trace) -> list[Violation]:
 
 def _disturbances(trace: Trace) -> Iterator[Violation]:
     for index, block in enumerate(trace.blocks):
-        for found in overwritten_arguments(block, trace.target):
+        for found in overwritten_arguments(trace, block):
             yield replace(found, stage=SCHEDULE, block=index, earlier_stage=SELECTED)
-    for found in moved_stack_pointers(trace.machine, trace.target) if trace.machine else ():
+    for found in moved_stack_pointers(trace, trace.machine) if trace.machine else ():
         yield replace(found, stage=MACHINE_CODE)
 
 
-def _in_dag(graph: Graph, facts: TargetFacts) -> Iterator[Violation]:
-    pairing = pairing_of(graph, facts)
+def _in_dag(graph: Graph, trace: Trace) -> Iterator[Violation]:
+    pairing = analysis_of(trace).pairing(graph)
     chained = [(outer, inner) for inner, outer in pairing.outer.items() if outer in pairing.end_of]
     for outer, inner in chained[:MAX_PER_STAGE]:
         end = pairing.end_of[outer]
@@ -95,7 +94,7 @@ def _in_dag(graph: Graph, facts: TargetFacts) -> Iterator[Violation]:
         # The callee may be loaded by a node of its own.
         near = dict.fromkeys([*inside, *(o for name in inside for o in graph.operands(name))])
         lines = {name: print_node(graph.nodes[name]) for name in near}
-        calls = [name for name in inside if _MAKES_CALL.search(lines[name])]
+        calls = [name for name in inside if is_call(graph.nodes[name], trace.target, graph.nodes)]
         kind, callee = _kind(list(lines.values()), len(calls))
         shown = {outer, inner, end, pairing.end_of.get(inner), *calls}
         yield _nested(
@@ -107,9 +106,8 @@ def _in_dag(graph: Graph, facts: TargetFacts) -> Iterator[Violation]:
         )
 
 
-def _in_order(code: Schedule | MachineFunction, facts: TargetFacts) -> Iterator[Violation]:
-    roles = roles_of(facts)
-    nested = bracketing_of(code, facts).nested
+def _in_order(code: Schedule | MachineFunction, trace: Trace) -> Iterator[Violation]:
+    facts, nested = trace.target, analysis_of(trace).bracketing(code).nested
     if nested and isinstance(code, Schedule) and not code.complete:
         nested = _shown_to_be_open(nested, facts)
     for outer, inner in nested[:MAX_PER_STAGE]:
@@ -119,16 +117,18 @@ def _in_order(code: Schedule | MachineFunction, facts: TargetFacts) -> Iterator[
         depth = 1
         for item in inner.line[inner.at :]:
             region.append(item)
-            depth += {START: 1, END: -1}.get(roles[item.opcode], 0)
+            depth += {START: 1, END: -1}.get(sequence_role(item.opcode, facts), 0)
             if not depth:
                 break
         lines = [text_of(item) for item in region]
-        calls = [bool(_MAKES_CALL.search(line)) for line in lines]
+        calls = [is_call(item, facts) for item in region]
         kind, callee = _kind(lines, sum(calls) if not depth else 2)
         shown = [
             (item, line)
             for item, line, call in zip(region, lines, calls, strict=True)
-            if call or roles[item.opcode] or (kind == _TLS and _THREAD_LOCAL.search(line))
+            if call
+            or sequence_role(item.opcode, facts)
+            or (kind == _TLS and _THREAD_LOCAL.search(line))
         ][:MAX_EXCERPT]
         first, second = outer.item, inner.item
         if isinstance(first, Node) and isinstance(second, Node):
@@ -170,7 +170,7 @@ def _kind(lines: Sequence[str], calls: int) -> tuple[str, str]:
 
 def _nested(message: str, kind: str, callee: str, nodes: tuple[str, ...]) -> Violation:
     if kind != _CALL:
-        message += f" One of the two is {kind}{f' ({callee})' if callee else ''}."
+        message += f" One of the two is {_NAMES[kind]}{f' ({callee})' if callee else ''}."
     return Violation(
         "call-nesting",
         "nested-sequence",

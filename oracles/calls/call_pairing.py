@@ -7,36 +7,22 @@ sequence, such as sibling calls, have nothing to pair. A start may hold part of 
 second operand, for bytes that are already on the stack.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 import networkx as nx
 
 from dagfuzz.model.dag import CHAIN, Node, Use
-from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction
 from dagfuzz.model.trace import Schedule, Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.generic import is_generic
+from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.graph import OTHER, Graph
-from dagfuzz.oracles.analysis.sequences import (
-    Mark,
-    Pairing,
-    amounts_of,
-    bracketing_of,
-    node_amounts,
-    pairing_of,
-)
-from dagfuzz.oracles.oracle import (
-    MACHINE_CODE,
-    SCHEDULE,
-    Oracle,
-    has_dag,
-    has_machine_code,
-    has_schedule,
-)
-from dagfuzz.oracles.stages import MAX_PER_STAGE, changed_stages, distinct, first_broken, label
+from dagfuzz.oracles.analysis.opcodes import is_call, is_generic
+from dagfuzz.oracles.analysis.sequences import Mark, Pairing, amounts_of, text_of
+from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, Oracle, has_code_or_dag
+from dagfuzz.oracles.stages import MAX_PER_STAGE, distinct, first_broken, label
 
 _NO_START = "Must find call sequence start"
 _THREAD_CHAIN = (
@@ -46,20 +32,19 @@ _THREAD_CHAIN = (
 
 
 def _check(trace: Trace) -> list[Violation]:
-    facts = trace.target
     violations = first_broken(trace, lambda graph, _: _in_dag(graph, trace))
     if not violations:
         for index, block in enumerate(trace.blocks):
             if block.schedule:
-                found = _in_order(block.schedule, facts)
+                found = _in_order(block.schedule, trace)
                 violations += (replace(each, stage=SCHEDULE, block=index) for each in found)
     if not violations and trace.machine:
-        violations += (replace(v, stage=MACHINE_CODE) for v in _in_order(trace.machine, facts))
+        violations += (replace(v, stage=MACHINE_CODE) for v in _in_order(trace.machine, trace))
     return distinct(violations)
 
 
 def _in_dag(graph: Graph, trace: Trace) -> Iterator[Violation]:
-    pairing, nodes = pairing_of(graph, trace.target), graph.nodes
+    pairing, nodes = analysis_of(trace).pairing(graph), graph.nodes
     unclosed = [name for name in pairing.outer if name not in pairing.end_of]
     for end in pairing.unopened:
         message = f"The chain of {label(nodes[end])} leads to no open call sequence."
@@ -71,7 +56,7 @@ def _in_dag(graph: Graph, trace: Trace) -> Iterator[Violation]:
     for start, end in pairing.end_of.items():
         if nodes[start].operands[1:2] == nodes[end].operands[1:2] and is_generic(nodes[end].opcode):
             continue
-        amounts = node_amounts(nodes[start], nodes), node_amounts(nodes[end], nodes)
+        amounts = amounts_of(nodes[start], nodes), amounts_of(nodes[end], nodes)
         if _differ(*amounts):
             yield _unequal(label(nodes[start]), label(nodes[end]), *amounts, (start, end))
     suspects = (
@@ -91,15 +76,10 @@ def _on_the_climb(graph: Graph, pairing: Pairing, node: Node, trace: Trace) -> I
     start = pairing.within[node.name]
     end = pairing.end_of[start]
     types = graph.operand_types[node.name]
-    opcodes = [_opcode(graph.nodes, node, at) for at in range(len(types))]
-    described = trace.target.instructions.get(node.opcode)
-    is_call = (
-        "RegisterMask" in opcodes
-        or "CALL" in node.opcode.upper()
-        or node.name in graph.glues.get(end, ())
-        or (described is not None and described.is_call)
-    )
-    branches = "BasicBlock" in opcodes and not is_call
+    sources = (graph.nodes.get(o.node) if isinstance(o, Use) else o for o in node.operands)
+    opcodes = [source.opcode if source else "" for source in sources]
+    calls = is_call(node, trace.target, graph.nodes) or node.name in graph.glues.get(end, ())
+    branches = "BasicBlock" in opcodes and not calls
     if branches and trace.machine:
         return  # the compiler got past it, and `terminator` shows what came of it
     derails = CHAIN in types and types.index(OTHER) < types.index(CHAIN)
@@ -132,14 +112,8 @@ def _on_the_climb(graph: Graph, pairing: Pairing, node: Node, trace: Trace) -> I
         )
 
 
-def _opcode(nodes: Mapping[str, Node], node: Node, at: int) -> str:
-    operand = node.operands[at]
-    source = nodes.get(operand.node) if isinstance(operand, Use) else operand
-    return source.opcode if source else ""
-
-
-def _in_order(code: Schedule | MachineFunction, facts: TargetFacts) -> Iterator[Violation]:
-    found = bracketing_of(code, facts)
+def _in_order(code: Schedule | MachineFunction, trace: Trace) -> Iterator[Violation]:
+    found = analysis_of(trace).bracketing(code)
     if code.complete:
         for mark in found.unopened:
             message = f"{_name(mark)} ends a call sequence, but none is open."
@@ -148,7 +122,7 @@ def _in_order(code: Schedule | MachineFunction, facts: TargetFacts) -> Iterator[
             yield _showing(_no_end(_name(mark), ()), mark)
     # Where sequences overlap, position does not tell which end is whose.
     for start, end in found.pairs if code.complete and not found.nested else ():
-        amounts = amounts_of(start), amounts_of(end)
+        amounts = amounts_of(start.item, {}), amounts_of(end.item, {})
         if _differ(*amounts):
             yield _showing(_unequal(_name(start), _name(end), *amounts, ()), start, end)
 
@@ -160,7 +134,7 @@ def _name(mark: Mark) -> str:
 
 def _showing(violation: Violation, *marks: Mark) -> Violation:
     names = tuple(mark.item.name for mark in marks if isinstance(mark.item, Node))
-    return replace(violation, nodes=names, excerpt=tuple(mark.text for mark in marks))
+    return replace(violation, nodes=names, excerpt=tuple(text_of(mark.item) for mark in marks))
 
 
 def _differ(start: list[int], end: list[int]) -> bool:
@@ -199,17 +173,11 @@ def _unequal(
     )
 
 
-def has_code_or_dag(trace: Trace) -> bool:
-    return has_dag(trace) or has_schedule(trace) or has_machine_code(trace)
-
-
 def has_call_sequence(trace: Trace) -> bool:
-    facts = trace.target
-    codes = [trace.machine, *(block.schedule for block in trace.blocks)]
-    if any(bracketing_of(code, facts).pairs for code in codes if code):
-        return True
-    graphs = (graph for block in trace.blocks for graph in changed_stages(block))
-    return any(pairing_of(graph, facts).outer for graph in graphs)
+    analysis, codes = analysis_of(trace), [trace.machine, *(b.schedule for b in trace.blocks)]
+    graphs = (graph for stages in analysis.graphs.values() for graph in stages)
+    in_code = any(analysis.bracketing(code).pairs for code in codes if code)
+    return in_code or any(analysis.pairing(graph).outer for graph in graphs)
 
 
 ORACLE = Oracle(

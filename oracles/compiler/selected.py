@@ -9,20 +9,20 @@ not say which nodes are live, so only a whole DAG is searched.
 from collections.abc import Iterator
 
 from dagfuzz.formats.dag import print_node
-from dagfuzz.model.dag import Dag
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.generic import needs_selection
-from dagfuzz.oracles.analysis.graph import graph_of
+from dagfuzz.oracles.analysis.context import analysis_of
+from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.keys import unselected_key
+from dagfuzz.oracles.analysis.opcodes import needs_selection
 from dagfuzz.oracles.explain.cannot_select import explain_cannot_select
 from dagfuzz.oracles.explain.diagnostics import diagnostics_of
 from dagfuzz.oracles.oracle import SELECTED, Oracle
 
 
-def _selected_dags(trace: Trace) -> Iterator[tuple[int, Dag]]:
-    for index, block in enumerate(trace.blocks):
-        yield from ((index, dag) for dag in block.dags if dag.stage == SELECTED and dag.complete)
+def _selected_dags(trace: Trace) -> Iterator[tuple[int, Graph]]:
+    selected = map(analysis_of(trace).selected, trace.blocks)
+    return ((index, graph) for index, graph in enumerate(selected) if graph and graph.complete)
 
 
 def _applies(trace: Trace) -> bool:
@@ -35,8 +35,8 @@ def _check(trace: Trace) -> Iterator[Violation]:
     # People often paste one error twice, and the matcher stops at the first.
     for diagnostic in diagnostics_of(trace, "cannot-select")[-1:]:
         yield explain_cannot_select(trace, diagnostic)
-    for index, dag in _selected_dags(trace):
-        left = {n.opcode: n for n in graph_of(dag).live.values() if needs_selection(n)}
+    for index, graph in _selected_dags(trace):
+        left = {n.opcode: n for n in graph.live.values() if needs_selection(n)}
         for opcode, node in left.items():
             if opcode in trace.target.instructions:
                 continue

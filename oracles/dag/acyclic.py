@@ -14,13 +14,13 @@ from dataclasses import replace
 from dagfuzz.model.dag import CHAIN, Node, Use
 from dagfuzz.model.trace import BlockTrace, Match, Trace
 from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.cycles import Edges, entangled, has_cycle, shortest_cycle
-from dagfuzz.oracles.analysis.generic import is_selected_access
 from dagfuzz.oracles.analysis.graph import Graph, edge_kind
+from dagfuzz.oracles.analysis.opcodes import is_selected_access
 from dagfuzz.oracles.oracle import SELECTED, SELECTION, Oracle, has_dag
 from dagfuzz.oracles.stages import (
     MAX_EXCERPT,
-    changed_stages,
     distinct,
     excerpt,
     family,
@@ -49,7 +49,7 @@ def _check(trace: Trace) -> list[Violation]:
     by_match = {
         index: replace(violation, block=index)
         for index, block in enumerate(trace.blocks)
-        if (violation := _closed_by_match(block))
+        if (violation := _closed_by_match(block, analysis_of(trace).graphs[block]))
     }
     explained = {trace.blocks[index] for index in by_match}
     by_stage = first_broken(trace, lambda graph, b: () if b in explained else _in_dag(graph))
@@ -79,11 +79,10 @@ def _in_dag(graph: Graph) -> Iterator[Violation]:
     )
 
 
-def _closed_by_match(block: BlockTrace) -> Violation | None:
+def _closed_by_match(block: BlockTrace, stages: list[Graph]) -> Violation | None:
     """The first match that leaves a cycle behind."""
     if not any(match.changed for match in block.matches):
         return None
-    stages = changed_stages(block)
     before = [graph for graph in stages if graph.stage != SELECTED]
     if not before or before[-1].cyclic:
         return None
@@ -139,7 +138,7 @@ def _blame(
 ) -> Violation:
     merge, root = match.merge, match.root
     deed = f"Selecting {label(root)}" + (f" as {match.result}" if match.result else "")
-    key, fix = "custom selection", _FIX_REPLACEMENT
+    key, cause, fix = "through custom selection", "", _FIX_REPLACEMENT
     if merge:
         inputs = listing(merge.inputs) or "the entry token"
         deed += (
@@ -147,13 +146,14 @@ def _blame(
             f"{merge.algorithm} algorithm. That"
         )
         by_chain = _edge(cycle, 0, nodes) == CHAIN
-        key, fix = ("an input chain", _FIX_MERGE) if by_chain else ("an operand", _FIX_FOLD)
-    cause = f" So {key} of the pattern itself depends on a node that the pattern covers."
+        key = "through an input chain" if by_chain else "through an operand"
+        part, fix = ("an input chain", _FIX_MERGE) if by_chain else ("an operand", _FIX_FOLD)
+        cause = f" So {part} of the pattern itself depends on a node that the pattern covers."
     earlier = [n for n in (*(merge.matched if merge else ()), *cycle) if n in before]
     return Violation(
         "acyclic",
         "cycle-after-merge" if merge else "cycle-after-match",
-        f"{deed} closed a cycle: {_describe(cycle, nodes)}.{cause if merge else ''}",
+        f"{deed} closed a cycle: {_describe(cycle, nodes)}.{cause}",
         stage=SELECTION,
         nodes=tuple(cycle),
         excerpt=excerpt(nodes, cycle),
@@ -162,7 +162,7 @@ def _blame(
         earlier_excerpt=excerpt(before, earlier),
         llvm_says=_LLVM_SAYS,
         fix=fix,
-        key=f"through {key}",
+        key=key,
     )
 
 

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from dagfuzz.model.dag import CHAIN, GLUE
 from dagfuzz.model.trace import BlockTrace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.generic import is_generic
 from dagfuzz.oracles.analysis.graph import UNKNOWN, Graph, Shape
-from dagfuzz.oracles.oracle import SELECTED, Oracle, has_dag
-from dagfuzz.oracles.stages import ShapeRule, family, first_broken, label
+from dagfuzz.oracles.analysis.opcodes import is_generic
+from dagfuzz.oracles.oracle import SELECTED
+from dagfuzz.oracles.stages import ShapeRule, dag_oracle, family, label
 
 _AT_END = "Chain and glue operands should occur at end of operand list!"
 # What is wrong, what LLVM says, and the fix.
@@ -92,10 +92,6 @@ def _find(graph: Graph, _: BlockTrace) -> Iterator[Violation]:
         )
 
 
-ORACLE = Oracle(
-    name="chain-position",
-    statement="A node has at most one chain in and one out, each in its usual place.",
-    needs="a DAG",
-    applies=has_dag,
-    check=lambda trace: first_broken(trace, _find),
+ORACLE = dag_oracle(
+    "chain-position", "A node has at most one chain in and one out, each in its usual place.", _find
 )

@@ -10,8 +10,7 @@ from dagfuzz.model.dag import GLUE
 from dagfuzz.model.trace import BlockTrace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import Graph, Shape
-from dagfuzz.oracles.oracle import Oracle, has_dag
-from dagfuzz.oracles.stages import ShapeRule, family, first_broken, has_glue, label
+from dagfuzz.oracles.stages import ShapeRule, dag_oracle, family, has_glue, label
 
 _REORDERED_BY_SELECTION = ("stackmap", "patchpoint")
 _FLAWS = {
@@ -49,11 +48,9 @@ def _find(graph: Graph, _: BlockTrace) -> Iterator[Violation]:
         )
 
 
-ORACLE = Oracle(
-    name="glue-position",
-    statement="A node has at most one glue operand and one glue result, each last.",
-    needs="a DAG",
-    applies=has_dag,
-    check=lambda trace: first_broken(trace, _find),
-    has_subject=has_glue,
+ORACLE = dag_oracle(
+    "glue-position",
+    "A node has at most one glue operand and one glue result, each last.",
+    _find,
+    has_glue,
 )

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from dagfuzz.model.trace import BlockTrace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import Graph
-from dagfuzz.oracles.oracle import Oracle, has_dag
-from dagfuzz.oracles.stages import family, first_broken, has_glue, label, listing
+from dagfuzz.oracles.stages import dag_oracle, family, has_glue, label, listing
 
 
 def _find(graph: Graph, _: BlockTrace) -> Iterator[Violation]:
@@ -37,11 +36,4 @@ def _find(graph: Graph, _: BlockTrace) -> Iterator[Violation]:
             )
 
 
-ORACLE = Oracle(
-    name="glue-user",
-    statement="A glue result has at most one user.",
-    needs="a DAG",
-    applies=has_dag,
-    check=lambda trace: first_broken(trace, _find),
-    has_subject=has_glue,
-)
+ORACLE = dag_oracle("glue-user", "A glue result has at most one user.", _find, has_glue)

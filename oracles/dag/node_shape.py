@@ -19,12 +19,12 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import OTHER, UNKNOWN, Graph, Shape
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.tracking.sample_values import bits_of
+from dagfuzz.oracles.analysis.operands import bits_of
 from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle, has_dag, has_machine_code
 from dagfuzz.oracles.stages import ShapeRule, distinct, family, first_broken, label
 
 
-class _Signature(NamedTuple):
+class _NodeSignature(NamedTuple):
     """Patterns over a letter for each type: value, chain, glue, or other (a block, a condition)."""
 
     results: str
@@ -41,7 +41,7 @@ _UNARY = (
     "sint_to_fp uint_to_fp fneg fabs fsqrt abs bswap bitreverse ctpop ctlz cttz"
 )
 _SIGNATURES = {
-    opcode: _Signature(*signature)
+    opcode: _NodeSignature(*signature)
     for opcodes, *signature in (
         (_SAME_TYPE, "v", "vv", "two values, and gives one"),
         ("shl srl sra rotl rotr build_pair", "v", "vv", "two values, and gives one"),

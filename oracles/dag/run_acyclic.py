@@ -1,7 +1,7 @@
-"""run-acyclic: there is still no cycle once each glued run is taken as one node.
+"""run-acyclic: there is still no cycle once each glued sequence is taken as one node.
 
-Sound because a run is emitted back to back: a node that follows one member and precedes another
-has no place. Only the scheduler notices, and a release build may then drop the whole run.
+Sound because its members are emitted back to back: a node that follows one and precedes another
+has no place. Only the scheduler notices, and a release build may then drop them all.
 """
 
 from collections.abc import Iterator
@@ -10,68 +10,68 @@ from dagfuzz.model.dag import Use
 from dagfuzz.model.trace import BlockTrace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.cycles import shortest_cycle
-from dagfuzz.oracles.analysis.generic import is_selected_access
 from dagfuzz.oracles.analysis.graph import Graph
+from dagfuzz.oracles.analysis.opcodes import is_selected_access
 from dagfuzz.oracles.dag.acyclic import covers_other_nodes
-from dagfuzz.oracles.oracle import SELECTED, Oracle, has_dag
-from dagfuzz.oracles.stages import first_broken, has_glue, label, listing
+from dagfuzz.oracles.oracle import SELECTED
+from dagfuzz.oracles.stages import dag_oracle, has_glue, label, listing
 
 _FIX_JOIN = (
     "Do not merge input chains when there are several and one comes from the node that supplies "
-    "the glue: refuse the fold, or give the other chains to the first node of the run."
+    "the glue: refuse the fold, or give the other chains to the first glued node."
 )
 _FIX_FOLD = (
-    "When the root's glue is used, search for another path to the load from the last node of its "
-    "run, chains included, and do not fold if there is one (IsLegalToFold)."
+    "When the root's glue is used, search for another path to the load from the last glued "
+    "node, chains included, and do not fold if there is one (IsLegalToFold)."
 )
 _FIX_LOWERING = (
-    "Build all that the run needs before its first node, and take each member's chain from the "
-    "member before it."
+    "Build all that the glued sequence needs before its first node, and take each member's chain "
+    "from the member before it."
 )
 
 
 def _find(graph: Graph, block: BlockTrace) -> Iterator[Violation]:
-    if graph.cyclic or not graph.glues or not _interrupts_a_run(graph):
+    if graph.cyclic or not graph.glues or not _is_interrupted(graph):
         return
     if any(len(set(users)) > 1 for users in graph.glue_users.values()):
-        return  # shared glue makes no runs to speak of, and glue-user says so
-    runs = graph.run_of
-    unit = {name: runs[name][0] if name in runs else name for name in graph.live}
+        return  # shared glue makes no sequences to speak of, and glue-user says so
+    glued = graph.run_of
+    unit = {name: glued[name][0] if name in glued else name for name in graph.live}
     # For each pair of units, a user in the one and its operand in the other.
     edges: dict[str, dict[str, tuple[str, str]]] = {name: {} for name in unit.values()}
     for name in graph.live:
         for used in graph.operands(name):
             if unit[used] != unit[name]:
                 edges[unit[name]].setdefault(unit[used], (name, used))
-    if cycle := shortest_cycle(edges, prefer=[unit[name] for name in runs]):
+    if cycle := shortest_cycle(edges, prefer=[unit[name] for name in glued]):
         steps = [edges[name][cycle[(at + 1) % len(cycle)]] for at, name in enumerate(cycle)]
         yield _explain(graph, block, steps)
 
 
-def _interrupts_a_run(graph: Graph) -> bool:
-    """False if no run is used before its last node: the order of `live` then serves units too."""
-    runs = graph.run_of
+def _is_interrupted(graph: Graph) -> bool:
+    """False if no glued sequence is used before its end: `live` then orders the units too."""
+    glued = graph.run_of
     unfinished: set[str] = set()
     for name, node in graph.live.items():
-        run = runs.get(name)
+        members = glued.get(name)
         if unfinished:
             for operand in node.operands:
                 if (
                     type(operand) is Use
                     and operand[0] in unfinished
-                    and runs[operand[0]] is not run
+                    and glued[operand[0]] is not members
                 ):
                     return True
-        if run:
-            if name == run[-1]:
-                unfinished.difference_update(run)
+        if members:
+            if name == members[-1]:
+                unfinished.difference_update(members)
             else:
                 unfinished.add(name)
     return False
 
 
 def _explain(graph: Graph, block: BlockTrace, steps: list[tuple[str, str]]) -> Violation:
-    """`steps` lead from a member of a run, through nodes outside it, to another member."""
+    """`steps` lead from a member of a glued sequence, through other nodes, to another member."""
     last, first = steps[0][0], steps[-1][1]
     between = list(dict.fromkeys(name for step in steps for name in step))
     between = [name for name in reversed(between) if name not in (first, last)]
@@ -105,11 +105,6 @@ def _explain(graph: Graph, block: BlockTrace, steps: list[tuple[str, str]]) -> V
     )
 
 
-ORACLE = Oracle(
-    name="run-acyclic",
-    statement="No node has to come between two nodes that are glued.",
-    needs="a DAG",
-    applies=has_dag,
-    check=lambda trace: first_broken(trace, _find),
-    has_subject=has_glue,
+ORACLE = dag_oracle(
+    "run-acyclic", "No node has to come between two nodes that are glued.", _find, has_glue
 )

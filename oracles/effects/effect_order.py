@@ -6,31 +6,47 @@ along chains and glue, or they share a node; the schedule and the machine code k
 strict floating-point operation is ordered against calls, asm and intrinsics, any of which may
 change the rounding mode or read the exception flags.
 
-It is sound because the scheduler adds no memory dependence of its own: what the edges leave
+Sound because the scheduler adds no memory dependence of its own: what the edges leave
 unordered it may swap, whether or not it did so this time. Pieces of one instruction are not
 compared with each other, and a piece that cannot be found is counted as untracked.
 """
 
 from collections.abc import Iterator
 
-from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.tracking import NEEDS, can_follow, tracking_of
-from dagfuzz.oracles.analysis.tracking.evidence import order_violation
-from dagfuzz.oracles.analysis.tracking.model import STRICT
+from dagfuzz.oracles.analysis.context import analysis_of
+from dagfuzz.oracles.analysis.tracking import NEEDS, can_follow
+from dagfuzz.oracles.analysis.tracking.history import History
+from dagfuzz.oracles.explain.effect_order import explain_inversion
 from dagfuzz.oracles.oracle import Oracle
 
 
-def check(trace: Trace) -> Iterator[Violation]:
-    for history in tracking_of(trace).histories:
-        if breach := history.effect_order:
-            kinds = history.effects[breach.first].kind, history.effects[breach.second].kind
-            reason = (
-                "one may change the floating-point environment that the other uses"
-                if STRICT in kinds
-                else "both have side effects"
-            )
-            yield order_violation(ORACLE.name, history, breach, reason)
+def _find(history: History) -> Iterator[Violation]:
+    for pairs in history.inversions(_first, by_value=False):
+        inversion = next(pairs)
+        kinds = history.effects[inversion.first].kind, history.effects[inversion.second].kind
+        reason = "both have side effects"
+        if "strict operation" in kinds:
+            reason = "one may change the floating-point environment that the other uses"
+        yield explain_inversion(ORACLE.name, history, inversion, reason)
+        return
+
+
+def _first(history: History) -> list[int]:
+    """For each effect, those that must stay ahead of it."""
+    ordered = calls = readers = strict = 0
+    first = []
+    for index, effect in enumerate(history.effects):
+        ordered |= effect.ordered << index
+        calls |= effect.is_opaque << index
+        readers |= (effect.kind == "intrinsic") << index
+        strict |= (effect.kind == "strict operation" and effect.required) << index
+    for index, effect in enumerate(history.effects):
+        if effect.ordered:
+            first.append(ordered | readers | (strict if calls >> index & 1 else 0))
+        else:
+            first.append(ordered if readers >> index & 1 else calls if strict >> index & 1 else 0)
+    return first
 
 
 ORACLE = Oracle(
@@ -38,6 +54,6 @@ ORACLE = Oracle(
     "Volatile and atomic accesses, fences, calls, asm and chained intrinsics keep their order",
     NEEDS,
     can_follow,
-    check,
-    has_subject=lambda trace: any(each.compared_effects for each in tracking_of(trace).histories),
+    lambda trace: analysis_of(trace).tracking.judge(_find),
+    has_subject=lambda trace: analysis_of(trace).tracking.any(lambda h: h.compares(_first)),
 )

@@ -3,7 +3,7 @@
 That is: an access that overlaps it, if one of the two is a store; a call, side-effecting asm,
 fence or chained intrinsic; an earlier acquire and a later release.
 
-It is sound because it demands order only where no alias analysis could deny the dependence.
+Sound because it demands order only where no alias analysis could deny the dependence.
 Either the two addresses are one pointer plus constants, and the bytes overlap; or the IR shows two
 different pointer parameters with no attribute or metadata to set them apart. A plain access may
 vanish, pass a disjoint one, or be ordered by a value in place of a chain. An invariant load may
@@ -12,28 +12,61 @@ go anywhere.
 
 from collections.abc import Iterator
 
-from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.tracking import NEEDS, can_follow, tracking_of
-from dagfuzz.oracles.analysis.tracking.evidence import order_violation
-from dagfuzz.oracles.analysis.tracking.model import Effect
-from dagfuzz.oracles.analysis.tracking.needs import is_fence_for
+from dagfuzz.oracles.analysis.context import analysis_of
+from dagfuzz.oracles.analysis.tracking import NEEDS, can_follow
+from dagfuzz.oracles.analysis.tracking.byte_ranges import conflicts, touch_the_same_bytes
+from dagfuzz.oracles.analysis.tracking.history import Effect, History
+from dagfuzz.oracles.explain.effect_order import explain_inversion
 from dagfuzz.oracles.oracle import Oracle
 
-
-def check(trace: Trace) -> Iterator[Violation]:
-    for history in tracking_of(trace).histories:
-        if breach := history.memory_order:
-            reason = _reason(history.effects[breach.first], history.effects[breach.second])
-            yield order_violation(ORACLE.name, history, breach, reason)
+_ACQUIRING = ("acquire", "acq_rel", "seq_cst")
+_RELEASING = ("release", "acq_rel", "seq_cst")
 
 
-def _reason(first: Effect, second: Effect) -> str:
-    if is_fence_for(first, second):
-        return f"no access may cross {first if first.ordered else second}"
-    if first.place and second.place and first.place.root == second.place.root:
-        return "they touch the same bytes"
-    return f"{first.open_root} and {second.open_root} may point to the same bytes"
+def _find(history: History) -> Iterator[Violation]:
+    for pairs in history.inversions(_first, by_value=True):
+        found = None
+        for pair in pairs:
+            first, second = history.effects[pair.first], history.effects[pair.second]
+            if _holds_back_later(first) or _waits_for_earlier(second):
+                found = pair, f"no access may cross {first if first.ordered else second}"
+                break
+            if not touch_the_same_bytes(history, pair):
+                continue
+            if first.place and second.place and first.place.root == second.place.root:
+                found = pair, "they touch the same bytes"
+                break
+            why = f"{first.open_root} and {second.open_root} may point to the same bytes"
+            found = found or (pair, why)  # unless a surer pair follows
+        if found:
+            yield explain_inversion(ORACLE.name, history, *found)
+            return
+
+
+def _holds_back_later(effect: Effect) -> bool:
+    memory = effect.memory
+    return effect.ordered and (memory is None or (memory.loads and memory.ordering in _ACQUIRING))
+
+
+def _waits_for_earlier(effect: Effect) -> bool:
+    memory = effect.memory
+    return effect.ordered and (memory is None or (memory.stores and memory.ordering in _RELEASING))
+
+
+def _first(history: History) -> list[int]:
+    """For each effect, those that must stay ahead of it. One of each pair is a plain access."""
+    plain = history.mask(lambda each: each.kind == "access" and not (each.ordered or each.floats))
+    if not plain:
+        return []
+    barriers, conflicting = history.mask(_holds_back_later), conflicts(history.effects)
+    first = []
+    for index, effect in enumerate(history.effects):
+        if plain >> index & 1:
+            first.append(barriers | conflicting.get(index, 0))
+        else:
+            first.append(plain if _waits_for_earlier(effect) else plain & conflicting.get(index, 0))
+    return first
 
 
 ORACLE = Oracle(
@@ -41,6 +74,6 @@ ORACLE = Oracle(
     "Accesses that may overlap, one a store, keep their order, and no access crosses a call",
     NEEDS,
     can_follow,
-    check,
-    has_subject=lambda trace: any(each.compared_memory for each in tracking_of(trace).histories),
+    lambda trace: analysis_of(trace).tracking.judge(_find),
+    has_subject=lambda trace: analysis_of(trace).tracking.any(lambda h: h.compares(_first)),
 )

@@ -1,18 +1,16 @@
 """Explains one "Cannot select", from as much of the DAG, the trace and the table as there is."""
 
-from dataclasses import dataclass, field
-
 from dagfuzz.formats.dag import print_node
 from dagfuzz.formats.diagnostics.parts import Unselected, read_unselected
 from dagfuzz.model.dag import CHAIN, Dag, Node
 from dagfuzz.model.trace import BlockTrace, Diagnostic, Match, Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.generic import needs_selection
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.keys import unselected_key
+from dagfuzz.oracles.analysis.opcodes import needs_selection
 from dagfuzz.oracles.explain.diagnostics import sentence
-from dagfuzz.oracles.explain.matcher_steps import Depth, Step, intended_step
-from dagfuzz.oracles.explain.merge_replay import MergeReplayer
+from dagfuzz.oracles.explain.matcher_steps import Depth, MatcherStep, intended_step
+from dagfuzz.oracles.explain.merge_replay import Account, MergeReplayer
 from dagfuzz.oracles.oracle import SELECTED, SELECTION
 
 MAX_INDICES = 8  # refusals listed when the table is not there to choose among them
@@ -36,14 +34,6 @@ _USE_A_NODE = (
 _GENERIC_CALL_FRAME = ("callseq_start", "callseq_end")
 
 
-@dataclass
-class _Account:
-    facts: list[str]
-    nodes: list[str]
-    likely: list[str] = field(default_factory=list)
-    fix: str = ""
-
-
 def explain_cannot_select(trace: Trace, diagnostic: Diagnostic) -> Violation:
     subject = read_unselected(diagnostic.summary)
     index, match = _failed_match(trace, subject)
@@ -52,7 +42,7 @@ def explain_cannot_select(trace: Trace, diagnostic: Diagnostic) -> Violation:
     name = match.root.name if match else subject.name or _only_node(nodes, subject.opcode)
     opcode = subject.opcode or (match.root.opcode if match else "the node")
     label = f"{name} ({opcode})" if name else opcode
-    account = _Account([f"No pattern selected {label}."], [name] if name else [])
+    account = Account([f"No pattern selected {label}."], nodes=[name] if name else [])
 
     step = intended_step(match.refused_at, trace.matcher_table) if match else None
     if opcode in trace.target.instructions:
@@ -64,7 +54,7 @@ def explain_cannot_select(trace: Trace, diagnostic: Diagnostic) -> Violation:
     elif match and step:
         _explain_step(account, step)
         if step.family.depth is Depth.MERGE:
-            _replay_merges(account, trace, block, match, step, nodes)
+            _replay_merges(account, trace, block, match, step)
     else:
         _guess_from_opcode(account, opcode)
         _say_what_is_missing(account, match)
@@ -120,7 +110,7 @@ def _only_node(nodes: dict[str, Node], opcode: str) -> str:
     return names[0] if len(names) == 1 else ""
 
 
-def _explain_step(account: _Account, step: Step) -> None:
+def _explain_step(account: Account, step: MatcherStep) -> None:
     is_merge = step.family.depth is Depth.MERGE
     account.facts.append(
         f"The closest pattern was refused at index {step.position}, {step.name}"
@@ -130,17 +120,13 @@ def _explain_step(account: _Account, step: Step) -> None:
 
 
 def _replay_merges(
-    account: _Account,
-    trace: Trace,
-    block: BlockTrace,
-    failed: Match,
-    step: Step,
-    nodes: dict[str, Node],
+    account: Account, trace: Trace, block: BlockTrace, failed: Match, step: MatcherStep
 ) -> None:
-    root = failed.root.name
+    root, nodes = failed.root.name, nodes_at(block, failed)
+    has_whole_dag = any(dag.complete for dag in block.dags)
     replayer = _replayer(trace, block, nodes)
     # The subtree that LLVM prints with the error holds operands only, and the merge needs users.
-    if not replayer.has_users(root) and not any(dag.complete for dag in block.dags):
+    if not replayer.has_users(root) and not has_whole_dag:
         account.facts.append(_GET_DAG)
         account.likely.append(
             "In LLVM 3.x, a user of the node's chain, perhaps behind a TokenFactor, is not "
@@ -151,16 +137,10 @@ def _replay_merges(
         patterns = [failed.merge.matched]
     else:
         patterns = replayer.possible_patterns(root, step.name)
-    if (
-        any(dag.complete for dag in block.dags)
-        and not Graph(Dag(nodes, root, complete=False)).cyclic
-    ):
+    if has_whole_dag and not Graph(Dag(nodes, root, complete=False)).cyclic:
         account.facts.append("The DAG has no cycle.")
     for matched in patterns:
-        replay = replayer.replay(root, matched)
-        account.facts += replay.facts
-        account.likely += replay.likely
-        account.nodes += replay.nodes
+        replayer.replay(root, matched, account)
 
 
 def _replayer(trace: Trace, block: BlockTrace, nodes: dict[str, Node]) -> MergeReplayer:
@@ -177,7 +157,7 @@ def _replayer(trace: Trace, block: BlockTrace, nodes: dict[str, Node]) -> MergeR
     return MergeReplayer(nodes, selected, exact=True)
 
 
-def _guess_from_opcode(account: _Account, opcode: str) -> None:
+def _guess_from_opcode(account: Account, opcode: str) -> None:
     if opcode.startswith("<<"):
         account.likely += [
             "A machine opcode was passed to getNode, where it stands for no known node.",
@@ -220,7 +200,7 @@ def _guess_from_opcode(account: _Account, opcode: str) -> None:
         )
 
 
-def _say_what_is_missing(account: _Account, match: Match | None) -> None:
+def _say_what_is_missing(account: Account, match: Match | None) -> None:
     if match is None or not match.refused_at:
         account.fix += f" {_GET_TRACE}"
     elif match.refused_at == (0,):

@@ -38,7 +38,7 @@ _FAMILIES = (
         "CheckFoldableChainNode",
         Depth.FOLD,
         "asks whether a chained operand, usually a load, may be folded: optimisation must be on, "
-        "its value must have one use, and no other path may lead to it from the root's glued run",
+        "its value must have one use, and no other path may lead to it from the root or its glue",
         "Add a pattern that takes the operand in a register, since folding is never guaranteed.",
     ),
     Family(
@@ -125,22 +125,22 @@ _FAMILIES = (
 )
 
 
-class Step(NamedTuple):
+class MatcherStep(NamedTuple):
     position: int
     name: str  # "OPC_CheckChild1Integer"
     family: Family
 
 
-def intended_step(refused_at: Sequence[int], table: Mapping[int, str]) -> Step | None:
+def intended_step(refused_at: Sequence[int], table: Mapping[int, str]) -> MatcherStep | None:
     """Of the refusals that the table explains, the one whose pattern came closest to matching."""
     steps = [step for index in refused_at if (step := _step(index, table.get(index, "")))]
     return max(reversed(steps), key=lambda step: step.family.depth, default=None)
 
 
-def _step(index: int, text: str) -> Step | None:
+def _step(index: int, text: str) -> MatcherStep | None:
     name = re.search(r"OPC_(\w+)", text)
     if name is None:
         return None
     plain = re.sub(r"(?<=Check)Child\d", "", name[1])
     family = next((family for family in _FAMILIES if re.match(family.names, plain)), None)
-    return Step(index, name[0], family) if family else None
+    return MatcherStep(index, name[0], family) if family else None

@@ -12,16 +12,20 @@ from dataclasses import dataclass, field
 
 from dagfuzz.model.dag import CHAIN, GLUE, Node, Use
 from dagfuzz.oracles.analysis.graph import DATA, edge_kind
+from dagfuzz.oracles.stages import label, listing
 
 MAX_PATTERNS = 4  # guesses at which nodes a pattern covered
 MAX_NAMED = 6  # nodes named in one sentence
 
 
 @dataclass
-class Replay:
+class Account:
+    """What is said of a failed selection."""
+
     facts: list[str] = field(default_factory=list)
     likely: list[str] = field(default_factory=list)
     nodes: list[str] = field(default_factory=list)
+    fix: str = ""
 
 
 class MergeReplayer:
@@ -54,65 +58,66 @@ class MergeReplayer:
         ]
         return folded[:MAX_PATTERNS] or ([own] if own else [])
 
-    def replay(self, root: str, matched: Sequence[str]) -> Replay:
-        replay = Replay(nodes=list(matched))
+    def replay(self, root: str, matched: Sequence[str], account: Account) -> None:
+        account.nodes += matched
         for name in matched:
             if name != root and len(users := self.users[name, DATA]) > 1:
-                replay.facts.append(
+                account.facts.append(
                     f"Both merges refuse to fold {self._named([name])}: its value has more than "
                     f"one use, by {self._named(users)}."
                 )
-                replay.nodes += users[:MAX_NAMED]
-                return replay
-        self._modern(root, matched, replay)
-        self._legacy(matched, replay)
-        return replay
+                account.nodes += users[:MAX_NAMED]
+                return
+        self._modern(root, matched, account)
+        self._legacy(matched, account)
 
-    def _modern(self, root: str, matched: Sequence[str], replay: Replay) -> None:
+    def _modern(self, root: str, matched: Sequence[str], account: Account) -> None:
         covered = self._named(matched)
         if len(matched) == 1:
-            replay.facts.append(
+            account.facts.append(
                 f"The modern merge accepts {covered} alone: one node can make no cycle."
             )
             return
         inputs = self._input_chains(matched)
         glued = [name for name in self._operands([root], GLUE) if name in inputs]
         if between := self._behind(inputs, matched):
-            replay.facts.append(
+            account.facts.append(
                 f"The modern merge refuses {covered}: the input chain {self._named(between[:1])} "
                 f"depends on {between[1]}, so one node for them all would make a cycle."
             )
-            replay.nodes += between
+            account.nodes += between
         elif glued and len(inputs) > 1:
-            replay.facts.append(
+            account.facts.append(
                 f"The modern merge of recent versions refuses {covered}: {self._named(glued)} "
                 "supplies the glue, and a TokenFactor would come between it and its user."
             )
-            replay.nodes += glued
+            account.nodes += glued
         else:
-            replay.facts.append(
+            account.facts.append(
                 f"The modern merge accepts {covered}: no input chain depends on them."
             )
 
-    def _legacy(self, matched: Sequence[str], replay: Replay) -> None:
+    def _legacy(self, matched: Sequence[str], account: Account) -> None:
         factors, users = self._chain_users(matched)
         unselected = [name for name in users if name not in self.selected]
         # A log says that a node was visited, not that custom code marked it as selected.
         suspects = unselected if self.exact else [*unselected, *sorted({*users} - {*unselected})]
         rule = "The legacy merge (LLVM 3.x) refuses a node whose chain has an unselected user"
         if not suspects and not factors:
-            replay.facts.append(f"{rule}, and this DAG shows none.")
-            replay.likely.append("The user was made after this dump, or is not part of it.")
+            account.facts.append(f"{rule}, and this DAG shows none.")
+            account.likely.append("The user was made after this dump, or is not part of it.")
             return
         behind = f", behind {self._named(factors)}" if factors and suspects else ""
-        replay.nodes += factors[:MAX_NAMED] + suspects[:MAX_NAMED]
+        account.nodes += factors[:MAX_NAMED] + suspects[:MAX_NAMED]
         if self.exact and suspects:
-            replay.facts.append(f"{rule}, and that is so of {self._named(suspects)}{behind}.")
+            account.facts.append(f"{rule}, and that is so of {self._named(suspects)}{behind}.")
         else:
             used = self._named(suspects or factors)
-            replay.facts.append(f"{rule}, cycle or no cycle. This chain is used by {used}{behind}.")
+            account.facts.append(
+                f"{rule}, cycle or no cycle. This chain is used by {used}{behind}."
+            )
         blamed = (suspects if self.exact else factors + suspects) or factors
-        replay.likely.append(
+        account.likely.append(
             f"Custom selection left {' or '.join(blamed[:MAX_NAMED])} unmarked, or replaced it "
             "and left the old node in the DAG, dead but still using the chain."
         )
@@ -167,7 +172,4 @@ class MergeReplayer:
         ]
 
     def _named(self, names: Sequence[str]) -> str:
-        shown = [f"{name} ({self.nodes[name].opcode})" for name in names[:MAX_NAMED]]
-        if len(names) > MAX_NAMED:
-            shown.append(f"{len(names) - MAX_NAMED} more")
-        return " and ".join(shown)
+        return listing([label(self.nodes[name]) for name in names])

@@ -10,24 +10,27 @@ returns. One that may end in an indirect branch can have any successors.
 
 from collections.abc import Iterator
 
-from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineBlock
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.keys import opcode_family
 from dagfuzz.oracles.analysis.machine_code import (
-    Place,
-    Role,
-    block_index,
+    Location,
     blocks_of,
+    in_code,
+    last_of,
+    last_sequence_mark,
+)
+from dagfuzz.oracles.analysis.opcodes import (
+    START,
+    Role,
     branch_targets,
-    excerpt,
-    first_of_each_kind,
-    has_whole_function,
     names_jump_table,
     role_of,
+    sequence_role,
 )
-from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle
+from dagfuzz.oracles.oracle import Oracle, has_whole_function
+from dagfuzz.oracles.stages import MAX_IN_CODE, distinct
 
 NAME = "block"
 
@@ -44,13 +47,9 @@ _KEEP_IN_STEP = (
 )
 
 
-def check(trace: Trace) -> list[Violation]:
-    return first_of_each_kind(_check_blocks(trace))
-
-
 def _has_edge_or_sequence(trace: Trace) -> bool:
     blocks = blocks_of(trace)
-    return any(block.successors or _last_sequence_mark(block, trace.target) for block in blocks)
+    return any(b.successors or last_sequence_mark(last_of(b), trace.target) for b in blocks)
 
 
 def _check_blocks(trace: Trace) -> Iterator[Violation]:
@@ -65,13 +64,13 @@ def _check_exits(
     trace: Trace, block: MachineBlock, following: str, by_name: dict[str, MachineBlock]
 ) -> Iterator[Violation]:
     facts = trace.target
-    last = Place(block, len(block.instructions) - 1)
+    last = last_of(block)
     ending = role_of(last.instruction, facts) if block.instructions else Role.PLAIN
     for position in reversed(range(len(block.instructions))):
-        place = Place(block, position)
+        place = Location(block, position)
         if role_of(place.instruction, facts) not in (Role.BRANCH, Role.JUMP):
             break
-        for target in branch_targets(place.instruction):
+        for target in branch_targets(place.instruction, facts):
             if target not in block.successors:
                 message = f"{place.opcode} branches to {target}, which is no successor of"
                 says = "MBB exits via jump or conditional branch, but its target isn't a CFG "
@@ -100,7 +99,7 @@ def _check_exits(
             break
 
 
-def _check_fall_through(trace: Trace, last: Place, following: str) -> Iterator[Violation]:
+def _check_fall_through(trace: Trace, last: Location, following: str) -> Iterator[Violation]:
     """The block ends in a branch that is no known barrier, and its next block is not listed."""
     facts = trace.target
     is_conditional = any(
@@ -126,15 +125,15 @@ def _check_fall_through(trace: Trace, last: Place, following: str) -> Iterator[V
 def _check_returns(trace: Trace, by_name: dict[str, MachineBlock]) -> Iterator[Violation]:
     """Follows each sequence that is open at the end of its block until something closes it."""
     facts = trace.target
-    marks = {name: _last_sequence_mark(block, facts) for name, block in by_name.items()}
+    marks = {name: last_sequence_mark(last_of(block), facts) for name, block in by_name.items()}
     seen: set[str] = set()
     for start in marks.values():
-        if not start or not start.opcode.startswith(facts.sequence_starts):
+        if not start or sequence_role(start.opcode, facts) != START:
             continue
         pending = [start.block]
         while pending:
             block = pending.pop()
-            last = Place(block, len(block.instructions) - 1)
+            last = last_of(block)
             if block.instructions and role_of(last.instruction, facts) is Role.RETURN:
                 yield _violation(
                     trace,
@@ -152,38 +151,22 @@ def _check_returns(trace: Trace, by_name: dict[str, MachineBlock]) -> Iterator[V
             pending += (by_name[name] for name in fresh)
 
 
-def _last_sequence_mark(block: MachineBlock, facts: TargetFacts) -> Place | None:
-    marks = facts.sequence_starts + facts.sequence_ends
-    for position in reversed(range(len(block.instructions))):
-        if block.instructions[position].opcode.startswith(marks):
-            return Place(block, position)
-    return None
-
-
 def _violation(
     trace: Trace,
     rule: str,
-    place: Place,
+    place: Location,
     message: str,
     says: str,
     fix: str = _KEEP_IN_STEP,
-    cause: Place | None = None,
+    cause: Location | None = None,
 ) -> Violation:
     """The message is completed with the name of the block."""
     block = place.block
     notes = [(cause, "is never closed")] if cause else []
     notes.append((place, f"successors: {', '.join(block.successors) or 'none'}"))
-    return Violation(
-        NAME,
-        rule,
-        f"{message} {block.name}.",
-        MACHINE_CODE,
-        block=block_index(trace, block),
-        excerpt=excerpt(*notes),
-        llvm_says=f"Bad machine code: {says}",
-        fix=fix,
-        key=opcode_family(place.opcode),
-    )
+    message, says = f"{message} {block.name}.", f"Bad machine code: {says}"
+    found = Violation(NAME, rule, message, llvm_says=says, fix=fix, key=opcode_family(place.opcode))
+    return in_code(trace, found, *notes)
 
 
 ORACLE = Oracle(
@@ -191,7 +174,7 @@ ORACLE = Oracle(
     "A block's successors are where it can go, and no call sequence is open at a return.",
     "a whole machine function",
     has_whole_function,
-    check,
+    lambda trace: distinct(_check_blocks(trace), MAX_IN_CODE),
     reads_dags=False,
     has_subject=_has_edge_or_sequence,
 )

@@ -14,22 +14,17 @@ saw the read and let it pass.
 import re
 from collections.abc import Iterator
 
+from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import (
-    Place,
-    block_index,
-    branch_targets,
-    excerpt,
-    first_of_each_kind,
-    has_whole_function,
-    is_call,
-    register_kind,
-)
-from dagfuzz.oracles.analysis.register_flow import Read, RegisterFlow, flow_of, lost_its_marks
-from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle
+from dagfuzz.oracles.analysis.machine_code import Location, in_code, last_of, register_kind
+from dagfuzz.oracles.analysis.opcodes import branch_targets, is_call, sequence_role
+from dagfuzz.oracles.analysis.register_flow import Read, RegisterFlow, lost_its_marks
+from dagfuzz.oracles.oracle import Oracle, has_whole_function
+from dagfuzz.oracles.stages import MAX_IN_CODE, distinct
 
 NAME = "physreg-defined"
 UNDEFINED = "Bad machine code: Using an undefined physical register"
@@ -38,13 +33,13 @@ UNDEFINED = "Bad machine code: Using an undefined physical register"
 def check(trace: Trace) -> Iterator[Violation]:
     function = trace.machine
     assert function
-    flow = flow_of(function, trace.target)
+    flow = analysis_of(trace).flow
     if not flow.undefined:
         return
     results = _result_registers(function, flow)
     reads = flow.undefined
     if lost_its_marks(function):
-        reads = [read for read in reads if _is_branch_reading_result(read, results)]
+        reads = [read for read in reads if _is_branch_reading_result(read, results, flow.facts)]
     elif not trace.target.reserved:
         reads = _without_excuse(function, flow, results)
     if _passed_verifier(trace):
@@ -52,49 +47,49 @@ def check(trace: Trace) -> Iterator[Violation]:
         reads = [read for read in reads if read.register in held]
     if _reads_named_register(trace):
         reads = [read for read in reads if read.sees or read.place.opcode != "COPY"]
-    yield from first_of_each_kind(_violation(trace, read, results) for read in reads)
+    yield from distinct((_violation(trace, read, results) for read in reads), MAX_IN_CODE)
 
 
 def reads_a_register(trace: Trace) -> bool:
-    return bool(trace.machine and flow_of(trace.machine, trace.target).reads)
+    return bool(analysis_of(trace).flow.reads)
 
 
 def _result_registers(function: MachineFunction, flow: RegisterFlow) -> set[str]:
     """The live-outs. Since LLVM 3.3 they show only as what the returns read."""
     results = set(function.live_outs)
     for block in function.blocks:
-        reads = flow.reads.get((block.name, len(block.instructions) - 1), ())
-        if reads and not block.successors and not is_call(block.instructions[-1]):
+        reads = flow.reads.get(last_of(block), ())
+        if reads and not block.successors and not is_call(block.instructions[-1], flow.facts):
             results.update(r.register for r in reads if r.sees and r.sees.place.opcode == "COPY")
     return results
 
 
-def _is_branch_reading_result(read: Read, results: set[str]) -> bool:
-    return read.register in results and bool(branch_targets(read.place.instruction))
+def _is_branch_reading_result(read: Read, results: set[str], facts: TargetFacts) -> bool:
+    return read.register in results and bool(branch_targets(read.place.instruction, facts))
 
 
 def _without_excuse(function: MachineFunction, flow: RegisterFlow, results: set[str]) -> list[Read]:
     """The undefined reads that no unknown fact about the target could make legal."""
     # A register that needs no definition on entry, or that a call sequence moves, is reserved.
-    sequence = flow.facts.sequence_starts + flow.facts.sequence_ends
+    facts = flow.facts
     reserved = {
         read.register
         for read in flow.undefined
         if (read.place.block is function.blocks[0] and not read.sees)
-        or read.place.opcode.startswith(sequence)
+        or sequence_role(read.place.opcode, facts)
     }
     # One that a branch tests is not. Nor is one that carries an argument or a result, although
-    # AMDGPU passes some reserved ones on, and reads them anywhere.
+    # a target may pass some reserved ones on, and read them anywhere.
     defined = [(w, read) for w in flow.writes if not w.dead for read in w.readers]
     flags = {
         read.register
         for write, read in defined
-        if write.place.opcode and branch_targets(read.place.instruction)
+        if write.place.opcode and branch_targets(read.place.instruction, facts)
     }
     passed = results | {
         read.register
         for write, read in defined
-        if write.place.opcode == "COPY" and is_call(read.place.instruction)
+        if write.place.opcode == "COPY" and is_call(read.place.instruction, facts)
     }
     # A value that nothing reads by its own name may be read by the name of a part of it.
     unread: dict[str, int] = {}
@@ -105,15 +100,15 @@ def _without_excuse(function: MachineFunction, flow: RegisterFlow, results: set[
 
     def is_proved(read: Read) -> bool:
         register, (block, position), _ = read
-        if _is_branch_reading_result(read, live_outs):
+        if _is_branch_reading_result(read, live_outs, facts):
             return True
         if register in reserved or unread.get(block.name, position) < position:
             return False
         instruction = read.place.instruction
         if register in flags:
-            return _is_implicit(read) or bool(branch_targets(instruction))
+            return _is_implicit(read) or bool(branch_targets(instruction, facts))
         return register in passed and (
-            is_call(instruction) or position == len(block.instructions) - 1
+            is_call(instruction, facts) or position == len(block.instructions) - 1
         )
 
     return list(filter(is_proved, flow.undefined))
@@ -136,15 +131,10 @@ def _is_implicit(read: Read) -> bool:
 
 def _is_never_set(trace: Trace, read: Read) -> bool:
     """Whether this is a special register that the whole function takes for granted."""
-    assert trace.machine
-    if (
-        not _is_implicit(read)
-        or is_call(read.place.instruction)
-        or read.register in trace.target.status
-    ):
+    if not _is_implicit(read) or is_call(read.place.instruction, trace.target):
         return False
-    writes = flow_of(trace.machine, trace.target).writes
-    return all(write.register != read.register for write in writes)
+    written = (write.register for write in analysis_of(trace).flow.writes)
+    return read.register not in trace.target.status and read.register not in written
 
 
 def _violation(trace: Trace, read: Read, results: set[str]) -> Violation:
@@ -153,7 +143,7 @@ def _violation(trace: Trace, read: Read, results: set[str]) -> Violation:
     key = f"{opcode_family(opcode)} {register_kind(register, trace.target)}"
     likely: tuple[str, ...] = ()
     if write is None:
-        rule, cause = "no-definition", Place(place.block, -1)
+        rule, cause = "no-definition", Location(place.block, -1)
         why, note = "nothing in the block defines it and it is not live-in", f"no {register}"
         fix = (
             f"Define {register} first, with a CopyToReg glued to {opcode}. If its value comes from "
@@ -179,7 +169,7 @@ def _violation(trace: Trace, read: Read, results: set[str]) -> Violation:
             f"Glue the CopyFromReg to the node that defines {register}. If that is the caller or "
             f"another block, add {register} to the live-ins of {block} (addLiveIn)."
         )
-    if _is_branch_reading_result(read, results):
+    if _is_branch_reading_result(read, results, trace.target):
         rule, key = "branch-reads-result", opcode_family(opcode)
         why += f". {register} is the function's live-out, which only a return has reason to read"
         declared = trace.target.instructions.get(opcode)
@@ -189,18 +179,9 @@ def _violation(trace: Trace, read: Read, results: set[str]) -> Violation:
             likely = (f"{opcode} is flagged isReturn: up to LLVM 3.2 each return reads live-outs.",)
         fix = f"Flag {opcode} isBranch (with isTerminator, and isBarrier if it always jumps), "
         fix += "not isReturn."
-    return Violation(
-        NAME,
-        rule,
-        f"{opcode} in {block} reads {register}, but {why}.",
-        MACHINE_CODE,
-        block=block_index(trace, place.block),
-        excerpt=excerpt((cause, note), (place, f"reads {register}")),
-        llvm_says=UNDEFINED,
-        fix=fix,
-        likely=likely,
-        key=key,
-    )
+    message = f"{opcode} in {block} reads {register}, but {why}."
+    found = Violation(NAME, rule, message, llvm_says=UNDEFINED, fix=fix, likely=likely, key=key)
+    return in_code(trace, found, (cause, note), (place, f"reads {register}"))
 
 
 ORACLE = Oracle(

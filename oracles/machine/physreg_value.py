@@ -21,22 +21,14 @@ from dagfuzz.model.dag import Node
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import (
-    block_index,
-    excerpt,
-    first_of_each_kind,
-    has_whole_function,
-    is_call,
-    register_kind,
-)
-from dagfuzz.oracles.analysis.register_edges import (
-    register_edges,
-    scheduled_nodes,
-)
+from dagfuzz.oracles.analysis.machine_code import in_code, register_kind
+from dagfuzz.oracles.analysis.opcodes import is_call
+from dagfuzz.oracles.analysis.register_edges import register_edges, scheduled_nodes
 from dagfuzz.oracles.analysis.register_flow import lost_its_marks
 from dagfuzz.oracles.machine.clobbers import Clobber, ClobberSearch
 from dagfuzz.oracles.machine.physreg_defined import UNDEFINED, reads_a_register
-from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, Oracle, has_schedule
+from dagfuzz.oracles.oracle import SCHEDULE, Oracle, has_schedule, has_whole_function
+from dagfuzz.oracles.stages import MAX_IN_CODE, distinct, label
 
 NAME = "physreg-value"
 _BY_SCHEDULER = "by a scheduled node"
@@ -44,9 +36,9 @@ _BY_SCHEDULER = "by a scheduled node"
 
 def check(trace: Trace) -> list[Violation]:
     if trace.machine and has_whole_function(trace) and not lost_its_marks(trace.machine):
-        clobbers = ClobberSearch(trace, trace.machine).clobbers()
-        return first_of_each_kind(_violation(trace, clobber) for clobber in clobbers)
-    return first_of_each_kind(_overlapping_flags(trace))
+        clobbers = ClobberSearch(trace).clobbers()
+        return distinct((_violation(trace, clobber) for clobber in clobbers), MAX_IN_CODE)
+    return distinct(_overlapping_flags(trace), MAX_IN_CODE)
 
 
 def _has_register_value(trace: Trace) -> bool:
@@ -69,31 +61,27 @@ def _violation(trace: Trace, clobber: Clobber) -> Violation:
         )
     else:
         fix = _keep_apart(register, culprit, reader.opcode)
-    return Violation(
+    found = Violation(
         NAME,
         "overwritten",
         f"{reader.opcode} in {reader.block.name} reads {register} for the value {source}, "
         f"but {culprit} overwrites {overwritten} in between.",
-        MACHINE_CODE,
-        nodes,
-        block_index(trace, value.block),
-        excerpt(
-            (value, f"defines {register}"),
-            (writer.place, "overwrites it"),
-            (reader, "reads the wrong value"),
-        ),
+        nodes=nodes,
         llvm_says=UNDEFINED if seen and seen.dead else "",
         fix=fix,
         key=f"{register_kind(register, trace.target)} {_to_blame(trace, clobber)}",
     )
+    notes = (value, f"defines {register}"), (writer.place, "overwrites it")
+    return in_code(trace, found, *notes, (reader, "reads the wrong value"))
 
 
 def _to_blame(trace: Trace, clobber: Clobber) -> str:
     """Which instruction happens to come between is chance, unless no scheduler put it there."""
     writer, reader = clobber.writer.place, clobber.read.place
     if clobber.value.opcode == "COPY":
-        return "for " + ("a call" if is_call(reader.instruction) else opcode_family(reader.opcode))
-    if is_call(writer.instruction):
+        is_argument = is_call(reader.instruction, trace.target)
+        return "for a call" if is_argument else f"for {opcode_family(reader.opcode)}"
+    if is_call(writer.instruction, trace.target):
         return "by a call"
     schedules = (block.schedule for block in trace.blocks if block.schedule)
     if any(node.opcode == writer.opcode for each in schedules for node in scheduled_nodes(each)):
@@ -136,8 +124,8 @@ def _in_schedule(block: int, register: str, value: Node, writer: Node, reader: N
     return Violation(
         NAME,
         "overwritten",
-        f"{reader.name} ({reader.opcode}) wants the {register} of {value.name} ({value.opcode}), "
-        f"but {writer.name} ({writer.opcode}) is scheduled in between and overwrites it.",
+        f"{label(reader)} wants the {register} of {label(value)}, "
+        f"but {label(writer)} is scheduled in between and overwrites it.",
         SCHEDULE,
         (value.name, writer.name, reader.name),
         block,

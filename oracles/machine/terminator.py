@@ -3,9 +3,9 @@
 Sound because every later pass takes a block's first terminator for its end: spills, copies for
 phis and the epilogue go in front of it, and whatever stands behind it runs on one path only.
 
-A dump does not say what is a terminator. An instruction counts as one if it has no result and
-names a successor, or is a known return. It counts as none if it is a copy, moves the stack for a
-call, has a result or stores. In a known back end, so does any other that stands between branches.
+A dump does not say what is a terminator. An instruction that the target does not describe is one if
+it has no result and names a successor, or is a known return. It is none if it is a copy, moves the
+stack for a call, has a result or stores; in a known back end, also if it stands between branches.
 """
 
 from collections.abc import Iterator
@@ -15,24 +15,20 @@ from dagfuzz.model.machine import MachineBlock
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import (
-    Place,
+from dagfuzz.oracles.analysis.machine_code import Location, blocks_of, in_code, last_sequence_mark
+from dagfuzz.oracles.analysis.opcodes import (
+    START,
     Role,
-    block_index,
-    blocks_of,
     branch_targets,
-    excerpt,
-    first_of_each_kind,
     may_leave_block,
     role_of,
+    sequence_role,
 )
-from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle, has_machine_code
+from dagfuzz.oracles.oracle import Oracle, has_machine_code
+from dagfuzz.oracles.stages import MAX_IN_CODE, distinct
 
 NAME = "terminator"
-
-
-def check(trace: Trace) -> list[Violation]:
-    return first_of_each_kind(_check_blocks(trace))
+_LLVM_SAYS = "Bad machine code: Non-terminator instruction after the first terminator"
 
 
 def _check_blocks(trace: Trace) -> Iterator[Violation]:
@@ -43,8 +39,8 @@ def _check_blocks(trace: Trace) -> Iterator[Violation]:
         if first is None:
             continue
         for position in range(first + 1, len(block.instructions)):
-            if _is_plain(Place(block, position), facts):
-                yield _violation(trace, Place(block, first), Place(block, position))
+            if _is_plain(Location(block, position), facts):
+                yield _violation(trace, Location(block, first), Location(block, position))
                 break
 
 
@@ -64,35 +60,26 @@ def _first_terminator(block: MachineBlock, facts: TargetFacts, addressed: set[st
         # A call may name the block that it returns to, or a store its address. Neither branches.
         guessed = role is Role.BRANCH and instruction.opcode not in facts.instructions
         if not guessed or (
-            branch_targets(instruction)[0] in set(block.successors) - addressed
+            branch_targets(instruction, facts)[0] in set(block.successors) - addressed
             and all(operand.kind not in ("mask", "symbol") for operand in instruction.operands)
         ):
             return position
     return None
 
 
-def _is_plain(place: Place, facts: TargetFacts) -> bool:
+def _is_plain(place: Location, facts: TargetFacts) -> bool:
     role = role_of(place.instruction, facts)
     if role is Role.UNKNOWN and facts.jumps:
         is_last = place.position == len(place.block.instructions) - 1
-        return not is_last and not branch_targets(place.instruction)
+        return not is_last and not branch_targets(place.instruction, facts)
     return role is Role.PLAIN
 
 
-def _open_sequence(terminator: Place, facts: TargetFacts) -> Place | None:
-    for position in reversed(range(terminator.position)):
-        place = Place(terminator.block, position)
-        if place.opcode.startswith(facts.sequence_starts):
-            return place
-        if place.opcode.startswith(facts.sequence_ends):
-            break
-    return None
-
-
-def _violation(trace: Trace, terminator: Place, follower: Place) -> Violation:
+def _violation(trace: Trace, terminator: Location, follower: Location) -> Violation:
     branch, name = terminator.opcode, terminator.block.name
     notes = [(terminator, "ends the block"), (follower, "is no terminator")]
-    if start := _open_sequence(terminator, trace.target):
+    start = last_sequence_mark(terminator, trace.target)
+    if start and sequence_role(start.opcode, trace.target) == START:
         rule = "branch-inside-call"
         notes.insert(0, (start, "opens a call sequence"))
         message = (
@@ -111,17 +98,8 @@ def _violation(trace: Trace, terminator: Place, follower: Place) -> Violation:
             f"{branch} is meant to branch in mid-block, use a pseudo and split the block after "
             "selection, in EmitInstrWithCustomInserter."
         )
-    return Violation(
-        NAME,
-        rule,
-        message,
-        MACHINE_CODE,
-        block=block_index(trace, terminator.block),
-        excerpt=excerpt(*notes),
-        llvm_says="Bad machine code: Non-terminator instruction after the first terminator",
-        fix=fix,
-        key=opcode_family(branch),
-    )
+    found = Violation(NAME, rule, message, llvm_says=_LLVM_SAYS, fix=fix, key=opcode_family(branch))
+    return in_code(trace, found, *notes)
 
 
 ORACLE = Oracle(
@@ -129,7 +107,7 @@ ORACLE = Oracle(
     "Only terminators follow a block's first terminator.",
     "machine code",
     has_machine_code,
-    check,
+    lambda trace: distinct(_check_blocks(trace), MAX_IN_CODE),
     reads_dags=False,
     has_subject=_has_terminator,
 )

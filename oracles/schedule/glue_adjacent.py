@@ -18,7 +18,7 @@ _REGISTER_COPY = Node("", "a register copy", ())
 
 def _check(trace: Trace) -> list[Violation]:
     return distinct(
-        in_schedule(found, block, index)
+        in_schedule(found, trace, index)
         for index, block in enumerate(trace.blocks)
         if block.schedule and (found := next(_find(block.schedule), None))
     )
@@ -46,7 +46,7 @@ def _parted(source: Node, between: Sequence[Node], user: Node) -> Violation:
         f"{label(source)} is glued to {label(user)}, but the schedule puts {listing(names)} "
         "between them.",
         nodes=(source.name, *shown, user.name),
-        fix="Make each glued run one scheduling unit, and emit its nodes back to back.",
+        fix="Make each glued sequence one scheduling unit, and emit its nodes back to back.",
     )
 
 

@@ -9,44 +9,43 @@ the place of one that nothing then uses. A fragment is judged on the order of wh
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from dagfuzz.model.dag import CHAIN, GLUE, Dag, Node, Use
-from dagfuzz.model.trace import BlockTrace, Schedule, Trace
+from dagfuzz.model.dag import CHAIN, GLUE, Node, Use
+from dagfuzz.model.trace import Schedule, Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.graph import edge_kind, graph_of
+from dagfuzz.oracles.analysis.context import analysis_of
+from dagfuzz.oracles.analysis.graph import Graph, edge_kind
+from dagfuzz.oracles.analysis.register_edges import scheduled_nodes
 from dagfuzz.oracles.oracle import SCHEDULE, SELECTED, Oracle, has_schedule
 from dagfuzz.oracles.stages import distinct, excerpt, label
 
 
 def _check(trace: Trace) -> list[Violation]:
-    violations = []
-    for index, block in enumerate(trace.blocks):
-        if block.schedule and block.schedule.units:
-            selected = next((dag for dag in block.dags if dag.stage == SELECTED), None)
-            # One misplaced unit breaks many edges, so the first tells all there is to tell.
-            if found := next(_find(block.schedule, selected), None):
-                violations.append(in_schedule(found, block, index))
-    return distinct(violations)
+    # One misplaced unit breaks many edges, so the first tells all there is to tell.
+    return distinct(
+        in_schedule(found, trace, index)
+        for index, block in enumerate(trace.blocks)
+        if block.schedule and block.schedule.units
+        if (found := next(_find(block.schedule, analysis_of(trace).selected(block)), None))
+    )
 
 
-def in_schedule(violation: Violation, block: BlockTrace, index: int) -> Violation:
+def in_schedule(violation: Violation, trace: Trace, index: int) -> Violation:
     """Adds the violation's nodes in the order of the schedule, and as selection left them."""
-    units = block.schedule.units if block.schedule else ()
-    nodes = {n.name: n for unit in units for n in unit.nodes if n.name in violation.nodes}
+    block = trace.blocks[index]
+    assert block.schedule
+    nodes = {n.name: n for n in scheduled_nodes(block.schedule) if n.name in violation.nodes}
     violation = replace(violation, stage=SCHEDULE, block=index, excerpt=excerpt(nodes, nodes))
-    for dag in block.dags:
-        if dag.stage == SELECTED:
-            known = tuple(name for name in graph_of(dag).live if name in violation.nodes)
-            return replace(
-                violation,
-                earlier_stage=SELECTED,
-                earlier_nodes=known,
-                earlier_excerpt=excerpt(dag.nodes, known),
-            )
+    if selected := analysis_of(trace).selected(block):
+        known = tuple(name for name in selected.live if name in violation.nodes)
+        lines = excerpt(selected.nodes, known)
+        return replace(
+            violation, earlier_stage=SELECTED, earlier_nodes=known, earlier_excerpt=lines
+        )
     return violation
 
 
-def _find(schedule: Schedule, selected: Dag | None) -> Iterator[Violation]:
-    nodes = {node.name: node for unit in schedule.units for node in unit.nodes}
+def _find(schedule: Schedule, selected: Graph | None) -> Iterator[Violation]:
+    nodes = {node.name: node for node in scheduled_nodes(schedule)}
     originals = selected.nodes if selected else nodes
     unplaced = set(nodes)
     for unit in schedule.units:
@@ -76,8 +75,8 @@ def _may_be_clone(source: Node, user: Node) -> bool:
     return sets_register and CHAIN not in source.types and GLUE not in source.types
 
 
-def _left_out(selected: Dag, nodes: Mapping[str, Node]) -> Iterator[Violation]:
-    live = graph_of(selected).live
+def _left_out(selected: Graph, nodes: Mapping[str, Node]) -> Iterator[Violation]:
+    live = selected.live
     absent = [node for name, node in live.items() if name not in nodes and node.operands]
     if not absent:
         return

@@ -6,7 +6,7 @@ from dagfuzz.model.dag import Dag
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import ORACLES, Oracle, check_trace, register_oracle
-from dagfuzz.oracles.analysis.graph import graph_of
+from dagfuzz.oracles.analysis.context import analysis_of
 
 
 def test_an_empty_trace_is_checked_by_nothing():
@@ -41,7 +41,17 @@ def test_an_oracle_of_ones_own():
 
 
 def test_stages_that_share_their_nodes_share_one_walk():
-    dag = trace_of("t1: ch = XISD::RET t0").blocks[0].dags[0]
-    first, second = graph_of(dag), graph_of(Dag(dag.nodes, dag.root, "Legalized"))
-    assert first.live is second.live
-    assert (first.stage, second.stage) == ("Initial", "Legalized")
+    trace = trace_of("t1: ch = XISD::RET t0")
+    [block] = trace.blocks
+    block.dags += (Dag(block.dags[0].nodes, "t1", stage) for stage in ("Legalized", "Selected"))
+    graphs = analysis_of(trace).graphs[block]
+    assert graphs is analysis_of(trace).graphs[block]
+    assert [graph.stage for graph in graphs] == ["Initial", "Selected"]
+
+
+def test_a_trace_that_was_changed_is_analysed_afresh():
+    trace = trace_of("t1: ch = XISD::RET t0")
+    assert analysis_of(trace).graphs
+    trace.blocks[0].dags = trace_of("t1: ch = TokenFactor t1").blocks[0].dags
+    assert [each.oracle for each in check_trace(trace).violations] == ["acyclic"]
+    assert trace.analysis is None

@@ -1,6 +1,7 @@
-"""A block's final schedule. `SU(n):` shows the last node of a run, and the others follow it."""
+"""A block's final schedule. `SU(n):` shows the last of its glued nodes, and the others follow."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 from dagfuzz.formats.dag.node import NODES, print_node
@@ -16,24 +17,18 @@ _NUMBERS = Memo(lambda text: int(text[3:]) if re.fullmatch(r"SU\(\d{1,9}", text)
 def read_units(lines: Iterable[str]) -> tuple[Unit, ...]:
     """From lines without indentation or annotations, none of them blank."""
     units: list[Unit] = []
-    glued: list[Node] = []  # to the latest unit
+    glued: defaultdict[int, list[Node]] = defaultdict(list)  # by the position of their unit
     for line in lines:
         head, _, rest = line.partition("): ")
         number = _NUMBERS[head] if line[0] == "S" else None
         if number is None:
             if units and (node := NODES[line]):
-                glued.append(node)
+                glued[len(units) - 1].append(node)
         elif (node := NODES[rest]) or rest == REGISTER_COPY:
-            if glued:
-                units[-1], glued = _with_glued(units[-1], glued), []
             units.append(tuple.__new__(Unit, (number, (node,) if node else ())))
-    if glued:
-        units[-1] = _with_glued(units[-1], glued)
+    for at, nodes in glued.items():
+        units[at] = Unit(units[at].number, (*nodes, *units[at].nodes))
     return tuple(units)
-
-
-def _with_glued(unit: Unit, glued: list[Node]) -> Unit:
-    return Unit(unit.number, (*glued, *unit.nodes))
 
 
 def print_schedule(schedule: Schedule) -> str:

@@ -44,7 +44,7 @@ _LEFT_OUT = ("DBG_", "BUNDLE")
 
 
 @dataclass
-class _Block:
+class _OpenBlock:
     header: MachineBlock
     instructions: list[MachineInstruction] = field(default_factory=list)
     successors: tuple[str, ...] = ()
@@ -65,7 +65,7 @@ def read_machine_function(text: str) -> MachineFunction:
     """It is complete if it has its first and last lines, and every block that it names."""
     name = None
     live: dict[str, tuple[str, ...]] = {"Ins": (), "Outs": ()}
-    blocks: list[_Block] = []
+    blocks: list[_OpenBlock] = []
     ended = False
     understood = True
     if "0B" in text:
@@ -74,7 +74,7 @@ def read_machine_function(text: str) -> MachineFunction:
         if blocks and line[0] in "%$" and line[1:4] != "bb." and line[-1] != "{":
             understood &= _add_instruction(blocks[-1], line)  # most lines
         elif header := BLOCK_HEADER.match(line):
-            blocks.append(_Block(_block_header(header)))
+            blocks.append(_OpenBlock(_block_header(header)))
         elif FUNCTION_END.match(line):
             ended = True
             break
@@ -131,7 +131,7 @@ def _block_header(header: re.Match[str]) -> MachineBlock:
     return MachineBlock(f"bb.{header['number']}", label=label[1:], attributes=tuple(attributes))
 
 
-def _add_line(block: _Block, line: str) -> bool:
+def _add_line(block: _OpenBlock, line: str) -> bool:
     """False for a line that is not machine code."""
     if listed := _LIST.match(line):
         if listed["live_ins"]:
@@ -143,7 +143,7 @@ def _add_line(block: _Block, line: str) -> bool:
     return _add_instruction(block, line.removeprefix("* ").removesuffix(" {"))
 
 
-def _add_instruction(block: _Block, line: str) -> bool:
+def _add_instruction(block: _OpenBlock, line: str) -> bool:
     instruction = read_instruction(line)
     if instruction and not instruction.opcode.startswith(_LEFT_OUT):
         block.instructions.append(instruction)

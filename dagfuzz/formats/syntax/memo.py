@@ -7,7 +7,7 @@ Value = TypeVar("Value")
 
 # Characters of text that one cache may hold. Whole lines seldom recur beyond their own function.
 _BUDGET = 200_000
-RECURRING = 800_000  # for parts that are dear to parse, and that many functions have
+RECURRING = 800_000  # for parts that are expensive to parse, and that many functions have
 _ENTRY_COST = 64  # so that short texts cannot fill it with entries
 
 

@@ -33,12 +33,8 @@ def _read(text: str) -> tuple[MemoryOperand, ...]:
     )
 
 
-_MEMORY = Memo(_read, RECURRING)
-
-
-def read_memory_operands(text: str) -> tuple[MemoryOperand, ...]:
-    """Every memory operand in a node's detail, or in what follows `::` in an instruction."""
-    return _MEMORY[text]
+# Every memory operand in a node's detail, or in what follows `::` in an instruction.
+read_memory_operands = Memo(_read, RECURRING).__getitem__
 
 
 def print_memory_operand(memory: MemoryOperand) -> str:

@@ -10,7 +10,7 @@ from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
-from dagfuzz.oracles.analysis.machine_code import Role, role_of
+from dagfuzz.oracles.analysis.opcodes import Role, role_of
 from dagfuzz.oracles.analysis.targets import facts_for, guess_facts
 
 MACHINE_ORACLES = ["terminator", "physreg-value", "physreg-defined", "block"]

@@ -11,23 +11,11 @@ from collections import Counter
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction, MachineInstruction
 from dagfuzz.model.source import Source, SourceEffect
-from dagfuzz.oracles.analysis.machine_code import fits
-from dagfuzz.oracles.analysis.tracking.emission import code_of, is_call_instruction, symbols_in
-from dagfuzz.oracles.analysis.tracking.model import (
-    ACCESS,
-    ASM,
-    CALL,
-    SOURCE,
-    Effect,
-    History,
-    Mishap,
-    Piece,
-    Stage,
-    Tag,
-    is_ordered,
-    overlap,
-    tag_of,
-)
+from dagfuzz.oracles.analysis.machine_code import locations_in, symbols_in
+from dagfuzz.oracles.analysis.opcodes import fits, is_call
+from dagfuzz.oracles.analysis.tracking.accesses import Tag, is_ordered, overlap, tag_of
+from dagfuzz.oracles.analysis.tracking.history import Change, Effect, EffectKind, History
+from dagfuzz.oracles.analysis.tracking.stage import Piece, Stage
 from dagfuzz.oracles.oracle import MACHINE_CODE
 
 # A back end may do the work of these in place.
@@ -39,20 +27,18 @@ _LIBRARY = re.compile(
 _WORD = re.compile(r"[-\w$]+(?:\.[-\w$]+)*")
 
 
-def follow_source(
-    source: Source, machine: MachineFunction, facts: TargetFacts, accesses: bool = True
+def follow_from_ir(
+    source: Source, machine: MachineFunction, facts: TargetFacts, accesses: bool
 ) -> list[History]:
     """A history of two stages for each block of the IR that has effects."""
-    function = _Function(source, machine, facts)
+    if not any(source.blocks.values()):
+        return []
+    index = _CodeIndex(source, machine, facts)
     labels = {block.label for block in machine.blocks}
     return [
-        function.history(
-            [each for each in effects if accesses or not each.memory],
-            entry=number == 0,
-            present=number == 0 or label in labels,
-        )
+        index.history(written, entry=number == 0, present=number == 0 or label in labels)
         for number, (label, effects) in enumerate(source.blocks.items())
-        if effects
+        if (written := [each for each in effects if accesses or not each.memory])
     ]
 
 
@@ -65,18 +51,20 @@ def _address(effect: SourceEffect) -> object:
     return effect.memory and (effect.place, effect.memory.loads, effect.memory.stores)
 
 
-class _Function:
+class _CodeIndex:
     def __init__(self, source: Source, machine: MachineFunction, facts: TargetFacts) -> None:
         self.facts = facts
-        self.code = code_of(machine.blocks)
-        self.written = Counter(_name(each) for block in source.blocks.values() for each in block)
+        self.code = locations_in(machine.blocks)
+        effects = [each for block in source.blocks.values() for each in block]
+        self.written = Counter(map(_name, effects))
+        self.addresses = Counter(map(_address, effects))
         self.found: dict[Tag | str, list[Piece]] = {}
         self.calls = 0
         self.words: set[str] = set()
-        self.has_stray_access = self.has_library_call = False
-        for site, (_, _, instruction) in self.code.items():
-            self._note(site, instruction)
-        callees = [e.callee for block in source.blocks.values() for e in block if e.kind == CALL]
+        self.has_stray_access = self.has_libcall = False
+        for at, location in enumerate(self.code):
+            self._note(str(at), location.instruction)
+        callees = [each.callee for each in effects if each.kind == "call"]
         self.has_stray_call = self._has_stray_call(callees)
         # What follows an inlined call is gone too, if the callee does not return.
         self.has_inlined_call = facts.inlines_calls and any(
@@ -85,12 +73,8 @@ class _Function:
         # A pass may give an access the pointer of another with its address, and so that one's tag.
         self.hiding = Counter(
             _address(each)
-            for block in source.blocks.values()
-            for each in block
+            for each in effects
             if each.memory and (_name(each) not in self.found or self.written[_name(each)] > 1)
-        )
-        self.addresses = Counter(
-            _address(each) for block in source.blocks.values() for each in block
         )
 
     def _note(self, site: str, instruction: MachineInstruction) -> None:
@@ -101,15 +85,15 @@ class _Function:
             )
         if instruction.opcode.startswith("INLINEASM"):
             if "[sideeffect]" in instruction.text:
-                self.found.setdefault(ASM, []).append(Piece(site))
+                self.found.setdefault("asm", []).append(Piece(site))
             return
         symbols = symbols_in(instruction)
-        self.has_library_call |= any(symbol[0] != "@" for symbol in symbols if symbol)
-        for symbol in symbols:
+        for symbol in filter(None, symbols):
+            self.has_libcall |= symbol[0] != "@"
             self.words.update(_WORD.findall(symbol))
-        if is_call_instruction(instruction):
+        if is_call(instruction, self.facts):
             self.calls += 1
-            self.found.setdefault(symbols[0] if symbols else CALL, []).append(Piece(site))
+            self.found.setdefault(symbols[0] if symbols else "call", []).append(Piece(site))
 
     def _names(self, callee: str) -> bool:
         """Whether the code mentions a callee, perhaps with a prefix of its object format."""
@@ -120,14 +104,15 @@ class _Function:
         others = sum(
             len(pieces)
             for name, pieces in self.found.items()
-            if isinstance(name, str) and (name == CALL or (name[:1] == "@" and name not in callees))
+            if isinstance(name, str)
+            and (name == "call" or (name[:1] == "@" and name not in callees))
         )
         return others > sum(callee not in self.found and self._names(callee) for callee in callees)
 
     def history(self, written: list[SourceEffect], entry: bool, present: bool) -> History:
-        ir = Stage(SOURCE, lines={str(index): each.text for index, each in enumerate(written)})
-        code = Stage(MACHINE_CODE, code=self.code)
-        history = History(None, [], [ir, code])
+        ir = Stage("IR", self.facts, lines=[each.text for each in written])
+        code = Stage(MACHINE_CODE, self.facts, ir, code=self.code)
+        history = History(None, [ir, code])
         here = Counter(map(_name, written))
         seen: Counter[Tag | str] = Counter()
         calls = 0
@@ -137,16 +122,18 @@ class _Function:
             history.before.append((1 << index) - 1)
             ir.pieces[index] = [Piece(effect.site, each.memory)]
             seen[name] += 1
-            calls += effect.kind == CALL and effect.required
+            calls += effect.kind == "call" and effect.required
             found = self.found.get(name, []) if not each.memory or each.memory.base else []
             if each.memory and found and self._is_its_own(each, found):
                 code.pieces[index] = found
-            elif effect.ordered and name != CALL and len(found) == here[name] == self.written[name]:
+            elif (
+                effect.ordered and name != "call" and len(found) == here[name] == self.written[name]
+            ):
                 code.pieces[index] = [found[seen[name] - 1]]
-            elif present and self._is_lost(each, seen[name] if entry else 1, calls if entry else 1):
-                history.mishaps.append(Mishap("lost", index, code, ir))
+            elif present and self._is_gone(each, seen[name] if entry else 1, calls if entry else 1):
+                history.changes.append(Change("gone", index, code))
             elif found or effect.required:
-                history.untracked[index] = "cannot be told apart in the machine code"
+                history.ambiguous[index] = "cannot be told apart in the machine code"
         return history
 
     def _is_its_own(self, effect: SourceEffect, found: list[Piece]) -> bool:
@@ -159,7 +146,7 @@ class _Function:
         is_no_larger = len(parts) == 1 or size <= (memory.size or 0)
         return is_no_larger and all(overlap(part, memory) for part in parts)
 
-    def _is_lost(self, effect: SourceEffect, alike: int, calls: int) -> bool:
+    def _is_gone(self, effect: SourceEffect, alike: int, calls: int) -> bool:
         """Whether the code has too few of an effect that is the `alike`-th of its name."""
         found = len(self.found.get(_name(effect), ()))
         if _may_go(effect, self.facts) or self.has_inlined_call:
@@ -167,11 +154,9 @@ class _Function:
         if effect.memory:
             plain_volatile = effect.memory.volatile and not effect.memory.ordering
             shared = self.addresses[_address(effect)] > 1
-            hidden = (
-                shared or not effect.memory.base or self.has_stray_access or self.has_library_call
-            )
+            hidden = shared or not effect.memory.base or self.has_stray_access or self.has_libcall
             return plain_volatile and not found and not hidden
-        if effect.kind == ASM:
+        if effect.kind == "asm":
             return found < alike
         return self.calls < calls or not (self._names(effect.callee) or self.has_stray_call)
 
@@ -187,9 +172,10 @@ def _effect(index: int, written: SourceEffect, facts: TargetFacts) -> Effect:
     memory = written.memory
     if memory is None:
         certain = not _may_go(written, facts)
-        return Effect(written.kind, str(index), index, certain, certain, name=written.callee)
+        kind: EffectKind = "asm" if written.kind == "asm" else "call"
+        return Effect(kind, str(index), index, certain, certain, name=written.callee)
     ordered = is_ordered(memory)
-    effect = Effect(ACCESS, str(index), index, ordered, ordered, memory, written.place)
+    effect = Effect("access", str(index), index, ordered, ordered, memory, written.place)
     if written.may_alias and written.place:
         effect.open_root = written.place.root
     return effect

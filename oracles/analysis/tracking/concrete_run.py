@@ -4,18 +4,15 @@ No combine may change what the block does on any input. So if something sees a b
 different without certain stores, one of them has to stay.
 """
 
+from collections import defaultdict
 from typing import Literal, NamedTuple
 
-from dagfuzz.model.dag import CHAIN, Node, Use
-from dagfuzz.oracles.analysis.tracking.model import Stage
-from dagfuzz.oracles.analysis.tracking.nodes import (
-    STACK_SLOT,
-    address_operand,
-    is_call,
-    is_va_operation,
-    place_of,
-)
-from dagfuzz.oracles.analysis.tracking.sample_values import Values, bits_of, made_up
+from dagfuzz.model.dag import CHAIN, Node
+from dagfuzz.oracles.analysis.graph import upstream
+from dagfuzz.oracles.analysis.opcodes import VA_OPERATIONS
+from dagfuzz.oracles.analysis.operands import STACK_SLOT, address_operand, bits_of, place_of
+from dagfuzz.oracles.analysis.tracking.concrete_values import ConcreteValues, made_up
+from dagfuzz.oracles.analysis.tracking.stage import Stage
 
 ByteOrder = Literal["little", "big"]
 
@@ -24,64 +21,46 @@ _ARGUMENT = "%fixed-stack"
 OPAQUE = -1  # a defined byte that cannot be worked out, as of a float or of a target's own node
 
 
-class Write(NamedTuple):
+class StoredByte(NamedTuple):
     site: str  # empty for what a byte held before the block or the last call
     value: int | None
-    earlier: "Write | None" = None
+    earlier: "StoredByte | None" = None
 
 
 class Sighting(NamedTuple):
     """A byte that is looked at after it was written."""
 
     address: int
-    last: Write
+    last: StoredByte
     reader: str  # the load that sees it; empty for a callee, or for whatever follows the block
 
 
-class _Races:
-    """A DAG may leave two conflicting nodes unordered. Then no one run says what it must do."""
-
-    def __init__(self) -> None:
-        self.found = False
-        self._bit = 1  # of the current node
-        self._upstream: dict[str, int] = {}
-        self._seen = 0  # the current node and all that it depends on
-        self._readers: dict[int | None, int] = {}
-        self._writers: dict[int | None, int] = {}
-
-    def reach(self, node: Node) -> None:
-        self._seen = self._bit = self._bit << 1
-        for operand in node.operands:
-            if isinstance(operand, Use):
-                self._seen |= self._upstream.get(operand.node, 0)
-        self._upstream[node.name] = self._seen
-
-    def touch(self, address: int | None, writes: bool) -> None:
-        """None stands for all memory, which a call writes and every access reads."""
-        rivals = self._writers.get(address, 0) | (self._readers.get(address, 0) if writes else 0)
-        self.found |= bool(rivals & ~self._seen)
-        mine = self._writers if writes else self._readers
-        mine[address] = mine.get(address, 0) | self._bit
-
-
-class Sample:
+class ConcreteRun:
     """On this input a callee rewrites all memory but the stack slots."""
 
     def __init__(self, stage: Stage, byte_order: ByteOrder) -> None:
         self.sightings: dict[str, list[Sighting]] = {}  # by the last writer
-        self.addresses: dict[str, int] = {}  # of the nodes that access memory
-        self._nodes, self._byte_order, self._values = stage.nodes, byte_order, Values()
-        self._written: dict[int, Write] = {}
+        self.spans: dict[str, range] = {}  # the addresses that each node accesses
+        self._stage, self._byte_order, self._values = stage, byte_order, ConcreteValues()
+        self._written: dict[int, StoredByte] = {}
         self._visible: set[int | None] = {None}  # what is in no slot, and the slots that escaped
         self._calls = 0
         self._blurred: int | None = None  # `_calls` at the last store to an unknown address
-        self._races = _Races()
+        self._bit = {name: 1 << at for at, name in enumerate(stage.nodes)}
+        self._upstream = upstream(stage.nodes, self._bit)
+        self._touched: defaultdict[tuple[int | None, bool], int] = defaultdict(int)
+        self._has_race = False
         for node in stage.nodes.values():
-            self._races.reach(node)
             self._run(node)
         self._show({None})
-        if self._races.found:
+        if self._has_race:  # the DAG leaves conflicting nodes unordered, so one run proves nothing
             self.sightings.clear()
+
+    def _touch(self, node: Node, address: int | None, writes: bool) -> None:
+        """None stands for all memory, which a call writes and every access reads."""
+        rivals = self._touched[address, True] | (self._touched[address, False] if writes else 0)
+        self._has_race |= bool(rivals & ~self._upstream[node.name])
+        self._touched[address, writes] |= self._bit[node.name]
 
     def _run(self, node: Node) -> None:
         if node.memory:
@@ -90,12 +69,12 @@ class Sample:
             self._values.compute(node)
         elif node.opcode == "CopyToReg":
             self._escape(self._values.of(node.operands[2]) if len(node.operands) > 2 else None)
-        elif is_va_operation(node):
+        elif node.opcode in VA_OPERATIONS:
             self._written, self._blurred = {}, self._calls
         elif node.opcode.startswith("lifetime"):
-            self._written |= dict.fromkeys(self._in_slots(), Write("", None))
-        elif is_call(node, self._nodes):
-            self._races.touch(None, writes=True)
+            self._written |= dict.fromkeys(self._in_slots(), StoredByte("", None))
+        elif self._stage.is_call(node):
+            self._touch(node, None, writes=True)
             self._show(self._visible)
             self._written = {address: self._written[address] for address in self._in_slots()}
             self._calls += 1
@@ -113,7 +92,7 @@ class Sample:
             return None
         if value := self._values.of(operand):
             return value[0]
-        place = place_of(node, self._nodes)  # narrow pointers have no room for objects
+        place = place_of(node, self._stage.nodes)  # narrow pointers have no room for objects
         is_object = place and place.root.startswith(("@", STACK_SLOT))
         return self._values.address_of(place) if place and is_object else None
 
@@ -127,15 +106,14 @@ class Sample:
             if any(each.stores for each in node.memory):
                 self._written, self._blurred = {}, self._calls
             return
-        self.addresses[node.name] = address
-        span = range(address, address + memory.size)
+        span = self.spans[node.name] = range(address, address + memory.size)
         if not memory.invariant and not memory.base.startswith(_ARGUMENT):
-            self._races.touch(None, writes=False)
+            self._touch(node, None, writes=False)
             for at in span:
-                self._races.touch(at, memory.stores)
+                self._touch(node, at, memory.stores)
         if memory.stores:
             for at, byte in zip(span, self._stored(node, len(span)), strict=True):
-                self._written[at] = Write(node.name, byte, self._last(at))
+                self._written[at] = StoredByte(node.name, byte, self._last(at))
         elif node.opcode == "load":
             self._load(node, span)
 
@@ -164,8 +142,8 @@ class Sample:
         if len(known) == len(span):
             self._values.define(node, int.from_bytes(known, self._byte_order))
 
-    def _last(self, address: int) -> Write:
-        return self._written.get(address) or Write("", self._initial(address))
+    def _last(self, address: int) -> StoredByte:
+        return self._written.get(address) or StoredByte("", self._initial(address))
 
     def _initial(self, address: int) -> int | None:
         calls = 0 if self._values.slot_at(address) else self._calls

@@ -1,15 +1,13 @@
 """The values of a DAG's nodes on one made-up input. None stands for any doubt."""
 
 import operator
-import re
 from collections.abc import Callable
 from hashlib import blake2b
 
 from dagfuzz.model.dag import Leaf, Node, Operand, Use
 from dagfuzz.model.source import Address
-from dagfuzz.oracles.analysis.tracking.nodes import STACK_SLOT, constant_of, object_of
+from dagfuzz.oracles.analysis.operands import STACK_SLOT, bits_of, constant_of, object_of
 
-_TYPE = re.compile(r"(?:v(\d{1,3}))?b?[if](\d{1,3})")
 _OBJECT_BITS = 20  # each stack slot and global has a range of addresses this wide
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
@@ -27,13 +25,7 @@ def made_up(*key: object) -> int:
     return int.from_bytes(blake2b(repr(key).encode()).digest())
 
 
-def bits_of(type_: str) -> int:
-    """The width of a number or a vector, or 0 for any other type."""
-    found = _TYPE.fullmatch(type_)
-    return int(found[1] or 1) * int(found[2]) if found else 0
-
-
-class Values:
+class ConcreteValues:
     def __init__(self) -> None:
         self._known: dict[str, tuple[int, int]] = {}
         self._objects: dict[str, int] = {}

@@ -1,0 +1,56 @@
+"""The one place where oracles share what they work out from a trace."""
+
+from functools import cache, cached_property, partial
+
+from dagfuzz.model.trace import BlockTrace, Trace
+from dagfuzz.oracles.analysis.emission import Emissions, emissions_of
+from dagfuzz.oracles.analysis.graph import Graph
+from dagfuzz.oracles.analysis.register_flow import RegisterFlow
+from dagfuzz.oracles.analysis.sequences import bracketing_of, pairing_of
+from dagfuzz.oracles.analysis.tracking import Tracking, track
+from dagfuzz.oracles.oracle import SELECTED
+
+
+class Analysis:
+    """Each part is computed when an oracle first asks for it."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self.pairing = cache(partial(pairing_of, facts=trace.target))
+        self.bracketing = cache(partial(bracketing_of, facts=trace.target))
+
+    @cached_property
+    def graphs(self) -> dict[BlockTrace, list[Graph]]:
+        """Each block's DAGs, less those that only repeat the one before."""
+        return {block: _changed_stages(block) for block in self._trace.blocks}
+
+    def selected(self, block: BlockTrace) -> Graph | None:
+        return next((graph for graph in self.graphs[block] if graph.stage == SELECTED), None)
+
+    @cached_property
+    def emissions(self) -> Emissions | None:
+        return emissions_of(self._trace)
+
+    @cached_property
+    def flow(self) -> RegisterFlow:
+        machine = self._trace.machine
+        return RegisterFlow(machine.blocks if machine else (), self._trace.target)
+
+    @cached_property
+    def tracking(self) -> Tracking:
+        return track(self._trace, self.graphs, self.emissions)
+
+
+def analysis_of(trace: Trace) -> Analysis:
+    if not isinstance(trace.analysis, Analysis):
+        trace.analysis = Analysis(trace)
+    return trace.analysis
+
+
+def _changed_stages(block: BlockTrace) -> list[Graph]:
+    graphs: list[Graph] = []
+    for dag in block.dags:
+        repeats = graphs and dag.nodes is graphs[-1].nodes and dag.root == graphs[-1].root
+        if not repeats or dag.stage == SELECTED:
+            graphs.append(Graph(dag))
+    return graphs
