@@ -41,10 +41,6 @@ _OPENING = {
 _GIVEN_UP = re.compile(r"^(\w+)(?: Op)?(?: #\d+)?: (?:t\d+|0x\w+): \S+ = ([\w:.]+).*", re.M)
 
 
-def _applies(trace: Trace) -> bool:
-    return trace.observed or bool(diagnostics_of(trace, *_OPENING))
-
-
 def _check(trace: Trace) -> Iterator[Violation]:
     deaths = diagnostics_of(trace, *_OPENING)
     causes = [death for death in deaths if death.kind != "signal"]
@@ -103,7 +99,7 @@ ORACLE = Oracle(
     name="crash",
     statement="The compiler neither asserts, aborts nor dies by a signal.",
     needs="a compiler that was watched to its end, or its error message",
-    applies=_applies,
+    applies=lambda trace: trace.observed or bool(diagnostics_of(trace, *_OPENING)),
     check=_check,
     reads_dags=False,
 )

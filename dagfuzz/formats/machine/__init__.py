@@ -47,13 +47,9 @@ _LEFT_OUT = ("DBG_", "BUNDLE")
 class _OpenBlock:
     header: MachineBlock
     instructions: list[MachineInstruction] = field(default_factory=list)
-    successors: tuple[str, ...] = ()
-    live_ins: tuple[str, ...] = ()
 
     def finish(self) -> MachineBlock:
-        name, _, _, _, label, attributes = self.header
-        instructions = tuple(self.instructions)
-        return MachineBlock(name, instructions, self.successors, self.live_ins, label, attributes)
+        return self.header._replace(instructions=tuple(self.instructions))
 
 
 def follows_selection(banner: str) -> bool:
@@ -86,15 +82,11 @@ def read_machine_function(text: str) -> MachineFunction:
             live[listed[1]] = _registers(line)
     if name is None and not blocks:
         raise InputError("there is no machine code here")
-    names = {block.header.name for block in blocks}
-    closed = len(names) == len(blocks) and all(names.issuperset(b.successors) for b in blocks)
-    return MachineFunction(
-        name or "",
-        tuple(block.finish() for block in blocks),
-        live["Ins"],
-        live["Outs"],
-        complete=name is not None and ended and understood and closed,
-    )
+    finished = tuple(block.finish() for block in blocks)
+    names = {block.name for block in finished}
+    closed = len(names) == len(blocks) and all(names.issuperset(b.successors) for b in finished)
+    complete = name is not None and ended and understood and closed
+    return MachineFunction(name or "", finished, live["Ins"], live["Outs"], complete)
 
 
 def print_machine_function(function: MachineFunction) -> str:
@@ -135,10 +127,10 @@ def _add_line(block: _OpenBlock, line: str) -> bool:
     """False for a line that is not machine code."""
     if listed := _LIST.match(line):
         if listed["live_ins"]:
-            block.live_ins = _registers(line)
+            block.header = block.header._replace(live_ins=_registers(line))
         elif listed["successors"]:
             numbers = _BLOCK_NUMBER.findall(line.partition(";")[0])
-            block.successors = tuple(f"bb.{number}" for number in numbers)
+            block.header = block.header._replace(successors=tuple(f"bb.{n}" for n in numbers))
         return True
     return _add_instruction(block, line.removeprefix("* ").removesuffix(" {"))
 
