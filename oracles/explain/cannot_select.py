@@ -9,7 +9,7 @@ from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.keys import unselected_key
 from dagfuzz.oracles.analysis.opcodes import needs_selection
 from dagfuzz.oracles.explain.diagnostics import sentence
-from dagfuzz.oracles.explain.matcher_steps import Depth, MatcherStep, intended_step
+from dagfuzz.oracles.explain.matcher_steps import Depth, RefusingStep, intended_step
 from dagfuzz.oracles.explain.merge_replay import Account, MergeReplayer
 from dagfuzz.oracles.oracle import SELECTED, SELECTION
 
@@ -110,7 +110,7 @@ def _only_node(nodes: dict[str, Node], opcode: str) -> str:
     return names[0] if len(names) == 1 else ""
 
 
-def _explain_step(account: Account, step: MatcherStep) -> None:
+def _explain_step(account: Account, step: RefusingStep) -> None:
     is_merge = step.family.depth is Depth.MERGE
     account.facts.append(
         f"The closest pattern was refused at index {step.position}, {step.name}"
@@ -120,7 +120,7 @@ def _explain_step(account: Account, step: MatcherStep) -> None:
 
 
 def _replay_merges(
-    account: Account, trace: Trace, block: BlockTrace, failed: Match, step: MatcherStep
+    account: Account, trace: Trace, block: BlockTrace, failed: Match, step: RefusingStep
 ) -> None:
     root, nodes = failed.root.name, nodes_at(block, failed)
     has_whole_dag = any(dag.complete for dag in block.dags)

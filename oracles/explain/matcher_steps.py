@@ -125,22 +125,22 @@ _FAMILIES = (
 )
 
 
-class MatcherStep(NamedTuple):
+class RefusingStep(NamedTuple):
     position: int
     name: str  # "OPC_CheckChild1Integer"
     family: Family
 
 
-def intended_step(refused_at: Sequence[int], table: Mapping[int, str]) -> MatcherStep | None:
+def intended_step(refused_at: Sequence[int], table: Mapping[int, str]) -> RefusingStep | None:
     """Of the refusals that the table explains, the one whose pattern came closest to matching."""
     steps = [step for index in refused_at if (step := _step(index, table.get(index, "")))]
     return max(reversed(steps), key=lambda step: step.family.depth, default=None)
 
 
-def _step(index: int, text: str) -> MatcherStep | None:
+def _step(index: int, text: str) -> RefusingStep | None:
     name = re.search(r"OPC_(\w+)", text)
     if name is None:
         return None
     plain = re.sub(r"(?<=Check)Child\d", "", name[1])
     family = next((family for family in _FAMILIES if re.match(family.names, plain)), None)
-    return MatcherStep(index, name[0], family) if family else None
+    return RefusingStep(index, name[0], family) if family else None

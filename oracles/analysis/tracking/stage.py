@@ -109,7 +109,7 @@ class Stage:
         """New chained nodes whose origin is not plain. Any of them may stand for any effect.
 
         A node is plain if it has the ORD of an old chained node, or if it names what it accesses.
-        A library call is never folded into another node, so it has the ORD of what it replaces.
+        A libcall is never folded into another node, so it has the ORD of what it replaces.
         """
         known = {node.order for node in self.earlier.chained} - {None}
         return [
