@@ -24,6 +24,7 @@ from dagfuzz.model.summary import TargetSummary
 from dagfuzz.triage.failure import Failure
 from dagfuzz.triage.findings import shrunk_finding
 from dagfuzz.triage.gaps import declared_gap
+from dagfuzz.triage.identity import identify
 from dagfuzz.triage.known import Repeats, StoredBugs
 
 BATCH_SIZE = 24
@@ -154,11 +155,10 @@ class Job:
         recipe = candidate.recipe if subject is candidate.subject else None
         shrunk = shrink(failure, search.generator, subject, recipe)
         if shrunk is None:
-            self._repeats.record_in_vain(outcome.place)
             return NotChecked(f"{outcome.place.oracle} failed, but not again in a fresh process")
         subject, final = shrunk
         identity, finding = shrunk_finding(subject, final)
-        is_new = self._repeats.record(outcome.place, identity)
+        is_new = self._repeats.record(identify(outcome.place, finding.case.body), identity)
         gap = declared_gap(subject, final, search.generator.profile(final.settings))
         self._gaps[outcome.place] = gap
         if gap or not is_new:

@@ -37,6 +37,9 @@ def shrink(
                 return True
         return False
 
+    if not failure.is_shown_by(original):  # it needs its batch, or is flaky, or time is up
+        outcome = failure.confirmed(original)
+        return (original, outcome) if outcome else None
     subject = original
     if recipe:
         strategy, buffer_of = generator.strategy(settings)

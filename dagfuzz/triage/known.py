@@ -11,7 +11,7 @@ from dagfuzz.model.finding import Finding
 from dagfuzz.model.program import Program
 from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.identity import Identity, identify
-from dagfuzz.triage.operations import Operations, take_out
+from dagfuzz.triage.operations import Operations, operations_of, take_out
 from dagfuzz.triage.replaying import KEPT, Replay, replay_entry
 
 
@@ -56,49 +56,52 @@ class Repeats:
 
     def __init__(self) -> None:
         self._bugs: list[Identity] = []
-        # Shrinking can move a failure from a symptom to its cause, so these are by first sight.
-        self._needs: dict[FailurePlace, list[Operations | None]] = defaultdict(list)
+        # What each bug needs, and whether at any type. Shrinking can move a failure from a symptom
+        # to its cause, so they are kept by the place where they were first seen.
+        self._needs: dict[FailurePlace, dict[Operations | None, bool]] = defaultdict(dict)
         self._in_vain: Counter[FailurePlace] = Counter()
         self._to_skip: Counter[FailurePlace] = Counter()
 
-    def record(self, first_seen: FailurePlace, identity: Identity) -> bool:
+    def record(self, first_seen: Identity, identity: Identity) -> bool:
         """Whether the shrunk failure is a bug that this job had not found."""
-        if identity.operations not in self._needs[first_seen]:
-            self._needs[first_seen].append(identity.operations)
-        if any(map(identity.is_same_bug, self._bugs)):
-            self.record_in_vain(first_seen)
-            return False
-        self._bugs.append(identity)
-        return True
-
-    def record_in_vain(self, place: FailurePlace) -> None:
-        """Some bugs cannot be taken out of a program. Each time, twice as many go unshrunk."""
-        if place.oracle != "execution":  # every wrong value is worth the time
+        place, needs = first_seen.place, self._needs[first_seen.place]
+        # Some bugs cannot be taken out of a program. Each time, twice as many then go unshrunk,
+        # but every wrong value is worth the time.
+        if needs.get(first_seen.operations) and place.oracle != "execution":
             self._in_vain[place] += 1
             self._to_skip[place] = (1 << self._in_vain[place]) - 1
+        needs[first_seen.operations] = first_seen.operations in needs
+        is_new = not any(map(identity.is_same_bug, self._bugs))
+        self._bugs += [identity] * is_new
+        return is_new
 
     def unexplained(
         self, subject: Program | Dag, outcome: Outcome, checker: Checker
     ) -> tuple[Program | Dag, Outcome] | None:
         """What still fails once the known bugs are taken out of the program, and how it fails."""
         while outcome.place:
-            needs = self._needs.get(outcome.place, [])
+            needs = self._needs[outcome.place]
             if None in needs:  # the place alone names this bug
                 return None
             rest = subject
-            for operations in filter(None, needs):
-                if isinstance(rest, Program):
-                    rest = take_out(rest, operations) or rest
+            for operations, any_type in needs.items():
+                if operations and isinstance(rest, Program):
+                    rest = take_out(rest, operations, any_type) or rest
             if rest == subject:
-                return None if self._skips(outcome.place) else (subject, outcome)
+                return None if self._skips(subject, outcome.place) else (subject, outcome)
             try:
                 subject, outcome = rest, _run_like(outcome, rest, checker)
             except InputError:
                 return subject, outcome
         return None
 
-    def _skips(self, place: FailurePlace) -> bool:
-        skips = self._to_skip[place] > 0
+    def _skips(self, subject: Program | Dag, place: FailurePlace) -> bool:
+        """Never a program that lacks the operations of every bug known here."""
+        if not self._to_skip[place] or not isinstance(subject, Program):
+            return False
+        has = operations_of(subject)
+        known = filter(None, self._needs[place])
+        skips = any(needs.core <= has.telling | has.carriers for needs in known)
         self._to_skip[place] -= skips
         return skips
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dagfuzz.errors import InputError
-from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.formats.ir_reader import ModuleReader
 from dagfuzz.model.program import Op, Program
 from dagfuzz.model.types import Type
 from dagfuzz.reduce.removal import without_operations
@@ -56,14 +56,15 @@ def _nested(first: frozenset[str], second: frozenset[str]) -> bool:
     return first <= second or second <= first
 
 
-def operations_of(program: Program) -> Operations:
-    ops = list(program.ops())
+def operations_of(*programs: Program) -> Operations:
+    ops = [op for program in programs for op in program.ops() if not op.is_debug]
     telling_ops = [op for op in ops if _own_name(op) not in _CARRIERS]
-    calling = {*_calling_traits(program), *(name for op in ops for name in _call_traits(op))}
+    calling = set[str]().union(*map(_calling_traits, programs), *map(_call_traits, ops))
     types = [type_ for op in telling_ops or ops for type_ in _types_of(op)]
     if not telling_ops:
         # A convention or an attribute that is broken is broken for most types.
-        types = [] if calling else types + [value.type for value, _ in program.parameters]
+        parameters = [value.type for program in programs for value, _ in program.parameters]
+        types = [] if calling else types + parameters
     kinds = {kind for type_ in types for kind in _kinds(type_)}
     return Operations(
         telling=frozenset({*map(_own_name, telling_ops), *calling}),
@@ -75,14 +76,17 @@ def operations_of(program: Program) -> Operations:
 
 @lru_cache(maxsize=1 << 15)  # a large corpus is read several times over
 def operations_in(ir: str) -> Operations | None:
-    """None where the IR is more than a Program can hold."""
+    """None where no function can be read."""
     try:
-        return operations_of(read_program(ir))
+        programs = [each for each in ModuleReader(ir).module() if isinstance(each, Program)]
     except InputError:
         return None
+    # The callees of a function that was cut out of its module are stubs.
+    bodies = [each for each in programs if [op.opcode for op in each.ops()] != ["unreachable"]]
+    return operations_of(*bodies or programs) if programs else None
 
 
-def take_out(program: Program, needed: Operations) -> Program | None:
+def take_out(program: Program, needed: Operations, any_type: bool = False) -> Program | None:
     """The program less one kind of operation that a known bug needs, if it has them all.
 
     The rarest kind goes, so that as much as possible is left to show another bug.
@@ -90,7 +94,7 @@ def take_out(program: Program, needed: Operations) -> Program | None:
     holders: dict[str, list[Op]] = {name: [] for name in needed.core - {"ret"}}
     for op in program.ops():
         kinds = {kind for type_ in _types_of(op) for kind in _kinds(type_)}
-        fits = kinds & needed.types if needed.types else kinds <= {"aggregate"}
+        fits = any_type or (kinds & needed.types if needed.types else kinds <= {"aggregate"})
         if op.opcode == "atomicrmw" and op.modifier not in needed.variants:
             continue
         for name in holders.keys() & {*_call_traits(op), _own_name(op) if fits else ""}:
@@ -99,7 +103,7 @@ def take_out(program: Program, needed: Operations) -> Program | None:
     if not absent <= set(_calling_traits(program)):
         return None
     if program.convention in holders:
-        calls = [op for op in program.ops() if "musttail" in _call_traits(op)]
+        calls = [op for op in program.ops() if op.is_musttail]
         calls += holders[program.convention]
         rest = without_operations(program, calls.__contains__) if calls else program
         return rest and replace(rest, convention="")
@@ -120,7 +124,7 @@ def _own_name(op: Op) -> str:
 
 def _call_traits(op: Op) -> Iterator[str]:
     if op.call:
-        yield from filter(None, [op.call.convention, "musttail" * (op.call.tail == "musttail")])
+        yield from filter(None, [op.call.convention, "musttail" * op.is_musttail])
         yield from _passing(" ".join(op.call.argument_attributes))
 
 

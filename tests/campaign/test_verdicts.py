@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 from commands import ROOT, VERDICTS, dagfuzz, dagfuzz_json, files_of, needs, start_dagfuzz
+from executing import needs_extra
 
 from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.generators import Generator
@@ -202,3 +203,18 @@ def test_a_corpus_can_have_any_name_in_an_ascii_locale():
             stderr = process.communicate(timeout=120)[1]
         assert process.returncode == status, stderr
     assert Corpus(Path("f\u00e4lle")).entries[0].case.note == "gepr\u00fcft"
+
+
+@needs_extra
+def test_a_wrong_result_is_not_dropped_for_the_operations_of_a_known_one(generating):
+    shipped = [each for each in Corpus(ROOT / "corpus" / "riscv64").entries if each.case.evidence]
+    (new,) = (each.case for each in shipped if "ashr" in each.case.body)
+    for entry in shipped:
+        if entry.case != new:
+            Corpus(Path("corpus")).save(entry.case)
+    assert any("atomicrmw" in entry.case.body for entry in Corpus(Path("corpus")).entries)
+    bystander = "  %old = atomicrmw add ptr @cell, i32 1 monotonic, align 4\n  ret "
+    generating("@cell = external global i32\n" + new.body.replace("  ret ", bystander))
+    flags = ("--target", new.target, "--mattr", new.settings.features, "--execute", "--seed", 1)
+    result = dagfuzz_json("run", *flags, "--llvm-arg=-O2", "--examples", 1, status=1)
+    assert needed(result) == [("ashr on vector", False)]
