@@ -31,7 +31,7 @@ BATCH_SIZE = 24
 NEW_BUG_GAIN = 200.0
 
 
-class NotChecked(NamedTuple):
+class Unjudged(NamedTuple):
     reason: str
 
 
@@ -131,7 +131,7 @@ class Job:
             added.unsupported[", ".join((*result.constructs, *result.types)) or result.reason] = (
                 result.reason
             )
-        elif isinstance(result, NotChecked):
+        elif isinstance(result, Unjudged):
             added.not_checked[result.reason] += 1
         else:
             _count(added, candidate, outcome)
@@ -140,7 +140,7 @@ class Job:
 
     def _triage(
         self, search: TargetSearch, candidate: Candidate, outcome: Outcome
-    ) -> Finding | Unsupported | NotChecked | None:
+    ) -> Finding | Unsupported | Unjudged | None:
         """None for a repeat of a bug that this job has reported."""
         if gap := declared_gap(
             candidate.subject, outcome, search.generator.profile(outcome.settings)
@@ -155,7 +155,7 @@ class Job:
         recipe = candidate.recipe if subject is candidate.subject else None
         shrunk = shrink(failure, search.generator, subject, recipe)
         if shrunk is None:
-            return NotChecked(f"{outcome.place.oracle} failed, but not again in a fresh process")
+            return Unjudged(f"{outcome.place.oracle} failed, but not again in a fresh process")
         subject, final = shrunk
         identity, finding = shrunk_finding(subject, final)
         is_new = self._repeats.record(identify(outcome.place, finding.case.body), identity)
@@ -173,14 +173,14 @@ class Job:
         self._checker.close()
 
 
-def _unjudged(outcome: Outcome) -> NotChecked | None:
+def _unjudged(outcome: Outcome) -> Unjudged | None:
     """With few oracles chosen, a run can have no violation and yet be no pass."""
     verdict, said = outcome.verdict, outcome.diagnostic
     if not verdict.ran:
         lacks = (f"{name} needs {needs}" for name, needs in verdict.skipped.items())
-        return NotChecked(outcome.not_executed or "; ".join(lacks))
+        return Unjudged(outcome.not_executed or "; ".join(lacks))
     if said and said.kind != "verifier":
-        return NotChecked("the compiler did not finish, and the oracle for that is off")
+        return Unjudged("the compiler did not finish, and the oracle for that is off")
     return None
 
 
