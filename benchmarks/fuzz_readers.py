@@ -28,9 +28,9 @@ from dagfuzz.formats.run_line import read_run_line
 from dagfuzz.formats.text import bounded_lines, open_text
 from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
+from dagfuzz.llvm.targets.facts import guess_facts
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
-from dagfuzz.oracles.analysis.targets import guess_facts
 from dagfuzz.strategies import build_program, random_recipe
 
 ROOT = Path(__file__).parents[1]

@@ -9,6 +9,7 @@ from dagfuzz.campaign.pool import run_campaign
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.checking.settings import triple_of
 from dagfuzz.formats.paste import Paste
+from dagfuzz.llvm.targets.facts import guess_facts
 from dagfuzz.model.engine import Subject
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import REFERENCE, ReferenceSettings, Settings
@@ -16,7 +17,6 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.options import Options
 from dagfuzz.oracles import Oracle, check_trace, register_oracle
-from dagfuzz.oracles.analysis.targets import guess_facts
 from dagfuzz.reference import register_instruction
 
 __all__ = [

@@ -1,13 +1,11 @@
-"""The real machines whose code can be run, as `machines.toml` describes them."""
+"""The real machines whose code can be run, from the `machines` tables of the back ends."""
 
 import re
-import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
-from typing import Any
 
+from dagfuzz.llvm.targets import BACK_ENDS, back_end_of, tables_of
 from dagfuzz.model.settings import Settings
 from dagfuzz.semantics.arithmetic import Platform
 from dagfuzz.semantics.floats import Floats
@@ -19,25 +17,25 @@ from dagfuzz.semantics.values import CannotRun
 class Machine:
     name: str
     platform: Platform
-    triples: str
-    cpus: str
+    triples: str  # a pattern for those that it serves; objects have to be ELF
+    cpus: str  # patterns for those whose instructions it either runs faithfully or refuses
     features: str
-    emulator: Sequence[str]
-    runtime: Sequence[Sequence[str]]
-    variadics: str
+    emulator: Sequence[str]  # Unicorn's names for the architecture, the modes and the processor
+    runtime: Sequence[Sequence[str]]  # a pattern for the triple and ELF flags; Zig's target and CPU
+    variadics: str  # a callee reads them as "named" arguments, or with "va_arg"
     stack_pointer: str
     program_counter: str
     saved: str
     scratch: str
-    undefined: Sequence[int]
+    undefined: Sequence[int]  # the exceptions that mean an instruction is missing
     link: str = ""  # the return address is on the stack if there is no such register
-    entry: str = ""
-    arguments: Sequence[str] = ()
-    boot: str = ""
-    unusable: str = ""
-    misrun: str = ""
-    avoided: Sequence[str] = ()
-    setup: Mapping[str, int] = field(default_factory=dict)
+    entry: str = ""  # a register that must hold the address of a function when it is called
+    arguments: Sequence[str] = ()  # LLVM options that avoid a fault in the emulator
+    setup: Mapping[str, int] = field(default_factory=dict)  # registers that turn floating point on
+    boot: str = ""  # machine code that does the same, where the emulator has no such register
+    unusable: str = ""  # libcalls whose convention in Zig is not the one that LLVM uses
+    avoided: Sequence[str] = ()  # types not to generate, since they would need such libcalls
+    misrun: str = ""  # IR whose instructions the emulator gets wrong
 
     def lacks(self, cpu: str, features: str) -> str:
         """The first of a processor and its features that the emulator cannot be trusted with."""
@@ -57,7 +55,9 @@ def register_names(listed: str) -> list[str]:
     return names
 
 
-def _machine(name: str, table: dict[str, Any]) -> Machine:
+@cache
+def _machine(back_end: str, name: str) -> Machine:
+    table = dict(tables_of(back_end)["machines"][name])
     platform = Platform(
         DataLayout(**table.pop("layout", {})),
         Floats(**table.pop("floats", {}), divides_subnormals=False),
@@ -67,14 +67,13 @@ def _machine(name: str, table: dict[str, Any]) -> Machine:
     return Machine(name, platform, **table)
 
 
-@cache
-def machines() -> dict[str, Machine]:
-    tables = tomllib.loads((files(__package__) / "machines.toml").read_text("utf-8"))
-    return {name: _machine(name, table) for name, table in tables.items()}
+def machines(back_ends: Iterable[str] = BACK_ENDS) -> dict[str, Machine]:
+    return {n: _machine(each, n) for each in back_ends for n in tables_of(each).get("machines", ())}
 
 
 def machine_of(triple: str) -> Machine | None:
-    return next((each for each in machines().values() if re.fullmatch(each.triples, triple)), None)
+    candidates = machines([back_end_of(triple)]).values()
+    return next((each for each in candidates if re.fullmatch(each.triples, triple)), None)
 
 
 def machine_for(settings: Settings) -> Machine:

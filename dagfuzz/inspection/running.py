@@ -25,12 +25,12 @@ from dagfuzz.inspection.results import Checked, Inspection, NotChecked, Skipped
 from dagfuzz.llvm import Compiler, CompilerBroken, UnhonouredSetting
 from dagfuzz.llvm.compiler import EMPTY_FUNCTION
 from dagfuzz.llvm.targets import TRIPLES
+from dagfuzz.llvm.targets.facts import facts_for, guess_facts
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.finding import UNKNOWN
 from dagfuzz.model.settings import Settings
 from dagfuzz.options import Options
 from dagfuzz.oracles import check_trace
-from dagfuzz.oracles.analysis.targets import facts_for, guess_facts
 from dagfuzz.oracles.oracle import has_dag, has_machine_code, has_schedule
 from dagfuzz.triage.replaying import UNCHECKED, replay_entry
 

@@ -20,12 +20,12 @@ from dagfuzz.formats.log import read_log
 from dagfuzz.llvm.option_table import OptionTable
 from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting, did_you_mean
 from dagfuzz.llvm.targets import TRIPLES
+from dagfuzz.llvm.targets.facts import facts_for
 from dagfuzz.llvm.worker import limits
 from dagfuzz.model.engine import Compilation, Detail, Subject
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic, Trace
-from dagfuzz.oracles.analysis.targets import facts_for
 
 EMPTY_FUNCTION = "define void @f() {\n  ret void\n}\n"
 # How long one good control compile vouches for further crashes of the same kind.

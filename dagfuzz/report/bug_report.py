@@ -11,6 +11,7 @@ from dagfuzz.errors import InputError
 from dagfuzz.formats.case import print_case
 from dagfuzz.formats.diagnostics.parts import read_assertion, read_unselected
 from dagfuzz.formats.llc_options import llc_command
+from dagfuzz.llvm.targets import BACK_ENDS
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.trace import Diagnostic
 from dagfuzz.oracles.explain.diagnostics import sentence
@@ -20,15 +21,6 @@ from dagfuzz.triage.replaying import CHANGED, FIXED, Replay
 
 MAX_TITLE = 110  # characters
 MAX_LINES = 40  # of the compiler's output
-
-# As LLVM's bug tracker spells them.
-_LABELS = "AArch64 AMDGPU ARM AVR BPF LoongArch M68k MIPS MSP430 NVPTX PowerPC SPARC VE X86 XCore"
-_BACK_ENDS = {label.lower(): label for label in _LABELS.split()} | {
-    "amdgcn": "AMDGPU",
-    "riscv": "RISC-V",
-    "s390x": "SystemZ",
-    "wasm": "WebAssembly",
-}
 
 
 def bug_report(again: Replay, checker: Checker) -> str:
@@ -44,7 +36,7 @@ def bug_report(again: Replay, checker: Checker) -> str:
     name = back_end(case.settings).partition("+")[0]
     opening, *rest = re.split(r"(?<=[.!]) (?=[A-Z])", finding.violation.message, maxsplit=1)
     return paragraphs(
-        f"# [{prose(_BACK_ENDS.get(name, name.capitalize()))}] "
+        f"# [{prose(BACK_ENDS[name].label if name in BACK_ENDS else name.capitalize())}] "
         + prose(_symptom(finding, said), MAX_TITLE),
         f"**Symptom.** {prose(sentence(opening))}",
         "## To reproduce",

@@ -8,8 +8,8 @@ from saved_text import STYLES
 
 from dagfuzz.formats.paste import Paste
 from dagfuzz.formats.text import bounded_lines, open_text
+from dagfuzz.llvm.targets.facts import guess_facts
 from dagfuzz.oracles import check_trace
-from dagfuzz.oracles.analysis.targets import guess_facts
 
 DUMPS = Path(__file__).parents[1] / "data" / "dumps"
 

@@ -9,11 +9,11 @@ from effect_traces import call, changed, compiled, ret, verdict_of
 from traces import only, trace_of, violations
 
 from dagfuzz.llvm import open_compiler, read_output
+from dagfuzz.llvm.targets.facts import facts_for
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic
 from dagfuzz.oracles import check_trace
-from dagfuzz.oracles.analysis.targets import facts_for
 
 WINDOWS_TRY = Path(__file__).parents[1] / "data" / "verdicts" / "windows-try.cpp"
 DESTRUCTOR_IN_HANDLER = """

@@ -1,85 +1,71 @@
-"""The back ends that dagfuzz knows by name, and their built-in profiles."""
+"""The one registry of LLVM's back ends. Each is a TOML file in this folder: see docs/profiles.md.
+
+Only the head of each file, above its first table, is parsed at start-up.
+"""
 
 import re
+import tomllib
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
-from dagfuzz.formats.profile import read_profile
+import msgspec
+
+from dagfuzz.formats.profile import profile_from_table
 from dagfuzz.model.profile import Profile
 
-DEFAULT_TARGETS = ("x86_64", "aarch64", "arm", "riscv64", "powerpc64le")
-
-TRIPLES = {
-    "x86_64": "x86_64-unknown-linux-gnu",
-    "i686": "i686-unknown-linux-gnu",
-    "aarch64": "aarch64-unknown-linux-gnu",
-    "arm": "armv7-unknown-linux-gnueabihf",
-    "thumb": "thumbv7m-unknown-none-eabi",
-    "riscv64": "riscv64-unknown-linux-gnu",
-    "riscv32": "riscv32-unknown-linux-gnu",
-    "powerpc64le": "powerpc64le-unknown-linux-gnu",
-    "powerpc": "powerpc-unknown-linux-gnu",
-    "s390x": "s390x-unknown-linux-gnu",
-    "mips": "mips-unknown-linux-gnu",
-    "mips64": "mips64-unknown-linux-gnuabi64",
-    "loongarch64": "loongarch64-unknown-linux-gnu",
-    "sparc": "sparc-unknown-linux-gnu",
-    "sparcv9": "sparcv9-unknown-linux-gnu",
-    "hexagon": "hexagon-unknown-unknown-elf",
-    "amdgcn": "amdgcn-amd-amdhsa",
-    "nvptx64": "nvptx64-nvidia-cuda",
-    "wasm32": "wasm32-unknown-unknown",
-    "avr": "avr-unknown-unknown",
-    "bpf": "bpfel-unknown-none",
-    "lanai": "lanai-unknown-unknown",
-    "msp430": "msp430-unknown-unknown",
-    "ve": "ve-unknown-linux-gnu",
-    "xcore": "xcore-unknown-unknown",
-}
-
-_SPELLINGS = {
-    "x86_64": "amd64|x86_64h",
-    "i686": "i[3-6]86",
-    "aarch64": "arm64e?|aarch64_be",
-    "arm": "(arm|thumb)(eb)?v[78]a?",
-    "thumb": r"thumb(eb)?v[\d.]+e?m(\.base|\.main)?",
-    "powerpc64le": "powerpc64|ppc64(le)?",
-    "powerpc": "ppc",
-    "s390x": "systemz",
-    "mips": "mipsel",
-    "mips64": "mips64el",
-    "bpf": "bpf(eb)?",
-}
 _NARROW_POINTERS = re.compile("(?:x32|abin32|ilp32)$")
+
+
+class NamedTarget(msgspec.Struct, forbid_unknown_fields=True):
+    triple: str
+    spellings: str = ""  # a pattern for the other architectures that its profile serves
+    default: int = 0  # its place among the targets of a run that names none
+
+
+class BackEnd(msgspec.Struct, forbid_unknown_fields=True):
+    label: str  # as LLVM's bug tracker spells it
+    architectures: str  # a pattern for the first part of a triple
+    marks: tuple[str, ...] = ()  # patterns that each match some opcode or register of its logs
+    targets: dict[str, NamedTarget] = {}  # by short name
+
+
+_FILES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
+BACK_ENDS = {
+    name: msgspec.toml.decode(path.read_bytes().partition(b"\n[")[0], type=BackEnd)
+    for name, path in _FILES.items()
+}
+_TARGETS = {name: each for end in BACK_ENDS.values() for name, each in end.targets.items()}
+_DEFAULTS = sorted((each.default, name) for name, each in _TARGETS.items() if each.default)
+DEFAULT_TARGETS = tuple(name for _, name in _DEFAULTS)
+TRIPLES = {name: _TARGETS[name].triple for name in (*DEFAULT_TARGETS, *_TARGETS)}
+
+
+@cache
+def back_end_of(triple: str) -> str:
+    """The name of the back end's file, or the architecture if there is none."""
+    architecture = triple.partition("-")[0]
+    names = (name for name, e in BACK_ENDS.items() if re.fullmatch(e.architectures, architecture))
+    return next(names, architecture)
+
+
+@cache
+def tables_of(back_end: str) -> dict[str, Any]:
+    """Its whole file, with `facts`, `machines` and `profiles`. Empty for an unknown back end."""
+    return tomllib.loads(_FILES[back_end].read_text("utf-8")) if back_end in _FILES else {}
 
 
 @cache
 def builtin_profile(target: str) -> Profile | None:
     """The profile for a short name, or for a triple of the same architecture and pointer width."""
     if target in TRIPLES:
-        return read_profile((files(__package__) / f"{target}.toml").read_text("utf-8"))
+        table = tables_of(back_end_of(TRIPLES[target]))["profiles"][target]
+        return profile_from_table({"name": target, "triple": TRIPLES[target], **table})
     architecture = target.partition("-")[0]
-    names = [name for name, triple in TRIPLES.items() if triple.startswith(f"{architecture}-")]
-    names += [name for name, spelling in _SPELLINGS.items() if re.fullmatch(spelling, architecture)]
-    profile = builtin_profile(names[0]) if names and not _NARROW_POINTERS.search(target) else None
-    return profile and replace(profile, triple=target, systems=())
-
-
-# One back end serves several architectures.
-_BACK_ENDS = {
-    "x86": r"x86.*|i\d86|amd64",
-    "aarch64": r"aarch64.*|arm64.*",
-    "arm": r"arm.*|thumb.*",
-    "powerpc": r"powerpc.*|ppc.*",
-    **{
-        name: f"{name}.*"
-        for name in ("riscv", "mips", "loongarch", "sparc", "wasm", "nvptx", "bpf")
-    },
-}
-
-
-def back_end_of(triple: str) -> str:
-    architecture = triple.partition("-")[0]
-    names = (name for name, pattern in _BACK_ENDS.items() if re.fullmatch(pattern, architecture))
-    return next(names, architecture)
+    for name, each in _TARGETS.items():
+        served = re.fullmatch(f"{each.triple.partition('-')[0]}|{each.spellings}", architecture)
+        if served and architecture and not _NARROW_POINTERS.search(target):
+            profile = builtin_profile(name)
+            return profile and replace(profile, triple=target, systems=())
+    return None

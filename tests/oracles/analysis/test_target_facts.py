@@ -7,11 +7,11 @@ from traces import trace_of
 
 from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.targets import TRIPLES
+from dagfuzz.llvm.targets.facts import facts_for, guess_facts
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
 from dagfuzz.oracles.analysis.opcodes import Role, role_of
-from dagfuzz.oracles.analysis.targets import facts_for, guess_facts
 
 MACHINE_ORACLES = ["terminator", "physreg-value", "physreg-defined", "block"]
 

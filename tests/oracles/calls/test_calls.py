@@ -3,7 +3,7 @@
 import pytest
 from traces import dag_of, machine_of, only, schedule_of, trace_of, violations
 
-from dagfuzz.oracles.analysis.targets import facts_for
+from dagfuzz.llvm.targets.facts import facts_for
 
 ZERO = "TargetConstant:i32<0>"
 NAMED, MEMCPY = "TargetGlobalAddress:i32<ptr @f> 0", "TargetExternalSymbol:i32'memcpy'"

@@ -4,9 +4,9 @@ import pytest
 from traces import machine_of, only, trace_of, violations
 
 from dagfuzz.formats.machine import read_machine_function
+from dagfuzz.llvm.targets.facts import facts_for
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.oracles import check_trace
-from dagfuzz.oracles.analysis.targets import facts_for
 
 NAME = "physreg-defined"
 X86 = facts_for("x86_64-unknown-linux-gnu")

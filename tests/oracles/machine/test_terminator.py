@@ -1,8 +1,8 @@
 import pytest
 from traces import machine_of, only, trace_of, violations
 
+from dagfuzz.llvm.targets.facts import facts_for
 from dagfuzz.model.facts import TargetFacts
-from dagfuzz.oracles.analysis.targets import facts_for
 
 NAME = "terminator"
 X86 = facts_for("x86_64-unknown-linux-gnu")

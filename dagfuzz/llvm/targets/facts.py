@@ -1,17 +1,15 @@
-"""What differs from one LLVM back end to the next. The data is in `targets.toml`.
+"""What the oracles know of each back end: the `facts` table of its file.
 
-A back end that is not listed there gets LLVM's usual names and no facts about its registers or
+A back end that has no file gets LLVM's usual names and no facts about its registers or
 branches. The oracles then report only what the trace itself proves.
 """
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
-from typing import Any
 
+from dagfuzz.llvm.targets import BACK_ENDS, back_end_of, tables_of
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles.analysis.register_edges import copied_register, scheduled_nodes
@@ -19,7 +17,6 @@ from dagfuzz.oracles.analysis.register_edges import copied_register, scheduled_n
 _INDEX = re.compile(r"\{(\d*)n(?:\+(\d+))?\}")
 _REPEATS = 64
 
-_USUAL = TargetFacts()
 _SEQUENCE_START = re.compile(r"\w*(?:ADJ(?:CALL)?STACK_?DOWN|CALLSEQ_?(?:START|BEGIN))\w*", re.I)
 _SEQUENCE_END = re.compile(r"\w*(?:ADJ(?:CALL)?STACK_?UP|CALLSEQ_?END)\w*", re.I)
 
@@ -27,11 +24,7 @@ _SEQUENCE_END = re.compile(r"\w*(?:ADJ(?:CALL)?STACK_?UP|CALLSEQ_?END)\w*", re.I
 @cache
 def facts_for(triple: str) -> TargetFacts:
     """The facts of a triple's back end."""
-    architecture = triple.partition("-")[0]
-    for name, entry in _back_ends().items():
-        if re.fullmatch(entry["architectures"], architecture):
-            return replace(_facts(name), name=triple)
-    return TargetFacts(triple)
+    return replace(_facts(back_end_of(triple)), name=triple)
 
 
 def guess_facts(trace: Trace) -> TargetFacts:
@@ -39,15 +32,12 @@ def guess_facts(trace: Trace) -> TargetFacts:
     if trace.target.reserved:
         return trace.target
     words = set(_words(trace))
-    fitting = [
-        name
-        for name, entry in _back_ends().items()
-        if all(any(map(re.compile(mark).fullmatch, words)) for mark in entry["marks"])
-    ]
     # A back end that began as a copy of another has its opcodes, but a namespace of its own.
     namespaces = {word.partition("::")[0] + "::" for word in words if "ISD::" in word}
-    for name in fitting:
-        if all(re.fullmatch(_back_ends()[name]["marks"][0], each) for each in namespaces):
+    for name, back_end in BACK_ENDS.items():
+        marks = list(map(re.compile, back_end.marks))
+        is_marked = marks and all(any(map(mark.fullmatch, words)) for mark in marks)
+        if is_marked and all(map(marks[0].fullmatch, namespaces)):
             return _facts(name)
     spelled = sorted(words - {"callseq_start", "callseq_end"})
     starts = tuple(filter(_SEQUENCE_START.fullmatch, spelled))
@@ -58,38 +48,19 @@ def guess_facts(trace: Trace) -> TargetFacts:
 
 
 @cache
-def _back_ends() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(files(__package__).joinpath("targets.toml").read_text("utf-8"))
-
-
-@cache
 def _facts(name: str) -> TargetFacts:
-    entry = _back_ends()[name]
+    entry = dict(tables_of(name).get("facts", {}))
     aliases: dict[str, frozenset[str]] = {}
-    for template in entry.get("overlaps", ()):
+    for template in entry.pop("overlaps", ()):
         for group in _groups(template):
             for register in group:
                 aliases[register] = aliases.get(register, frozenset()) | group - {register}
-    reserved = frozenset().union(*_groups(entry.get("reserved", "")))
-    return TargetFacts(
-        name,
-        sequence_starts=tuple(entry.get("sequence_starts", _USUAL.sequence_starts)),
-        sequence_ends=tuple(entry.get("sequence_ends", _USUAL.sequence_ends)),
-        reserved=reserved.union(*(aliases.get(register, ()) for register in reserved)),
-        aliases=aliases,
-        status=frozenset().union(*_groups(entry.get("status", ""))),
-        sequences_may_nest=entry.get("sequences_may_nest", False),
-        ignores_fp_environment=entry.get("ignores_fp_environment", False),
-        jumps=entry.get("jumps", ""),
-        dropped_on_emission=entry.get("dropped_on_emission", ""),
-        returns=entry.get("returns", ""),
-        terminators=entry.get("terminators", ""),
-        not_branches=entry.get("not_branches", ""),
-        calls=entry.get("calls", ""),
-        elided=entry.get("elided", ""),
-        inlines_calls=entry.get("inlines_calls", False),
-        rewrites_ir=entry.get("rewrites_ir", False),
+    reserved, status = (
+        frozenset().union(*_groups(entry.pop(key, ""))) for key in ("reserved", "status")
     )
+    reserved = reserved.union(*(aliases.get(register, ()) for register in reserved))
+    entry |= {key: tuple(value) for key, value in entry.items() if isinstance(value, list)}
+    return TargetFacts(name, reserved=reserved, status=status, aliases=aliases, **entry)
 
 
 def _groups(template: str) -> Iterable[frozenset[str]]:
