@@ -1,4 +1,5 @@
 import random
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -7,13 +8,13 @@ from executing import function, needs_extra
 
 from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.executing import wrong_result
+from dagfuzz.execution.isolation import Isolation
 from dagfuzz.execution.machines import machines
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir_reader import read_program, read_type
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
-from dagfuzz.model.types import Type
 from dagfuzz.reduce.program import reduce_program
 from dagfuzz.strategies import build_program, random_recipe
 
@@ -185,9 +186,9 @@ def test_a_function_that_does_not_compile_spoils_no_other(checker):
 
     broken = read_program(function("ret double 0.0", "", "double"))
     fine = read_program(MARKED)
-    executions = execute(
-        [fine, broken, fine], checker.compiler, checker.isolation, replace(X86, features="-sse")
-    )
+    with closing(Isolation()) as isolation:
+        settings = replace(X86, features="-sse")
+        executions = execute([fine, broken, fine], checker.compiler, isolation, settings)
     assert [bool(execution.trials) for execution in executions] == [True, False, True]
     assert "does not compile" in executions[1].skipped
 
@@ -212,7 +213,7 @@ def test_the_layout_is_llvms(target):
     llvm.initialize_all_targets()
     data = llvm.Target.from_triple(TRIPLES[target]).create_target_machine().target_data
     layout = machines()[target].platform.layout
-    for type_ in builtin_profile(target).types + tuple(map(Type, SHAPES)):
+    for type_ in builtin_profile(target).types + tuple(map(read_type, SHAPES)):
         module = llvm.parse_assembly(f"@g = external global {{ i8, {type_} }}")
         size = data.get_abi_size(module.get_global_variable("g").global_value_type)
         assert layout.size(read_type(f"{{ i8, {type_} }}")) == size, type_

@@ -1,9 +1,14 @@
+import random
+
 import pytest
 
-from dagfuzz.formats.ir_effects import attach_sources
+from dagfuzz.formats.ir import print_program
+from dagfuzz.formats.ir_effects import attach_sources, source_of
+from dagfuzz.llvm.targets import builtin_profile
 from dagfuzz.model.dag import MemoryOperand
 from dagfuzz.model.source import Address
 from dagfuzz.model.trace import Trace
+from dagfuzz.strategies import build_program, random_recipe
 
 
 def blocks_of(body, rest=""):
@@ -69,3 +74,13 @@ def test_attributes_that_let_a_call_or_its_sequel_go():
     """
     found = [(each.callee, each.may_go) for each in blocks_of(body, rest)[""]]
     assert found == [("@pure", True), ("@stop", False), ("@g", True)]
+
+
+def test_a_program_has_the_effects_that_its_text_has():
+    rng, profile, effects = random.Random(2), builtin_profile("x86_64"), 0
+    for _ in range(100):
+        program, trace = build_program(random_recipe(rng, profile), profile), Trace("f")
+        attach_sources([trace], print_program(program))
+        assert vars(source_of(program)) == vars(trace.source)
+        effects += sum(map(len, trace.source.blocks.values()))
+    assert effects > 500
