@@ -76,7 +76,7 @@ class Builder(Addresses):
         bulk = self.repertoire.bulk
         self._room -= _BULK_OF_A_BLOCK * blocks
         for op in ops:
-            widths = [bulk(value.type) for value in (*op.operands, op.result or NOTHING)]
+            widths = [bulk[value.type] for value in (*op.operands, op.result or NOTHING)]
             self._room -= sum(widths) if op.call else max(widths)
 
     def end_with(self, ending: Callable[[], Value]) -> None:

@@ -1,16 +1,21 @@
 """What a profile lets the generator do: its types, and the constructs that work on each."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from typing import TypeVar, cast
 
+from dagfuzz.formats.syntax.memo import Memo
 from dagfuzz.model.profile import Profile, type_family
 from dagfuzz.model.types import I1, PTR, Type, vector
 from dagfuzz.strategies.construct import CONSTRUCTS, Construct
+
+T = TypeVar("T")
 
 LANE_TYPES = ("i32", "i8", "i16", "i64", "float", "double", "half", "bfloat", "i1", "ptr", "i128")
 _NATIVE_LANES = ("i8", "i16", "i32", "i64", "float", "double", "ptr")
 _ODD_LANES = (1, 2, 3, 4, 5, 7, 8, 12)
 _MAX_LANES = 64
-_TYPES_REMEMBERED = 512  # structures come in any number
+_TYPES_REMEMBERED = 30_000  # as the budget of a Memo; structures come in any number
 _MAX_VECTOR_BITS = 1024
 
 # How often a type is drawn, among those of its class. The rest count for one.
@@ -29,6 +34,11 @@ _POPULARITY = {
 }
 
 
+def _by_type(compute: Callable[[Type], T]) -> Memo[T]:
+    """A table that fills itself. Indexing it costs less than calling a cached function."""
+    return Memo(cast(Callable[[str], T], compute), _TYPES_REMEMBERED)
+
+
 class Repertoire:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
@@ -43,9 +53,9 @@ class Repertoire:
             if profile.vector_bits and type_ in LANE_TYPES and f"<N x {type_}>" not in self._missing
         )
         self.types = self._weighted_types()
-        self.bulk = lru_cache(_TYPES_REMEMBERED)(self._bulk_of)
+        self.bulk = _by_type(self._bulk_of)
         self._types_of: dict[str, tuple[Type, ...]] = {}
-        self._open_to = lru_cache(_TYPES_REMEMBERED)(self._constructs_for)
+        self._open_to = _by_type(self._constructs_for)
         self._lacking: dict[str, set[str]] = {}  # "" stands for every type
         for gap in self._gaps:
             for name in gap.constructs:
@@ -65,7 +75,7 @@ class Repertoire:
 
     def accepts(self, name: str, type_: Type) -> bool:
         """Whether a construct may be used at this type."""
-        return name in self._open_to(type_)
+        return name in self._open_to[type_]
 
     def types_of(self, name: str) -> tuple[Type, ...]:
         """The types of a construct, each as often as it should be drawn."""
@@ -81,12 +91,12 @@ class Repertoire:
     def _bulk_of(self, type_: Type) -> int:
         """About how many nodes an operation on this type is legalized into."""
         if type_.fields:
-            return sum(self.bulk(field) for field in type_.fields)
+            return sum(self.bulk[field] for field in type_.fields)
         if type_.element != type_:
             native = type_.is_vector and type_.element in _NATIVE_LANES
             native = native and self.profile.vector_units != ()
             native = native and 8 * self.size_of(type_) in self.profile.vector_bits
-            return 2 if native else type_.length * self.bulk(type_.element)
+            return 2 if native else type_.length * self.bulk[type_.element]
         if type_.is_float:
             return 1 if type_ in _NATIVE_LANES else 3
         return -(-type_.bits // self.profile.pointer_bits) or 1

@@ -240,3 +240,8 @@ def test_a_buffer_makes_hypothesis_draw_its_recipe(steps):
     recipe = recipe._replace(steps=tuple(rng.randbytes(8) for _ in range(steps)))
     buffer = recipe_buffer(recipe, EVERYTHING)
     assert shrink_example(recipes(EVERYTHING), buffer, lambda _: True, attempts=1) == recipe
+
+
+def test_some_fences_have_a_scope():
+    fences = (specimen(builtin_profile("x86_64"), "fence", step=bytes([0, 0, n])) for n in range(5))
+    assert sum('fence syncscope("singlethread") ' in print_program(each) for each in fences) == 1

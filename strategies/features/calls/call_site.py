@@ -67,7 +67,7 @@ def call_site(b: Builder, type_: Type, spare: int = 0) -> CallSite:
 
 
 def is_full(b: Builder, site: CallSite) -> bool:
-    return sum(b.repertoire.bulk(value.type) for value in site.arguments) >= MAX_ARGUMENT_BULK
+    return sum(b.repertoire.bulk[value.type] for value in site.arguments) >= MAX_ARGUMENT_BULK
 
 
 def argument(b: Builder, type_: Type) -> Value:

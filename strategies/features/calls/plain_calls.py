@@ -148,7 +148,7 @@ def variadic_call(b: Builder, type_: Type) -> None:
 
 
 def aggregate_type(b: Builder, type_: Type) -> Type:
-    most = max(MAX_ARGUMENT_BULK // b.repertoire.bulk(type_), 1)
+    most = max(MAX_ARGUMENT_BULK // b.repertoire.bulk[type_], 1)
     if b.one_in(3):
         return array(min(b.pick((2, 1, 3, 4, 8)), most), type_)
     return structure(type_, *(b.type_for() for _ in range(min(b.pick((1, 1, 2, 3, 5)), most))))

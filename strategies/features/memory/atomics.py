@@ -81,4 +81,4 @@ def compare_exchange(b: Builder, type_: Type) -> None:
 def fence(b: Builder, _: Type) -> None:
     scope = 'syncscope("singlethread")' if b.one_in(5) else ""
     ordering = b.pick(("seq_cst", "acquire", "release", "acq_rel"))
-    b.emit("fence", VOID, modifier=scope, access=Access(ordering=ordering))
+    b.emit("fence", VOID, access=Access(ordering=ordering, scope=scope))
