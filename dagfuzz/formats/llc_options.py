@@ -34,12 +34,13 @@ _DROPPED = re.compile(
 )
 _STOPS = ("stop-after", "stop-before")
 _OPTION_OF_SELECTOR = {"fast": "-fast-isel", "global": "-global-isel"}  # LLVM prefers the first
-_TAKES_NEXT_WORD = {*_FIELD_OF_OPTION, *_STOPS, "mtriple", "march", "o", "filetype", "debug-only"}
+_NAMES = (*_FIELD_OF_OPTION, *_STOPS, "mtriple", "march")  # the options whose value is a name
+_TAKES_NEXT_WORD = {*_NAMES, "o", "filetype", "debug-only", "passes"}
 # A switch can open a file too, so these are refused whatever their value.
 _REACHES_OUTSIDE = re.compile(
     r"^(load(-pass.*)?|exec-.*|help.*|h|version|x|run-pass|passes|start-(after|before))$"
     r"|(^|-)(plugin|view|dot(cfg)?|file(name)?|dir(ectory)?|output|interactive|save-stats"
-    r"|time-trace|crash|log|(profile|use|data|vocab|csv|ir|diff)-path|(write|read)-summary)(-|$)"
+    r"|gcov|time-trace|crash|log|(profile|use|data|vocab|csv|ir|diff)-path|(write|read)-summary)(-|$)"
 )
 _END_OF_COMMAND = ("|", "||", "&&", ";", "|&", "&")
 _BARE_VALUE = re.compile(r"[\w+,][\w+,-]*|\d*\.\d+")  # as against the name of the input
@@ -120,6 +121,26 @@ def read_arguments(words: Iterator[str], triple: str, trusted: Collection[str]) 
     return replace(settings, features=",".join(settings.signed_features), unvouched=unvouched)
 
 
+def read_opt_arguments(
+    words: Iterator[str], triple: str, trusted: Collection[str]
+) -> tuple[Settings, str]:
+    """The target and library options of an `opt` command, and its pass pipeline."""
+    pipelines, others = [], []
+    for word in _options(word for word in words if word not in ("-S", "--S")):
+        name, value = split_option(word)
+        if name in ("passes", "p") or re.fullmatch(r"O[0-3sz]", name):
+            pipelines.append(value or f"default<{name}>")
+        else:
+            others.append(word)
+    if len(pipelines) > 1:
+        raise ValueError("opt takes one pass pipeline")
+    passes = pipelines[0] if pipelines else "verify"
+    for name in re.split(r"[,;=<>() ]", passes):
+        if not re.fullmatch(r"[\w-]*", name) or _REACHES_OUTSIDE.search(name):
+            raise ValueError(f"opt's pass {name} could read, write or run something else")
+    return replace(read_arguments(iter(others), triple, trusted), opt=0), passes
+
+
 def read_options(options: Sequence[str]) -> dict[str, Any]:
     """The fields of Settings that the user's own `llc` options decide."""
     try:
@@ -171,7 +192,7 @@ def _sort_words(words: Iterator[str], trusted: Collection[str]) -> tuple[dict[st
             values["O"] = level[1] or value
         elif name == "mattr" and name in values:
             values[name] += "," + _checked_name(name, value)
-        elif name in (*_FIELD_OF_OPTION, *_STOPS, "mtriple", "march"):
+        elif name in _NAMES:
             values[name] = _checked_name(name, value)
         elif _DROPPED.fullmatch(name) or f"-{name}" in _OPTION_OF_SELECTOR.values():
             values[name] = value

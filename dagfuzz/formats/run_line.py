@@ -13,7 +13,7 @@ from posixpath import basename, normpath
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats import sed
-from dagfuzz.formats.llc_options import llc_command, read_arguments
+from dagfuzz.formats.llc_options import llc_command, read_arguments, read_opt_arguments
 from dagfuzz.formats.text import MAX_FILE
 from dagfuzz.model.settings import AnySettings, Settings
 
@@ -28,8 +28,10 @@ _QUOTED = r"""'[^']*+'|"(?:\\.|[^"\\])*+\""""
 _WORD = re.compile(rf"""\d?[<>]++&?|&>|[|&;]++|(?:[^\s|&;<>()'"\\]|\\.|{_QUOTED})++|\S""")
 _REDIRECTION = re.compile(r"\d?[<>]+&?|&>")
 _LLC = re.compile(r"%?llc(-[\d.]+|_dwarf)?(\.exe)?")
+_OPT = re.compile(r"opt(-[\d.]+)?(\.exe)?")
 _PART = re.compile(r"^(?:.|//)--- (.*)\n?", re.MULTILINE)
 _INPUT_FILE = re.compile(r"%[sStTp].*|[^-].*\.(?:ll|bc|mir)")
+_ASKS_FOR_HELP = re.compile(r"--?(version|help(-hidden)?|m(cpu|attr)=\+?help)")
 _SAME_MODULE = ("cat", "llvm-as", "llvm-dis")
 
 
@@ -38,6 +40,20 @@ class Unknown:
     """An input that only running something could give."""
 
     source: str  # "the output of opt"
+
+
+@dataclass(frozen=True)
+class OptRun(Unknown):
+    """The output of `opt`, which a compiler that has its passes can make."""
+
+    arguments: tuple[str, ...]
+    input: str | Unknown
+
+    def pipeline(self, triple: str, trusted: Collection[str] = ()) -> tuple[Settings, str]:
+        try:
+            return read_opt_arguments(iter(self.arguments), triple, trusted)
+        except ValueError as error:
+            raise InputError(f"in the RUN line: {error}") from error
 
 
 @dataclass(frozen=True)
@@ -50,6 +66,10 @@ class LlcRun:
     input: str | Unknown
     expects_failure: bool = False  # it is run by `not`
     expects_crash: bool = False  # by `not --crash`
+
+    @property
+    def compiles_nothing(self) -> bool:
+        return any(map(_ASKS_FOR_HELP.fullmatch, self.arguments))
 
     def settings(self, triple: str = "", trusted: Collection[str] = ()) -> Settings:
         """`triple` serves where the line names no target. `trusted` options are not examined."""
@@ -179,7 +199,8 @@ class _Shell:
             if "<" in command.redirections:
                 given = self._read(command.redirections["<"])
             if _LLC.fullmatch(program):
-                yield self._llc(number, line, arguments, given, wrappers)
+                expected = "not" in wrappers, "--crash" in wrappers
+                yield LlcRun(number, line, *self._options_and_input(arguments, given), *expected)
             elif program != "FileCheck" and any(_LLC.fullmatch(word) for word in arguments):
                 yield LlcRun(number, line, (), Unknown(f"whatever {program} gives it"))
             try:
@@ -191,24 +212,20 @@ class _Shell:
             if appended := command.redirections.get(">>"):
                 self._files[self._path(appended)] = Unknown("a file that several commands write")
 
-    def _llc(
-        self,
-        number: int,
-        line: str,
-        arguments: list[str],
-        given: str | Unknown,
-        wrappers: list[str],
-    ) -> LlcRun:
+    def _options_and_input(
+        self, arguments: list[str], given: str | Unknown
+    ) -> tuple[tuple[str, ...], str | Unknown]:
         files = [word for word in arguments if _INPUT_FILE.fullmatch(word)]
         options = tuple(word for word in arguments if word not in files[-1:])
-        given = self._read(files[-1]) if files else given
-        return LlcRun(number, line, options, given, "not" in wrappers, "--crash" in wrappers)
+        return options, self._read(files[-1]) if files else given
 
     def _output_of(self, program: str, arguments: list[str], given: str | Unknown) -> str | Unknown:
         if program == "sed":
             script, files = sed.read_arguments(arguments)
             text = self._joined(files, given)
-            return sed.edit(text, script) if isinstance(text, str) else text
+            return sed.edit(text, script) if isinstance(text, str) else Unknown(text.source)
+        if _OPT.fullmatch(program):
+            return OptRun("the output of opt", *self._options_and_input(arguments, given))
         if program in _SAME_MODULE:
             return self._joined([word for word in arguments if not word.startswith("-")], given)
         if program == "cd" and arguments:
@@ -230,9 +247,11 @@ class _Shell:
     def _joined(self, files: list[str], given: str | Unknown) -> str | Unknown:
         parts = [self._read(name) for name in files] or [given]
         texts = [part for part in parts if isinstance(part, str)]
+        if len(parts) == 1:
+            return parts[0]
         if len(texts) < len(parts):
-            return next(part for part in parts if isinstance(part, Unknown))
-        if len(texts) > 1 and sum(map(len, texts)) > MAX_FILE:
+            return next(Unknown(part.source) for part in parts if isinstance(part, Unknown))
+        if sum(map(len, texts)) > MAX_FILE:
             return Unknown(f"more than {MAX_FILE >> 20} MB")
         return "".join(texts)
 

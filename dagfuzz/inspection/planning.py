@@ -16,7 +16,7 @@ from dagfuzz.checking.settings import ALL, overridden, triple_of
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.case import body_offset, is_case, read_case
 from dagfuzz.formats.llc_options import normalize_triple
-from dagfuzz.formats.run_line import LlcRun, Unknown, has_run_lines, llc_runs
+from dagfuzz.formats.run_line import LlcRun, OptRun, Unknown, has_run_lines, llc_runs
 from dagfuzz.formats.text import bounded_lines, open_text
 from dagfuzz.inspection.results import NotChecked, Origin, Skipped
 from dagfuzz.llvm import UnhonouredSetting
@@ -146,7 +146,7 @@ class Planner:
 
     def _runs(
         self, origin: Origin, runs: Sequence[LlcRun | InputError]
-    ) -> Iterator[CompileTask | NotChecked]:
+    ) -> Iterator[CompileTask | NotChecked | Skipped]:
         """Lines that differ only in what becomes of the output are one task."""
         tasks: list[CompileTask] = []
         for run in runs:
@@ -154,6 +154,9 @@ class Planner:
                 yield NotChecked(origin._replace(run_line=run.line), run.cause)
                 continue
             here = origin._replace(run_line=run.line, command=run.command)
+            if run.compiles_nothing:
+                yield Skipped(here, "llc only prints its help or version")
+                continue
             try:
                 tasks.append(self._task_of(run, here))
             except InputError as error:
@@ -167,17 +170,27 @@ class Planner:
         yield from different.values()
 
     def _task_of(self, run: LlcRun, origin: Origin) -> CompileTask:
-        if isinstance(run.input, Unknown):
-            raise InputError(
-                f"the RUN line gives llc {run.input.source}, which dagfuzz cannot make"
-            )
-        triple = _stated_triple(run.input)
+        ir = self._made(run.input)
+        triple = _stated_triple(ir)
         if not triple and not any("-mtriple" in word for word in run.arguments):
             triple = default_triple(self._options.llc)
         settings = run.settings(triple, self._options.llvm_arg)
         if not settings.triple and not self._triples:
             raise InputError("the RUN line names no target, and llc has no default: pass --target")
-        return CompileTask(origin, run.input, settings, run.expects_failure, run.expects_crash)
+        return CompileTask(origin, ir, settings, run.expects_failure, run.expects_crash)
+
+    def _made(self, given: str | Unknown) -> str:
+        if isinstance(given, str):
+            return given
+        cannot = f"the RUN line gives llc {given.source}, which dagfuzz cannot make"
+        if not isinstance(given, OptRun):
+            raise InputError(cannot)
+        ir = self._made(given.input)
+        settings, passes = given.pipeline(_stated_triple(ir), self._options.llvm_arg)
+        try:
+            return self._checker.compiler.optimize(ir, settings, passes)
+        except (InputError, UnhonouredSetting) as error:
+            raise InputError(f"{cannot}: {error}") from error
 
     def _retargeted(self, tasks: list[CompileTask]) -> Iterator[CompileTask]:
         """Each --target takes the lines for its architecture, or else all of them."""
@@ -188,7 +201,7 @@ class Planner:
             for task in own or tasks:
                 yield replace(task, settings=_for_target(task.settings, triple))
 
-    def _case(self, origin: Origin, text: str) -> Iterator[Task | NotChecked]:
+    def _case(self, origin: Origin, text: str) -> Iterator[Task | NotChecked | Skipped]:
         case = read_case(text, self._options.llvm_arg)
         entry = Entry(Path(origin.file), case, body_offset(text, case))
         settings = case.llc_settings

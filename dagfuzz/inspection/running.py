@@ -22,8 +22,9 @@ from dagfuzz.inspection.planning import (
     name_of,
 )
 from dagfuzz.inspection.results import Checked, Inspection, NotChecked, Skipped
-from dagfuzz.llvm import Compiler, CompilerBroken, UnhonouredSetting
+from dagfuzz.llvm import Compiler, CompilerBroken, Output, UnhonouredSetting, read_output
 from dagfuzz.llvm.compiler import EMPTY_FUNCTION
+from dagfuzz.llvm.rejection import FatalSetting
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.llvm.targets.facts import facts_for, guess_facts
 from dagfuzz.model.engine import Detail
@@ -143,7 +144,11 @@ def _unmet_requests(task: Task, options: Options, result: Inspection) -> Iterato
 
 def _compile(task: CompileTask, checker: Checker, notes: Inspection) -> Iterator[Result]:
     if task.expects_failure and _fails_as_expected(task, checker):
-        notes.passed_over.append(Skipped(task.origin, "llc fails, as the RUN line expects"))
+        notes.skipped.append(f"{task.origin}: llc fails, as the RUN line expects")
+        # Less the failure that was expected, the compiler said nothing.
+        (trace,) = read_output(Output(), task.settings)
+        verdict = check_trace(trace, checker.request.oracles or ("crash",))
+        yield Checked(Outcome(task.settings, trace, verdict))
         return
     check = ModuleCheck(task.origin, task.ir, task.settings, checker)
     if check.module.functions or (task.origin.command and check.module.has_variables):
@@ -158,7 +163,7 @@ def _fails_as_expected(task: CompileTask, checker: Checker) -> bool:
     """A plain `not` expects an error, and excuses no crash."""
     try:
         said = checker.compiler.compile(task.ir, task.settings, Detail.VERDICT).diagnostics
-    except (InputError, UnhonouredSetting):
+    except (InputError, FatalSetting):
         return True
     return bool(said) and (task.expects_crash or said[0].kind not in _CRASHES)
 

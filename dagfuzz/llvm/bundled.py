@@ -144,6 +144,17 @@ class BundledCompiler(Compiler):
             return replace(settings, whole_pipeline=True, stop_at="")
         return settings
 
+    def optimize(self, ir: str, settings: Settings, passes: str) -> str:
+        self._require_options(settings)
+        self.restart()
+        job = Job(ir, settings, self._cpu_seconds(ir), as_object=False, passes=passes)
+        output = self._run(Start(settings.arguments, buffered=False, optimizes=True), job)
+        output = output or failure("", -signal.SIGKILL)
+        said = output.diagnostics[0].summary if output.diagnostics else ""
+        if complaint := self._complaint(settings, output.log) or said:
+            raise UnhonouredSetting(complaint)
+        return output.code.decode()
+
     def _help(self) -> str:
         worker = self._worker = self._worker or _start_worker()
         try:

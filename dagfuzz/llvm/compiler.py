@@ -18,7 +18,7 @@ from dagfuzz.formats.ir_effects import attach_sources
 from dagfuzz.formats.llc_options import TRACE, llc_arguments
 from dagfuzz.formats.log import read_log
 from dagfuzz.llvm.option_table import OptionTable
-from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting, did_you_mean
+from dagfuzz.llvm.rejection import CompilerBroken, FatalSetting, UnhonouredSetting, did_you_mean
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.llvm.targets.facts import facts_for
 from dagfuzz.llvm.worker import limits
@@ -161,6 +161,12 @@ class Compiler(ABC):
         for module in modules:
             yield self.compile(module, settings, detail)
 
+    def optimize(self, ir: str, settings: Settings, passes: str) -> str:
+        """The IR that `opt -passes=...` gives. Raises InputError or UnhonouredSetting."""
+        raise UnhonouredSetting(
+            f"{self.name} cannot run passes; check a file that holds the output"
+        )
+
     def as_run(self, settings: Settings) -> Settings:
         """The settings that a compile really gets."""
         return settings
@@ -284,7 +290,7 @@ class Compiler(ABC):
         ):
             usual = llc_arguments(replace(plain, whole_pipeline=settings.whole_pipeline))
             asked = " ".join(flag for flag in llc_arguments(settings) if flag not in usual)
-            raise UnhonouredSetting(
+            raise FatalSetting(
                 f"{self.name} cannot honour {asked} for {settings.triple}: {said.summary}"
             )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dagfuzz.formats.llc_options import refusal, split_option
 from dagfuzz.llvm.rejection import UnhonouredSetting, did_you_mean
 
-_ENTRY = re.compile(r"^ {2,4}--?(\w[\w.+-]*)(?:\[?[= ]<([^>\n]*))?.*((?:\n {4}=.*)*)", re.MULTILINE)
+_ENTRY = re.compile(r"^ {2,6}--?(\w[\w.+-]*)(?:\[?[= ]<([^>\n]*))?.*((?:\n {4}=.*)*)", re.MULTILINE)
 _CHOICE = re.compile(r"^ {4}=(\S*)", re.MULTILINE)
 # The values that cannot be the name of a file. An out-of-tree option may call a file anything.
 _NO_FILE = re.compile(r"|u?int|u?long|number|N|x|seed|pattern|regex")

@@ -17,6 +17,10 @@ class UnhonouredSetting(DagfuzzError):
     """A triple, CPU, feature, ABI or flag that this compiler would refuse or ignore."""
 
 
+class FatalSetting(UnhonouredSetting):
+    """The compiler was given it, and stopped with an error."""
+
+
 def did_you_mean(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """The end of a message, or nothing where no name is near."""
     nearest = get_close_matches(name, list(known), n=1, cutoff=cutoff)

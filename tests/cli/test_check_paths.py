@@ -88,6 +88,7 @@ def test_what_llc_compiles_is_clean(name):
         "-mtriple=powerpc64le -ppc-gpr-icmps=all",
         "-mtriple=aarch64 -pass-remarks-missed=isel",
         "-mcpu=native",
+        "-mtriple=thumbv8 -arm-restrict-it",
     ],
 )
 def test_harmless_options_are_checked(flags):
@@ -119,7 +120,14 @@ def test_a_template_is_filled_in_for_each_line():
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("opt -O2 %s | llc -mtriple=arm", "the output of opt"),
+        ("llvm-link %s | llc -mtriple=arm", "the output of llvm-link"),
+        ("opt -passes=no-such %s | llc -mtriple=arm", "unknown pass name 'no-such'"),
+        ("opt -mtriple=arm -mcpu=cortex-a99 -O2 %s | llc", "cortex-a99"),
+        ("opt -strip-debug %s | llc -mtriple=arm", "-strip-debug"),
+        ("opt -passes='function(view-cfg)' %s | llc -mtriple=arm", "view-cfg"),
+        ("opt -load-pass-plugin=evil.so %s | llc -mtriple=arm", "-load-pass-plugin"),
+        ("opt -O2 -S %s | sed s/f/g/ | llc -mtriple=arm", "the output of opt"),
+        ("not llc -mtriple=arm -addrsig %s", "-addrsig"),
         ("llc -mtriple=arm -run-pass=greedy %s", "-run-pass"),
         ("llc -mtriple=arm -pass-remarks-output=victim %s", "-pass-remarks-output"),
     ],
@@ -130,10 +138,39 @@ def test_a_line_that_cannot_be_followed_is_not_checked_and_the_next_is(line, wor
     assert words in reasons(result)
 
 
-def test_an_expected_failure_is_neither_a_finding_nor_a_pass():
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["opt -passes=globaldce %s | llc -mtriple=aarch64"],
+        ["opt -O2 -mtriple=aarch64 %s | llvm-dis > %t", "llc %t"],
+        ["opt -S %s | opt -Oz -o %t.bc; llc -mtriple=aarch64 < %t.bc"],
+    ],
+)
+def test_llc_gets_what_opt_gives(lines):
+    unused = "define internal void @unused() {\n  ret void\n}\n"
+    result = dagfuzz_json("check", write("f.ll", *lines, ir=EMPTY_FUNCTION + unused), status=0)
+    assert result["passed"] == 1
+    assert "aarch64" in result["read"][0]
+
+
+@needs("llc-22")
+def test_an_outside_llc_is_not_given_the_output_of_another_llvms_passes():
+    write("f.ll", "opt -O2 %s | llc -mtriple=arm")
+    assert "output of opt" in reasons(dagfuzz_json("check", "f.ll", "--llc", "llc-22", status=2))
+
+
+def test_a_line_that_asks_for_help_is_skipped():
+    write("f.ll", "llc -mtriple=arm -mattr=help 2>&1", "llc -mtriple=arm %s")
+    assert "f.ll:1: llc only prints" in dagfuzz_json("check", "f.ll", status=0)["skipped"][0]
+
+
+def test_a_line_that_fails_as_it_expects_passes():
     ir = (VERDICTS / "lone-operation-crash.ll").read_text().partition("\n")[2]
     write("f.ll", "not --crash llc -mtriple=aarch64 %s", ir=ir)
-    assert "as the RUN line expects" in reasons(dagfuzz_json("check", "f.ll", status=2))
+    result = dagfuzz_json("check", "f.ll", status=0)
+    assert (result["passed"], result["oracles"]) == (1, {"crash": 1})
+    assert "as the RUN line expects" in result["skipped"][0]
+    assert "acyclic needs" in reasons(dagfuzz_json("check", "f.ll", "--oracle=acyclic", status=2))
     write("f.ll", "not --crash llc -mtriple=aarch64 %s", "llc -mtriple=x86_64 %s", ir=ir)
     assert "f.ll:1: llc fails" in dagfuzz_json("check", "f.ll", status=0)["skipped"][0]
 

@@ -95,7 +95,7 @@ def test_the_user_can_vouch_for_a_string_option(compiler):
     compiler.require(overridden(line(f"-mtriple=aarch64 {option}"), Options(llvm_arg=(option,))))
 
 
-@pytest.mark.parametrize("flag", ["-float-abi=hard", "-exception-model=wasm", "-tailcallopt"])
+@pytest.mark.parametrize("flag", ["-tls-size=24", "-debugger-tune=lldb", "-addrsig"])
 def test_the_bundled_llvm_points_to_llc_for_a_flag_that_only_llc_has(flag):
     with open_compiler() as bundled, pytest.raises(UnhonouredSetting, match=f"{flag}.*--llc"):
         bundled.require(replace(AARCH64, arguments=(flag,)))

@@ -20,13 +20,14 @@ import shlex
 import subprocess
 import sys
 from dataclasses import replace
+from difflib import unified_diff
 from pathlib import Path
 
 import pytest
 from commands import needs
 
 from dagfuzz.formats.ir import print_module
-from dagfuzz.formats.run_line import print_run_line, read_run_line
+from dagfuzz.formats.run_line import llc_runs, print_run_line, read_run_line
 from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.batching import batched
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
@@ -107,6 +108,20 @@ TAIL_CALL = "declare void @g(i8)\ndefine void @f() {\n  tail call void @g(i8 1)\
 CONSTRUCTOR = GLOBAL.replace("external global i32", "hidden global i32 1")
 CONSTRUCTOR += "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] "
 CONSTRUCTOR += "[{i32, ptr, ptr} {i32 101, ptr @f, ptr null}]\n"
+MULTIPLY_ADD = "define double @f(double %a, double %b) {\n  %c = fmul double %a, %b\n"
+MULTIPLY_ADD += "  %d = fadd double %c, %b\n  ret double %d\n}\n"
+FUSED = "define double @f(double %a) {\n  %b = call double @llvm.fmuladd(double %a, double %a, "
+FUSED += "double %a)\n  ret double %b\n}\n"
+LOOP = "define void @f(ptr %p) nounwind {\n  br label %l\nl:\n  %a = load volatile i1, ptr %p\n"
+LOOP += "  br i1 %a, label %l, label %x\nx:\n  ret void\n}\n"
+ATOMIC = "define void @f() {\n  fence seq_cst\n  ret void\n}\n"
+COPY = "define void @f(ptr %p, ptr %q, i32 %n) {\n"
+COPY += "  call void @llvm.memcpy(ptr %p, ptr %q, i32 %n, i1 false)\n  ret void\n}\n"
+INVOKE = "declare void @g()\ndeclare i32 @p(...)\ndefine void @f() personality ptr @p {\n"
+INVOKE += "  invoke void @g() to label %a unwind label %b\na:\n  ret void\nb:\n"
+INVOKE += "  %e = landingpad {ptr, i32} cleanup\n  ret void\n}\n"
+VECTOR = 'define void @f() {\n  call void asm sideeffect "", "~{v31}"()\n  ret void\n}\n'
+FAST_CALL = TAIL_CALL.replace("void @", "fastcc void @")
 LARGE_MODULE = GLOBAL + '!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"Code Model", i32 4}\n'
 
 
@@ -162,3 +177,61 @@ def test_a_run_line_as_people_write_it_gets_the_same_assembly(bundled, options, 
     is_identical = assert_same_code(bundled, ir, settings, as_written.stdout)
     assert is_identical or "aix" in options  # whose assembly names the release
     assert llc_on_run_line(ir, settings).stdout == as_written.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "flag", "ir"),
+    [
+        ("-mtriple=armv7-eabi -mattr=+neon", "-float-abi=hard", FLOATS),
+        ("-mtriple=armv7-gnueabihf -mattr=+neon", "-float-abi=soft", FLOATS),
+        ("-mtriple=aarch64", "-fp-contract=fast", MULTIPLY_ADD),
+        ("-mtriple=aarch64", "-fp-contract=off", FUSED),
+        ("-mtriple=armv7-eabi -mattr=+neon", "-thread-model=single", ATOMIC),
+        ("-mtriple=armv7-eabi -mattr=+neon", "-meabi=gnu", COPY),
+        ("-mtriple=armv7-eabi -mattr=+neon", "-exception-model=sjlj", INVOKE),
+        ("-mtriple=armv7-eabi -mattr=+neon", "-exception-model=dwarf", INVOKE),
+        ("-mtriple=riscv64", "-align-loops=32", LOOP),
+        ("-mtriple=x86_64-linux", "-tailcallopt", FAST_CALL),
+        ("-mtriple=powerpc64-ibm-aix -mcpu=pwr8 -xcoff-traceback-table=0", "-vec-extabi", VECTOR),
+        ("-mtriple=x86_64-linux", "-nozero-initialized-in-bss", "@zero = global i32 0\n" + PLAIN),
+        ("-mtriple=x86_64-linux", "-stack-size-section", PLAIN),
+        ("-mtriple=x86_64-linux -frame-pointer=all", "-force-dwarf-frame-section", LOOP),
+        ("-mtriple=x86_64-linux -stop-after=finalize-isel", "-emit-call-site-info", TAIL_CALL),
+    ],
+    ids=lambda value: value if value.startswith("-") else "",
+)
+def test_a_flag_of_llc_changes_the_code_as_it_does_in_llc(bundled, options, flag, ir):
+    def changed_lines(compile_with):
+        without, with_flag = (compile_with(f"{options} {extra}") for extra in ("", flag))
+        return [line for line in unified_diff(without, with_flag, n=0) if line[0] != "@"]
+
+    def by_llc(words):
+        command = ["llc-22", *words.split(), "-asm-verbose=false"]
+        done = subprocess.run(command, input=ir, capture_output=True, text=True, check=True)
+        return instructions(done.stdout)
+
+    def by_bundled(words):
+        settings = read_run_line(f"; RUN: llc {words} < %s")
+        return instructions(bundled.compile(ir, settings, Detail.VERDICT).code.decode())
+
+    assert changed_lines(by_bundled) == changed_lines(by_llc) != []
+
+
+@needs("opt-22")
+@pytest.mark.parametrize(
+    ("options", "ir"),
+    [
+        ("-O2 -mtriple=bpf", COPY + PLAIN.replace("@f", "@h")),
+        ("-Oz -mtriple=x86_64-linux -mcpu=haswell -mattr=-bmi", LOOP),
+        ("-passes=amdgpu-attributor -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900", FLOATS),
+        ("-passes=instcombine", 'target datalayout = "E-p:16:16"\n' + PLAIN),
+        ("-O1 -mtriple=arm", 'target datalayout = "E-p:16:16"\n' + COPY),
+        ("-passes=instcombine", SUM.replace("ATTRIBUTES", "noinline optnone")),
+    ],
+    ids=lambda value: value if value.startswith("-") else "",
+)
+def test_a_pass_pipeline_gives_the_ir_that_opt_gives(bundled, options, ir):
+    (run,) = llc_runs(f"; RUN: opt {options} %s | llc")
+    command = ["opt-22", *options.split(), "-S"]
+    expected = subprocess.run(command, input=ir, capture_output=True, text=True, check=True)
+    assert bundled.optimize(ir, *run.input.pipeline("")) == expected.stdout

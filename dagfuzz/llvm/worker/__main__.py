@@ -16,6 +16,7 @@ from dagfuzz.llvm.worker.backtrace import Backtrace
 from dagfuzz.llvm.worker.buffering import ErrorStream, working_error_stream
 from dagfuzz.llvm.worker.codegen import CodeGenerator
 from dagfuzz.llvm.worker.limits import confine, die_with_parent, limit_cpu_time, release_free_memory
+from dagfuzz.llvm.worker.optimizer import Optimizer
 from dagfuzz.llvm.worker.protocol import HELP, Ended, Ready, Start
 from dagfuzz.llvm.worker.symbols import Symbols
 
@@ -41,7 +42,8 @@ def main(connection: Connection) -> None:
         if child == 0:
             if backtrace:
                 backtrace.watch()
-            _serve(connection, generator, start, stream if start.buffered else None)
+            chosen = Optimizer(symbols.address_of) if start.optimizes else generator
+            _serve(connection, chosen, start, stream if start.buffered else None)
             os._exit(0)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         if backtrace and status < 0:

@@ -16,6 +16,7 @@ _Ref, _Out = c_void_p, POINTER(c_void_p)
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "DisposeMessage": (None, _Ref),
     "NormalizeTargetTriple": (_Ref, c_char_p),
+    "GetErrorMessage": (_Ref, _Ref),
     "GetHostCPUName": (_Ref,),
     "GetHostCPUFeatures": (_Ref,),
     "GetTargetFromTriple": (c_int, c_char_p, _Out, _Out),
@@ -40,6 +41,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "DisposeMemoryBuffer": (None, _Ref),
     "ParseIRInContext": (c_int, _Ref, _Ref, _Out, _Out),
     "VerifyModule": (c_int, _Ref, c_int, _Out),
+    "PrintModuleToString": (_Ref, _Ref),
     "GetFirstFunction": (_Ref, _Ref),
     "GetNextFunction": (_Ref, _Ref),
     "CreateStringAttribute": (_Ref, _Ref, c_char_p, c_uint, c_char_p, c_uint),

@@ -2,31 +2,27 @@
 
 import ctypes
 import re
-from bisect import bisect_left
-from ctypes import c_char_p, c_uint, c_void_p
+from ctypes import c_uint, c_void_p
+from dataclasses import replace
 from typing import NamedTuple
 
 from dagfuzz.llvm.worker.c_api import CApi, Lookup
-from dagfuzz.llvm.worker.llc_flags import Attribute, attributes_for, option_bits, read_flags
+from dagfuzz.llvm.worker.llc_flags import Attribute, attributes_for, read_flags
 from dagfuzz.llvm.worker.protocol import Compiled, Job, Rejected, Unsupported
+from dagfuzz.llvm.worker.target_options import TargetOptions
 from dagfuzz.model.settings import Settings
 
-_TARGET_DEFINITION = re.compile(
-    r'^[ \t]*target\s+(datalayout|triple)\s*=\s*"[^"\n]*"', re.MULTILINE
-)
 _CODE_MODEL_FLAG = re.compile(r'^!\d+ = !\{i32 \d, !"Code Model", i32 ([0-4])\}', re.MULTILINE)
 # In the order of LLVMRelocMode and LLVMCodeModel.
 _RELOCATION_MODELS = ("", "static", "pic", "dynamic-no-pic", "ropi", "rwpi", "ropi-rwpi")
 _CODE_MODELS = ("", "jit", "tiny", "small", "kernel", "medium", "large")
 _FUNCTION_INDEX = 0xFFFF_FFFF
-_TARGET_MACHINE_BYTES = 1 << 13  # more than its size
 _RETURN_STATUS = 2  # has the verifier neither print nor abort
-_USE_EMULATED_TLS = b"_ZNK4llvm13TargetMachine14useEmulatedTLSEv"
 _TARGETS_KEPT = 64
 
 
-class _Target(NamedTuple):
-    machine: int
+class TargetMachine(NamedTuple):
+    address: int
     header: str  # the module's data layout and triple
     attributes: list[Attribute]  # for every function
 
@@ -34,15 +30,20 @@ class _Target(NamedTuple):
 class CodeGenerator:
     """Raises LookupError where the library lacks a function."""
 
+    _OVERRIDDEN = re.compile(r'^[ \t]*target\s+(datalayout|triple)\s*=\s*"[^"\n]*"', re.MULTILINE)
+
     def __init__(self, address_of: Lookup) -> None:
+        self._address_of = address_of
         self._api = CApi(address_of)
-        self._emulated_tls_bit = _bit_read_by(address_of(_USE_EMULATED_TLS))
-        self._targets: dict[tuple[Settings, str], _Target] = {}
+        self._options = TargetOptions(
+            address_of, lambda triple: self._target(Settings(triple), "").address
+        )
+        self._targets: dict[tuple[Settings, str], TargetMachine] = {}
 
     def compile(self, job: Job) -> Compiled | Rejected | Unsupported:
         try:
             target = self._target(job.settings, job.settings.code_model or _own_code_model(job.ir))
-        except ValueError as error:
+        except (ValueError, LookupError) as error:
             return Unsupported(str(error))
         context = self._api.ContextCreate()
         try:
@@ -51,22 +52,26 @@ class CodeGenerator:
             self._api.ContextDispose(context)  # and the module with it
 
     def _compile_in(
-        self, context: int, target: _Target, job: Job
+        self, context: int, target: TargetMachine, job: Job
     ) -> Compiled | Rejected | Unsupported:
         api = self._api
         # As under `llc -mtriple`, the target overrides the module's. The header shares the first
         # line, so that errors keep their line numbers.
-        ir = _TARGET_DEFINITION.sub("", job.ir) if "target " in job.ir else job.ir
+        ir = self._OVERRIDDEN.sub("", job.ir) if "target " in job.ir else job.ir
         text = (target.header + ir).encode(errors="surrogateescape")
         source = api.CreateMemoryBufferWithMemoryRangeCopy(text, len(text), b"<stdin>")
-        module, code, message = c_void_p(), c_void_p(), c_void_p()
+        module, message = c_void_p(), c_void_p()
         if api.ParseIRInContext(context, source, module, message):
             return Rejected(api.take_message(message))
         if complaint := self._verify(module):
             return Rejected(complaint)
         self._set_function_attributes(context, module, target.attributes)
+        return self._emit(target, module, job)
+
+    def _emit(self, target: TargetMachine, module: c_void_p, job: Job) -> Compiled | Unsupported:
+        api, code, message = self._api, c_void_p(), c_void_p()
         if api.TargetMachineEmitToMemoryBuffer(
-            target.machine, module, job.as_object, message, code
+            target.address, module, job.as_object, message, code
         ):
             return Unsupported(api.take_message(message))
         return Compiled(api.take_buffer(code), self._verify(module))
@@ -76,16 +81,16 @@ class CodeGenerator:
         self._api.VerifyModule(module, _RETURN_STATUS, message)
         return self._api.take_message(message)
 
-    def _target(self, settings: Settings, code_model: str) -> _Target:
+    def _target(self, settings: Settings, code_model: str) -> TargetMachine:
         key = (settings, code_model)
         if key not in self._targets:
-            if len(self._targets) == _TARGETS_KEPT:
+            if len(self._targets) >= _TARGETS_KEPT:
                 oldest = self._targets.pop(next(iter(self._targets)))
-                self._api.DisposeTargetMachine(oldest.machine)
+                self._api.DisposeTargetMachine(oldest.address)
             self._targets[key] = self._create_target(settings, code_model)
         return self._targets[key]
 
-    def _create_target(self, settings: Settings, code_model: str) -> _Target:
+    def _create_target(self, settings: Settings, code_model: str) -> TargetMachine:
         api = self._api
         if settings.relocation not in _RELOCATION_MODELS or code_model not in _CODE_MODELS:
             raise ValueError("no such relocation model or code model")
@@ -93,32 +98,27 @@ class CodeGenerator:
         back_end, message = c_void_p(), c_void_p()
         if api.GetTargetFromTriple(triple.encode(), back_end, message):
             raise ValueError(api.take_message(message))
-        cpu, features = settings.cpu, ",".join(settings.signed_features)
-        if cpu == "native":
-            cpu = api.take_message(api.GetHostCPUName())
-            features = f"{api.take_message(api.GetHostCPUFeatures())},{features}".strip(",")
+        if settings.cpu == "native":
+            host = f"{api.take_message(api.GetHostCPUFeatures())},{settings.features}"
+            settings = replace(settings, cpu=api.take_message(api.GetHostCPUName()), features=host)
 
         options = api.CreateTargetMachineOptions()
-        api.TargetMachineOptionsSetCPU(options, cpu.encode())
-        api.TargetMachineOptionsSetFeatures(options, features.encode())
+        api.TargetMachineOptionsSetCPU(options, settings.cpu.encode())
+        api.TargetMachineOptionsSetFeatures(options, ",".join(settings.signed_features).encode())
         api.TargetMachineOptionsSetABI(options, settings.abi.encode())
         api.TargetMachineOptionsSetCodeGenOptLevel(options, settings.opt)
         api.TargetMachineOptionsSetRelocMode(options, _RELOCATION_MODELS.index(settings.relocation))
         api.TargetMachineOptionsSetCodeModel(options, _CODE_MODELS.index(code_model))
         machine = api.CreateTargetMachineWithOptions(back_end, triple.encode(), options)
         api.DisposeTargetMachineOptions(options)
-        flags = read_flags(settings.arguments)
-        for distance, is_set in option_bits(flags, triple).items():
-            offset, bit = divmod(self._emulated_tls_bit + distance, 8)
-            byte = ctypes.c_ubyte.from_address(machine + offset)
-            byte.value = byte.value & ~(1 << bit) | is_set << bit
+        self._options.set(machine, read_flags(settings.arguments), triple)
 
         layout = api.CreateTargetDataLayout(machine)
         header = f'target datalayout = "{api.take_message(api.CopyStringRepOfTargetData(layout))}" '
         api.DisposeTargetData(layout)
-        subtarget = [Attribute("target-cpu", cpu), Attribute("target-features", features)]
-        attributes = [each for each in subtarget if each.value] + attributes_for(flags)
-        return _Target(machine, f'{header}target triple = "{triple}" ', attributes)
+        return TargetMachine(
+            machine, f'{header}target triple = "{triple}" ', attributes_of(settings)
+        )
 
     def _set_function_attributes(
         self, context: int, module: c_void_p, wanted: list[Attribute]
@@ -144,18 +144,12 @@ class CodeGenerator:
         return ctypes.string_at(start, length.value) if length.value else b""
 
 
+def attributes_of(settings: Settings) -> list[Attribute]:
+    subtarget = {"target-cpu": settings.cpu, "target-features": ",".join(settings.signed_features)}
+    chosen = [Attribute(name, value) for name, value in subtarget.items() if value]
+    return chosen + attributes_for(read_flags(settings.arguments))
+
+
 def _own_code_model(ir: str) -> str:
     flag = '"Code Model"' in ir and _CODE_MODEL_FLAG.search(ir)
     return _CODE_MODELS[_CODE_MODELS.index("tiny") + int(flag[1])] if flag else ""
-
-
-def _bit_read_by(accessor: int) -> int:
-    """Where a flag is in a TargetMachine, found by asking its accessor about made-up machines."""
-    read = ctypes.CFUNCTYPE(ctypes.c_bool, c_char_p)(accessor)
-    if not read(b"\xff" * _TARGET_MACHINE_BYTES):
-        raise LookupError("an accessor of TargetMachine reads no flag")
-
-    def with_bits_up_to(last: int) -> bool:
-        return bool(read(((2 << last) - 1).to_bytes(_TARGET_MACHINE_BYTES, "little")))
-
-    return bisect_left(range(_TARGET_MACHINE_BYTES * 8), True, key=with_bits_up_to)

@@ -17,6 +17,7 @@ class Start(NamedTuple):
 
     options: tuple[str, ...]
     buffered: bool
+    optimizes: bool = False  # it stands for `opt`, and not for `llc`
 
 
 class Job(NamedTuple):
@@ -24,6 +25,7 @@ class Job(NamedTuple):
     settings: Settings
     seconds: float
     as_object: bool
+    passes: str = ""  # the pipeline, for a process that optimizes
 
 
 class Compiled(NamedTuple):
