@@ -97,7 +97,7 @@ def swap_units(trace, rng):
 
 
 def split_run(trace, rng):
-    """The unit before a glued run moves into it, where no operand stands in the way."""
+    """The unit before a glued sequence moves into it, where no operand stands in the way."""
     index, block = _some_scheduled(trace, rng)
     units = block.schedule.units if block else ()
     places = [(at, cut) for at in range(1, len(units)) for cut in range(1, len(units[at].nodes))]

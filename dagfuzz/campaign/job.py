@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.generators import FuzzTarget, generators_of
-from dagfuzz.campaign.plan import Event, Found, GaveUp, Plan, Progress
+from dagfuzz.campaign.plan import BatchResult, Event, Found, GaveUp, Plan
 from dagfuzz.campaign.search import Candidate, TargetSearch, gain
 from dagfuzz.campaign.shrinking import shrink
 from dagfuzz.campaign.steering import CRASH_COST, Payoffs
@@ -83,7 +83,7 @@ class Job:
             size = min(size, -(-self._examples // (len(self._unvisited) + 1)))
         settings, candidates = search.next_batch(self._rng, size)
         target = search.generator.target.name
-        progress = Progress(target, TargetSummary(), set(), [], "")
+        progress = BatchResult(target, TargetSummary(), set(), [], "")
         finding = None
         try:
             outcomes = self._checker.run_each(
@@ -112,7 +112,7 @@ class Job:
         search: TargetSearch,
         candidate: Candidate,
         outcome: Outcome | InputError,
-        progress: Progress,
+        progress: BatchResult,
     ) -> Finding | None:
         """Counts one run and learns from it. Gives a finding if the job has not met that bug."""
         added = progress.added
@@ -158,7 +158,8 @@ class Job:
             return Unjudged(f"{outcome.place.oracle} failed, but not again in a fresh process")
         subject, final = shrunk
         identity, finding = shrunk_finding(subject, final)
-        is_new = self._repeats.record(identify(outcome.place, finding.case.body), identity)
+        first_seen = identify(outcome.place, finding.case.body, final.settings)
+        is_new = self._repeats.record(first_seen, identity)
         gap = declared_gap(subject, final, search.generator.profile(final.settings))
         self._gaps[outcome.place] = gap
         if gap or not is_new:

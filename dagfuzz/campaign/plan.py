@@ -41,7 +41,7 @@ class Plan:
         return None if self.examples is None else len(range(job, self.examples, self.jobs))
 
 
-class Progress(NamedTuple):
+class BatchResult(NamedTuple):
     """What one batch of runs added."""
 
     target: str
@@ -61,4 +61,4 @@ class GaveUp(NamedTuple):
     reason: str
 
 
-Event = Progress | Found | GaveUp
+Event = BatchResult | Found | GaveUp

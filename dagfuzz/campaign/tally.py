@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dagfuzz.campaign.coverage import is_opcode
-from dagfuzz.campaign.plan import Event, GaveUp, Progress
+from dagfuzz.campaign.plan import BatchResult, Event, GaveUp
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.summary import Snapshot, Summary, TargetSummary
 from dagfuzz.store.corpus import Corpus, Entry, smallness
@@ -46,7 +46,7 @@ class Tally:
 
     def record(self, event: Event) -> Finding | None:
         """Returns the finding if the event brought a bug that this run had not seen."""
-        if isinstance(event, Progress):
+        if isinstance(event, BatchResult):
             self._add(event)
             return None
         if isinstance(event, GaveUp):
@@ -84,7 +84,7 @@ class Tally:
             self._saved[signature] = entry
         return replace(finding, case=entry.case, path=entry.path)
 
-    def _add(self, progress: Progress) -> None:
+    def _add(self, progress: BatchResult) -> None:
         total = self.summary.targets.setdefault(progress.target, TargetSummary())
         total.add(progress.added)
         for reasons in (total.not_checked, total.not_executed):

@@ -30,7 +30,7 @@ def make_finding(
         body=body,
         settings=outcome.settings,
         oracle=violation.oracle,
-        signature=str(identify(place, body)),
+        signature=str(identify(place, body, outcome.settings)),
         summary=brief(violation.message.partition("\n")[0]),
         size=size,
         diagnostic=brief(said.summary) if said else "",
@@ -47,7 +47,7 @@ def shrunk_finding(subject: Program | Dag, outcome: Outcome) -> tuple[Identity, 
     assert place
     body, is_dag = print_subject(subject), isinstance(subject, Dag)
     size = dag_size(subject) if isinstance(subject, Dag) else subject.size
-    identity = identify(place, body)
+    identity = identify(place, body, outcome.settings)
     return identity, make_finding(outcome, place, body, size, is_dag)
 
 

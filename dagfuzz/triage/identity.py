@@ -7,6 +7,7 @@ costs a glance. docs/corpus.md states the rules.
 from typing import NamedTuple
 
 from dagfuzz.checking.places import FailurePlace
+from dagfuzz.model.settings import AnySettings
 from dagfuzz.triage.operations import Operations, operations_in
 
 
@@ -26,5 +27,9 @@ class Identity(NamedTuple):
         return f"{self.place} [{self.operations}]" if self.operations else str(self.place)
 
 
-def identify(place: FailurePlace, ir: str) -> Identity:
-    return Identity(place, None if place.says_all else operations_in(ir))
+def identify(place: FailurePlace, ir: str, settings: AnySettings) -> Identity:
+    operations = None if place.says_all else operations_in(ir)
+    if operations and place.says_little and "O0" in settings.conditions:
+        # Shrinking leaves this level only where the bug needs it, and it has passes of its own.
+        operations = operations._replace(variants=operations.variants | {"O0"})
+    return Identity(place, operations)

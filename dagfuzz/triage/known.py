@@ -27,7 +27,8 @@ class StoredBugs:
     def covering(self, identity: Identity, found: Finding) -> Finding | None:
         """The finding of a case that still fails, in the same place, with the same operations."""
         for entry in self._by_back_end[identity.place.back_end]:
-            if not identity.is_same_bug(identify(identity.place, entry.case.body)):
+            case = entry.case
+            if not identity.is_same_bug(identify(identity.place, case.body, case.settings)):
                 continue
             again = self._replayed(entry)
             if again and again.finding and self._reaches(identity.place, again, found):

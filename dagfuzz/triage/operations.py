@@ -28,7 +28,7 @@ class Operations(NamedTuple):
     telling: frozenset[str] = frozenset()  # "select", "llvm.ctpop", "atomic load", "tailcc"
     carriers: frozenset[str] = frozenset()
     types: frozenset[str] = frozenset()  # the kinds of type that `core` works on, if not plain
-    variants: frozenset[str] = frozenset()  # what an `atomicrmw` computes
+    variants: frozenset[str] = frozenset()  # finer marks, such as what an `atomicrmw` computes
 
     @property
     def core(self) -> frozenset[str]:

@@ -65,11 +65,17 @@ def test_the_same_operations_in_another_place_are_another_bug():
     assert not Identity(SHARP, operations).is_same_bug(Identity(VAGUE, operations))
 
 
+def test_where_the_place_says_little_a_bug_that_needs_o0_is_another():
+    for place, same in (SHARP, True), (VAGUE, False):
+        at_o0 = identify(place, ir(XOR), replace(X86, opt=0))
+        assert at_o0.is_same_bug(identify(place, ir(XOR), X86)) == same
+
+
 def test_a_malformed_node_names_its_bug_whatever_it_was_made_from():
     node = Violation("node-shape", "wrong-signature", "t1", stage="Legalized", key="zero_extend")
     place, earlier = (place_of(replace(node, stage=at), X86) for at in ("Legalized", "Initial"))
-    assert identify(place, ir(SELECT)).is_same_bug(identify(place, ir(XOR)))
-    assert not identify(place, ir(SELECT)).is_same_bug(identify(earlier, ir(SELECT)))
+    assert identify(place, ir(SELECT), X86).is_same_bug(identify(place, ir(XOR), X86))
+    assert not identify(place, ir(SELECT), X86).is_same_bug(identify(earlier, ir(SELECT), X86))
 
 
 def test_taking_a_bug_out_leaves_other_operations_and_other_types():

@@ -1,4 +1,4 @@
-"""The boxes that group a panel's cards: glued runs and call sequences."""
+"""The boxes that group a panel's cards: glued sequences and call sequences."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
@@ -9,7 +9,7 @@ from dagfuzz.report.picture.scene import Box
 
 
 def run_box(members: Iterable[str]) -> Box:
-    return Box("run", "glued run", frozenset(members))
+    return Box("run", "glued sequence", frozenset(members))
 
 
 def sequence_box(members: Iterable[str]) -> Box:
