@@ -1,14 +1,29 @@
 """The one place where oracles share what they work out from a trace."""
 
-from functools import cache, cached_property, partial
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TypeVar
 
+from dagfuzz.model.machine import MachineBlock
 from dagfuzz.model.trace import BlockTrace, Trace
-from dagfuzz.oracles.analysis.emission import Emissions, emissions_of
+from dagfuzz.oracles.analysis.emission import Emission, regions_of
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.register_flow import RegisterFlow
 from dagfuzz.oracles.analysis.sequences import bracketing_of, pairing_of
 from dagfuzz.oracles.analysis.tracking import Tracking, track
 from dagfuzz.oracles.oracle import SELECTED
+
+Part = TypeVar("Part")
+
+
+class _Lazy(dict[object, Part]):
+    """Cheaper to make than `functools.cache`, which matters for the traces of small programs."""
+
+    def __init__(self, compute: Callable[..., Part]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: object) -> Part:
+        return self.setdefault(key, self._compute(key))
 
 
 class Analysis:
@@ -16,8 +31,9 @@ class Analysis:
 
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self.pairing = cache(partial(pairing_of, facts=trace.target))
-        self.bracketing = cache(partial(bracketing_of, facts=trace.target))
+        self.pairing = _Lazy(partial(pairing_of, facts=trace.target)).__getitem__
+        self.emission = _Lazy(self._emit).__getitem__
+        self.bracketing = _Lazy(partial(bracketing_of, facts=trace.target)).__getitem__
 
     @cached_property
     def graphs(self) -> dict[BlockTrace, list[Graph]]:
@@ -28,8 +44,13 @@ class Analysis:
         return next((graph for graph in self.graphs[block] if graph.stage == SELECTED), None)
 
     @cached_property
-    def emissions(self) -> Emissions | None:
-        return emissions_of(self._trace)
+    def regions(self) -> dict[BlockTrace, list[MachineBlock]] | None:
+        return regions_of(self._trace)
+
+    def _emit(self, block: BlockTrace) -> Emission | None:
+        region = self.regions and self.regions.get(block)
+        schedule, facts = block.schedule, self._trace.target
+        return Emission(schedule, region, facts) if schedule and region else None
 
     @cached_property
     def flow(self) -> RegisterFlow:
@@ -38,7 +59,7 @@ class Analysis:
 
     @cached_property
     def tracking(self) -> Tracking:
-        return track(self._trace, self.graphs, self.emissions)
+        return track(self._trace, self.graphs, None if self.regions is None else self.emission)
 
 
 def analysis_of(trace: Trace) -> Analysis:

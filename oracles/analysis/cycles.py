@@ -49,6 +49,4 @@ def shortest_cycle(edges: Edges, prefer: Collection[str] = ()) -> list[str]:
 
 
 def _digraph(edges: Edges) -> "nx.DiGraph[str]":
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_edges_from((user, name) for user in edges for name in edges[user] if name in edges)
-    return graph
+    return nx.DiGraph([(user, name) for user in edges for name in edges[user] if name in edges])

@@ -9,8 +9,7 @@ is in doubt gets none, so that nothing is concluded from it.
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from functools import cache, cached_property, partial
+from functools import cached_property
 
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineBlock, MachineFunction
@@ -103,29 +102,16 @@ class Emission:
             neighbour = paired.get(at)
 
 
-Emissions = dict[BlockTrace, Callable[[], Emission]]  # each is made on first use
-
-
-def emissions_of(trace: Trace) -> Emissions | None:
-    """For each block whose code came from its one DAG. None if the blocks were renumbered."""
+def regions_of(trace: Trace) -> dict[BlockTrace, list[MachineBlock]] | None:
+    """The code of each block, with what was split off it. None if the blocks were renumbered."""
     machine = trace.machine
     if not machine or not machine.complete:
         return {}
     if _is_renumbered(machine, trace.blocks):
         return None
-    # FastISel and the stack protector may fill one block from several DAGs.
     dags = Counter(block.name for block in trace.blocks)
-    regions = _regions(machine, dags)
-    return {
-        block: cache(partial(Emission, block.schedule, regions[block.name], trace.target))
-        for block in trace.blocks
-        if block.schedule and block.name in regions and dags[block.name] == 1
-    }
-
-
-def _regions(machine: MachineFunction, dags: Counter[str]) -> dict[str, list[MachineBlock]]:
-    """Each block that has a DAG, and the blocks split off it: those it leads to, or lies before."""
     by_name = {block.name: block for block in machine.blocks}
+    # A block with no DAG belongs to the one that leads to it, or else to the one before it.
     owner = {name: name for name in by_name if name in dags}
     reached = list(owner)
     for name in reached:
@@ -137,7 +123,8 @@ def _regions(machine: MachineFunction, dags: Counter[str]) -> dict[str, list[Mac
     for block in machine.blocks:
         last = owner.get(block.name, last)
         regions.setdefault(last, []).append(block)
-    return regions
+    # FastISel and the stack protector may fill one block from several DAGs.
+    return {b: regions[b.name] for b in trace.blocks if b.name in regions and dags[b.name] == 1}
 
 
 def _is_renumbered(machine: MachineFunction, blocks: list[BlockTrace]) -> bool:

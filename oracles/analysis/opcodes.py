@@ -11,10 +11,9 @@ from functools import lru_cache
 from operator import attrgetter
 
 from dagfuzz.formats.syntax.memo import Memo
-from dagfuzz.model.dag import Node
+from dagfuzz.model.dag import Node, Use
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineInstruction
-from dagfuzz.oracles.analysis.operands import leaves
 
 START, END = "start", "end"  # of a call sequence
 PLUMBING = frozenset({"TokenFactor", "CopyToReg", "CopyFromReg", "EntryToken"})
@@ -100,7 +99,8 @@ def is_call(item: Item, facts: TargetFacts, nodes: Mapping[str, Node] | None = N
     if _is_call_opcode(item.opcode, facts):
         return True
     if isinstance(item, Node):
-        return "RegisterMask" in map(_OPCODE, leaves(item, nodes or {}))
+        sources = [(nodes or {}).get(o.node) if isinstance(o, Use) else o for o in item.operands]
+        return "RegisterMask" in map(_OPCODE, filter(None, sources))
     return "mask" in map(_KIND, item.operands)
 
 

@@ -1,8 +1,7 @@
 """What a node's operands say: constants, symbols, widths and addresses."""
 
 import re
-from collections.abc import Iterator, Mapping
-from itertools import repeat
+from collections.abc import Mapping
 
 from dagfuzz.model.dag import Leaf, Node, Operand, Use
 from dagfuzz.model.source import Address
@@ -24,12 +23,8 @@ def bits_of(type_: str) -> int:
     return int(found[1] or 1) * int(found[2]) if found else 0
 
 
-def leaves(node: Node, nodes: Mapping[str, Node]) -> Iterator[Leaf | Node]:
-    """Constants, symbols and registers, whether they are printed in place or under a name."""
-    return filter(None, map(_leaf, node.operands, repeat(nodes)))
-
-
 def _leaf(operand: Operand, nodes: Mapping[str, Node]) -> Leaf | Node | None:
+    """A constant, symbol or register, whether it is printed in place or under a name."""
     if isinstance(operand, Leaf):
         return operand
     node = nodes.get(operand.node)
@@ -37,7 +32,7 @@ def _leaf(operand: Operand, nodes: Mapping[str, Node]) -> Leaf | Node | None:
 
 
 def symbol_of(node: Node, nodes: Mapping[str, Node]) -> str:
-    for leaf in leaves(node, nodes):
+    for leaf in filter(None, (_leaf(operand, nodes) for operand in node.operands)):
         if leaf.opcode.endswith("GlobalAddress") and (found := _GLOBAL.match(leaf.detail)):
             return found[1]
         if leaf.opcode.endswith("ExternalSymbol") and (found := _EXTERNAL.match(leaf.detail)):

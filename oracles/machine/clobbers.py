@@ -1,12 +1,12 @@
 """The search for overwritten registers. `physreg_value` says what counts as one, and why."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from dagfuzz.model.dag import Node, Operand, Use
 from dagfuzz.model.machine import MachineInstruction
-from dagfuzz.model.trace import BlockTrace, Trace
+from dagfuzz.model.trace import BlockTrace, Schedule, Trace
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.emission import Emission
 from dagfuzz.oracles.analysis.machine_code import Location, blocks_of
@@ -37,8 +37,8 @@ class ClobberSearch:
 
     def clobbers(self) -> Iterator[Clobber]:
         blamed = set()
-        for block, emission in (analysis_of(self.trace).emissions or {}).items():
-            for clobber in self._broken_edges(block, emission):
+        for block in self.trace.blocks:
+            for clobber in self._broken_edges(block, block.schedule) if block.schedule else ():
                 blamed.add(clobber.writer)
                 yield clobber
         for clobber in self._lost_writes():
@@ -105,13 +105,13 @@ class ClobberSearch:
         code = (each for block in blocks_of(self.trace) for each in block.instructions)
         return {operand.text for each in code for operand in each.operands if not operand.defines}
 
-    def _broken_edges(self, block: BlockTrace, pair: Callable[[], Emission]) -> Iterator[Clobber]:
-        assert block.schedule
-        nodes = scheduled_nodes(block.schedule)
-        edges = [e for e in register_edges(block.schedule) if self._may_be_born(e, nodes[e.source])]
-        if not (edges or self.unread or self.uncopied):
+    def _broken_edges(self, block: BlockTrace, schedule: Schedule) -> Iterator[Clobber]:
+        nodes = scheduled_nodes(schedule)
+        edges = [e for e in register_edges(schedule) if self._may_be_born(e, nodes[e.source])]
+        is_suspect = edges or self.unread or self.uncopied
+        if not is_suspect or not (emission := analysis_of(self.trace).emission(block)):
             return
-        taken = self._note_glue(emission := pair())
+        taken = self._note_glue(emission)
         for at, copy in taken.items() if self.uncopied else ():
             yield from self._check_copy(at, copy, emission)
         for edge in edges:

@@ -52,11 +52,6 @@ _NOTE = re.compile(
 )
 
 
-def read_instruction(line: str) -> MachineInstruction | None:
-    """The instruction on a line without indentation, or None if it holds something else."""
-    return _INSTRUCTIONS[line]
-
-
 def looks_like_instruction(line: str) -> bool:
     """Whether a line could be nothing else, wherever it stands."""
     return _UNMISTAKABLE.match(line) is not None
@@ -171,7 +166,8 @@ def _mask(listing: str | None) -> MachineOperand:
     return MachineOperand("mask", " ".join(kept), flags=flags)
 
 
-_INSTRUCTIONS = Memo(_parse_instruction)
+# The instruction on a line without indentation, or None if it holds something else.
+read_instruction = Memo(_parse_instruction).__getitem__
 _PLAIN_OPCODES = Memo(re.compile(rf"(?!(?:{MODIFIERS})$)[A-Za-z_]\w*+").fullmatch)
 _plain_operand = Memo(_parse_plain_operand).__getitem__
 _PLAIN_RESULTS = Memo(_parse_plain_result)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from dagfuzz.model.source import Source
 from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.emission import Emissions
+from dagfuzz.oracles.analysis.emission import Emission
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.tracking.accesses import Tag, is_ordered, tag_of
 from dagfuzz.oracles.analysis.tracking.first_dag import start_history
@@ -67,8 +67,11 @@ def _has_first_dag(block: BlockTrace) -> bool:
 
 
 def track(
-    trace: Trace, graphs: Mapping[BlockTrace, list[Graph]], emissions: Emissions | None
+    trace: Trace,
+    graphs: Mapping[BlockTrace, list[Graph]],
+    emission_of: Callable[[BlockTrace], Emission | None] | None,
 ) -> Tracking:
+    """There is no `emission_of` where the machine blocks were renumbered."""
     tracking, loose = Tracking(), _loose_roots(trace.source)
     for number, block in enumerate(trace.blocks):
         if not _has_first_dag(block) or not graphs[block][0].is_sound:
@@ -77,10 +80,10 @@ def track(
         source = trace.source if first.stage == "Initial" else None
         history = start_history(number, first, trace.target, source, loose)
         follow_dags(history, later, block.schedule, trace.source)
-        if emissions is None:
+        if emission_of is None:
             history.ambiguous.update(dict.fromkeys(history.stages[-1].pieces, _RENUMBERED))
-        elif block in emissions and history.stages[-1].name == SCHEDULE:
-            IntoCode(history, emissions[block]()).follow()
+        elif history.stages[-1].name == SCHEDULE and (emission := emission_of(block)):
+            IntoCode(history, emission).follow()
         tracking.add(history, f"{trace.function} {block.name}".lstrip())
     if trace.source and trace.machine and _has_code_and_source(trace):
         # What never got into a DAG is missed by all that starts from one: FastISel's work, for one.
