@@ -34,6 +34,10 @@ class Options:
     mattr: str | None = None
     llvm_arg: tuple[str, ...] = ()
     profile: str | None = None
+    td: str | None = None
+    include: tuple[str, ...] = ()  # -I
+    define: tuple[str, ...] = ()  # -D
+    tblgen: str | None = None
     pipeline: str = "mixed"
     size: int | None = None
     feedback: bool = True

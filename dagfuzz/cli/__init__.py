@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from dagfuzz.cli import catalog, check, corpus, replay, report, run, shrink
+from dagfuzz.cli import catalog, check, corpus, lint, replay, report, run, shrink
 from dagfuzz.cli.common import BAD_INPUT, INTERNAL_FAULT, INTERRUPTED, complain
 from dagfuzz.errors import DagfuzzError
 
@@ -45,6 +45,7 @@ for _command in (
     replay.replay,
     check.check,
     check.show,
+    lint.lint,
     shrink.shrink,
     catalog.generate,
     catalog.list_,

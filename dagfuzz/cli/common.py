@@ -43,6 +43,16 @@ def compiler_flags(command: Command) -> Command:
     return command
 
 
+def tblgen_flags(command: Command) -> Command:
+    for flag in (
+        click.option("--tblgen", metavar="PATH", help="Use this llvm-tblgen."),
+        click.option("-D", "define", multiple=True, metavar="MACRO", help="For TableGen. Repeats."),
+        click.option("-I", "include", multiple=True, metavar="DIR", help="For TableGen. Repeats."),
+    ):
+        command = flag(command)
+    return command
+
+
 def campaign_options(flags: dict[str, Any]) -> Options:
     """The flags, over the settings file of the current folder."""
     return read_options(Path()).overridden(flags)

@@ -20,6 +20,11 @@ class InstructionFacts:
     has_side_effects: bool = False
     implicit_uses: tuple[str, ...] = ()
     implicit_definitions: tuple[str, ...] = ()
+    may_load: bool = False
+    may_store: bool = False
+    is_indirect_branch: bool = False
+    is_replaced: bool = False  # by a custom inserter, straight after selection
+    location: str = ""  # of its record: "Instrs.td:12"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +35,9 @@ class TargetFacts:
     sequence_ends: tuple[str, ...] = ("ADJCALLSTACKUP",)
     # Registers that may be read with no definition, such as the stack pointer.
     reserved: frozenset[str] = frozenset()
+    may_reserve_more: bool = False  # records do not show what getReservedRegs adds
+    constant: frozenset[str] = frozenset()  # such as a zero register
+    stack_pointer: str = ""
     # For each register, the others that share bits with it.
     aliases: Mapping[str, frozenset[str]] = field(default_factory=dict)
     instructions: Mapping[str, InstructionFacts] = field(default_factory=dict)

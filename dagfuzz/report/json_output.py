@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from dagfuzz.model.finding import Finding
+from dagfuzz.model.records import LintFinding
 from dagfuzz.model.summary import Summary
+from dagfuzz.report.lint import lint_record
 from dagfuzz.store.corpus import Entry
 
 
@@ -16,7 +18,9 @@ def message_of(finding: Finding) -> str:
     return message if said in message else f"{message}\n{said}"
 
 
-def finding_record(finding: Finding) -> dict[str, Any]:
+def finding_record(finding: Finding | LintFinding) -> dict[str, Any]:
+    if isinstance(finding, LintFinding):
+        return lint_record(finding)
     case, violation = finding.case, finding.violation
     return {
         "oracle": violation.oracle,
@@ -45,7 +49,7 @@ def result_json(
     checked: int,
     seconds: float,
     oracles: Mapping[str, int],
-    findings: Iterable[Finding],
+    findings: Iterable[Finding | LintFinding],
     **more: object,
 ) -> str:
     result = {
