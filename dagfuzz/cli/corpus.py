@@ -37,18 +37,19 @@ def list_(as_json: bool, **flags: Any) -> None:
     from dagfuzz.report.json_output import cases_json
     from dagfuzz.report.text import count, plain
     from dagfuzz.store.corpus import Corpus
+    from dagfuzz.store.lint_cases import LintCases
     from dagfuzz.triage.duplicates import grouped
     from dagfuzz.triage.findings import stated_finding
 
     root = _root(flags)
     if not root.is_dir():
         raise DagfuzzError(f"{root}: no such folder; name the corpus with --corpus")
-    found = Corpus(root)
+    found, linted = Corpus(root), LintCases(root)
     entries = found.entries
     groups = grouped(map(stated_finding, entries))
     duplicate_of = {each.path: first.path for first in groups for each in first.duplicates}
     if as_json:
-        click.echo(cases_json(entries, duplicate_of))
+        click.echo(cases_json(entries, duplicate_of, linted.cases))
     else:
         for path, case, _ in entries:
             status = "accepted" if case.accepted else "new"
@@ -58,10 +59,13 @@ def list_(as_json: bool, **flags: Any) -> None:
                 else case.summary
             )
             click.echo(plain(f"{status:<9}{path}  [{count(case.size, 'op')}]  {about}").plain)
-        accepted = sum(entry.case.accepted for entry in entries)
+        for each in linted.cases:
+            status = "accepted" if each.accepted else "new"
+            click.echo(plain(f"{status:<9}{each.path}  [lint]  {each.summary}").plain)
+        marks = [e.case.accepted for e in entries] + [each.accepted for each in linted.cases]
         duplicates = f", {count(len(duplicate_of), 'likely duplicate')}" * bool(duplicate_of)
-        click.echo(f"{count(len(entries), 'case')}, {accepted} accepted{duplicates}.")
-    _finish(found.damaged)
+        click.echo(f"{count(len(marks), 'case')}, {sum(marks)} accepted{duplicates}.")
+    _finish(found.damaged + linted.damaged)
 
 
 @corpus.command()
@@ -77,6 +81,7 @@ def accept(cases: tuple[str, ...], note: str | None, with_duplicates: bool, **fl
     from dataclasses import replace
 
     from dagfuzz.store.corpus import Corpus, Entry, accept_case, load_case
+    from dagfuzz.store.lint_cases import LintCase, LintCases
     from dagfuzz.triage.duplicates import grouped
     from dagfuzz.triage.findings import stated_finding
 
@@ -85,11 +90,15 @@ def accept(cases: tuple[str, ...], note: str | None, with_duplicates: bool, **fl
     named: list[Entry] = []
     implied: list[Entry] = []  # these keep the notes that they have
     damaged: list[InputError] = []
+    linted: list[tuple[LintCase, bool]] = []  # each with whether it keeps its notes
     for name in cases:
         if Path(name).is_dir():
-            folder = Corpus(Path(name))
+            folder, lint_folder = Corpus(Path(name)), LintCases(Path(name))
+            linted += [(case, True) for case in lint_folder.cases]
             implied += folder.entries
-            damaged += folder.damaged
+            damaged += folder.damaged + lint_folder.damaged
+        elif case := LintCases(root).named(name):
+            linted.append((case, False))
         else:
             named.append(load_case(Path(name)) if Path(name).exists() else Corpus(root).named(name))
     if with_duplicates:
@@ -106,6 +115,9 @@ def accept(cases: tuple[str, ...], note: str | None, with_duplicates: bool, **fl
         for entry in batch:
             accept_case(entry, note, keep_notes)
             click.echo(f"accepted {entry.path}")
+    for case, keep_notes in linted:
+        case.accept(note, keep_notes)
+        click.echo(f"accepted {case.path}")
     _finish(damaged)
 
 
@@ -124,15 +136,19 @@ def merge(folders: tuple[Path, ...], **flags: Any) -> None:
     """
     from dagfuzz.report.text import count
     from dagfuzz.store.corpus import Corpus
+    from dagfuzz.store.lint_cases import LintCases
     from dagfuzz.store.state import SearchState
 
     into = Corpus(_root(flags))
     others = [Corpus(folder) for folder in folders]
     changed: set[Path] = set()
     for other in others:
-        changed.update(into.merge(other))
+        changed.update(into.merge(other), LintCases(into.root).merge(LintCases(other.root)))
         for ours, theirs in into.merge_profiles(other):
             common.notify(f"{other.root} has another {ours}: it is kept, unused, as {theirs}")
         SearchState(into.root).merge(SearchState(other.root))
-    click.echo(f"{into.root} has {count(len(into.entries), 'case')}; {len(changed)} changed.")
-    _finish([error for each in (into, *others) for error in each.damaged])
+    linted = [LintCases(each.root) for each in (into, *others)]
+    total = count(len(into.entries) + len(linted[0].cases), "case")
+    click.echo(f"{into.root} has {total}; {len(changed)} changed.")
+    damaged = [error for each in (into, *others) for error in each.damaged]
+    _finish(damaged + [error for each in linted for error in each.damaged])

@@ -44,6 +44,7 @@ def report(outputs: tuple[Path, ...], explain: int, **flags: Any) -> None:
     from dagfuzz.report.junit import junit_xml
     from dagfuzz.report.text import count
     from dagfuzz.store.files import write_atomically
+    from dagfuzz.store.lint_cases import LintCases
 
     for output in outputs:
         if output.suffix.lower() not in _REPORT_FORMATS:
@@ -63,6 +64,8 @@ def report(outputs: tuple[Path, ...], explain: int, **flags: Any) -> None:
             text = html_page(digest) if name == "html" else job_summary(digest)
         write_atomically(output, text)
         click.echo(f"wrote {output}: {count(cases, 'case')}")
+    if linted := LintCases(Path(options.corpus)).cases:
+        common.notify(f"Left out {count(len(linted), 'lint case')}: `dagfuzz lint` reports those")
     for error in digest.damaged:
         common.complain(error)
     raise SystemExit(common.BAD_INPUT if digest.damaged else common.CLEAN)

@@ -1,15 +1,16 @@
 """The JSON that `run`, `replay` and `check` print. Scripts rely on these keys."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from dagfuzz.model.finding import Finding
-from dagfuzz.model.records import LintFinding
+from dagfuzz.model.records import LINT, LintFinding
 from dagfuzz.model.summary import Summary
-from dagfuzz.report.lint import lint_record
+from dagfuzz.report.lint import lint_case_record, lint_record
 from dagfuzz.store.corpus import Entry
+from dagfuzz.store.lint_cases import LintCase
 
 
 def message_of(finding: Finding) -> str:
@@ -61,7 +62,7 @@ def result_json(
     return json.dumps(result | more, indent=2)
 
 
-def campaign_json(summary: Summary, findings: Iterable[Finding]) -> str:
+def campaign_json(summary: Summary, findings: Iterable[Finding | LintFinding]) -> str:
     return result_json(
         summary.checked,
         summary.seconds,
@@ -77,7 +78,19 @@ def campaign_json(summary: Summary, findings: Iterable[Finding]) -> str:
     )
 
 
-def cases_json(entries: Iterable[Entry], duplicate_of: Mapping[Path | None, Path | None]) -> str:
+def lint_json(checked: int, seconds: float, findings: Sequence[LintFinding], read: str) -> str:
+    """With the keys of `check`. What is counted is instructions, less the records at fault."""
+    failed = min(len({finding.record for finding in findings}), checked)
+    empty = {"more_findings": 0, "not_run": {}, "skipped": [], "tracked": 0, "untracked": 0}
+    counts = {"passed": checked - failed, "failed": failed, "not_checked": [], "files": {}}
+    return result_json(checked, seconds, {LINT: checked}, findings, read=[read], **counts, **empty)
+
+
+def cases_json(
+    entries: Iterable[Entry],
+    duplicate_of: Mapping[Path | None, Path | None],
+    linted: Iterable[LintCase] = (),
+) -> str:
     keys = ("oracle", "target", "signature", "summary", "diagnostic", "size", "accepted", "note")
     cases = [
         {"case": str(path)}
@@ -85,4 +98,5 @@ def cases_json(entries: Iterable[Entry], duplicate_of: Mapping[Path | None, Path
         | {"twin_of": str(duplicate_of[path]) if path in duplicate_of else None}
         for path, case, _ in entries
     ]
+    cases += map(lint_case_record, linted)
     return json.dumps({"cases": cases}, indent=2)

@@ -12,6 +12,7 @@ from rich.text import Text
 from dagfuzz.model.records import LINT, LintFinding
 from dagfuzz.report.escaping import visible
 from dagfuzz.report.text import count, plain
+from dagfuzz.store.lint_cases import LintCase
 
 _UNPROVED = "The records cannot prove this: the back end's C++ may make it right."
 
@@ -61,8 +62,26 @@ def lint_record(finding: LintFinding) -> dict[str, Any]:
         "scheduler": "",
         "note": finding.note,
         "twins": [],
+        "file": finding.location.file,
+        "line": finding.location.line,
+        "command": "",
         "record": finding.record,
         "location": str(finding.location),
+    }
+
+
+def lint_case_record(case: LintCase) -> dict[str, Any]:
+    return {
+        "case": str(case.path),
+        "oracle": LINT,
+        "target": case.target,
+        "signature": case.signature,
+        "summary": case.summary,
+        "diagnostic": "",
+        "size": 0,
+        "accepted": case.accepted,
+        "note": case.note,
+        "twin_of": None,
     }
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dagfuzz.errors import InputError
-from dagfuzz.formats.case import FORMAT_VERSION, merged_text, one_line
+from dagfuzz.formats.case import FORMAT_VERSION, merged_text, one_line, with_acceptance
 from dagfuzz.formats.text import read_file
 from dagfuzz.model.records import LINT, LintFinding
 from dagfuzz.store.files import locked, write_atomically
@@ -27,6 +27,9 @@ class LintCase(NamedTuple):
     @property
     def target(self) -> str:
         return self.signature.partition("/")[0]
+
+    def accept(self, note: str | None, keep_notes: bool) -> None:
+        write_atomically(self.path, with_acceptance(read_file(self.path), note, keep_notes))
 
 
 def lint_files(path: Path) -> list[Path]:

@@ -16,6 +16,7 @@ from dagfuzz.options import DEFAULT_SECONDS, Options
 from dagfuzz.report.terminal import print_campaign, print_found
 from dagfuzz.report.text import text_console
 from dagfuzz.store.corpus import Corpus
+from dagfuzz.store.lint_cases import lint_files
 from dagfuzz.testing.items import EVENTS_KEY, WORK_KEY, Work
 
 # A slice is what a killed worker can lose. With many, xdist also evens out the corpus's tests.
@@ -87,7 +88,7 @@ def _existing_corpus(options: Options) -> Corpus:
     if not Path(options.corpus).is_dir():
         raise DagfuzzError(f"{options.corpus}: no such folder")
     corpus = Corpus(Path(options.corpus), options.llvm_arg)
-    if not corpus.entries and not corpus.damaged:
+    if not corpus.entries and not corpus.damaged and not lint_files(corpus.root):
         raise DagfuzzError(f"no case in {options.corpus}")
     return corpus
 

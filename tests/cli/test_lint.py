@@ -146,3 +146,25 @@ def test_a_damaged_dump_is_refused(sources):
         assert_refused(dagfuzz("lint", "records.json"), "records.json", cause)
     assert_refused(dagfuzz("lint", "records.json", *JUMP), "-D")
     assert_refused(dagfuzz("lint", "absent.td"), "absent.td", "No such file")
+
+
+def test_an_accepted_finding_stays_accepted_when_its_line_moves(sources):
+    (finding,) = findings(sources, *JUMP)
+    assert dagfuzz("corpus", "accept", finding["case"], "--note", "meant").exit_code == 0
+    sources.replace("def JMP", "\n\ndef JMP")
+    (moved,) = findings(sources, *JUMP, status=0)
+    assert (moved["accepted"], moved["note"]) == (True, "meant")
+    assert moved["location"] != finding["location"]
+    assert lint(sources, *JUMP, "-DBUG_CALL_NO_CHAIN").exit_code == 1
+
+
+def test_lint_cases_are_listed_and_merged(sources):
+    (finding,) = findings(sources, *JUMP, "--corpus", "theirs")
+    dagfuzz("corpus", "accept", finding["signature"], "--corpus", "theirs")
+    findings(sources, *JUMP, "-DBUG_CALL_NO_CHAIN")
+    assert dagfuzz("corpus", "merge", "theirs").exit_code == 0
+    cases = dagfuzz_json("corpus", "list", status=0)["cases"]
+    assert [case["accepted"] for case in cases] == [True, False]
+    assert "lint case" in dagfuzz("report", "-o", "report.md").stderr
+    Path(cases[0]["case"]).write_text("<<<<<<< ours\n")
+    assert_refused(dagfuzz("corpus", "list"), f"{cases[0]['case']}:1: damaged")
