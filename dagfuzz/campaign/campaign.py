@@ -1,14 +1,18 @@
 """A campaign from its options to its saved result, whoever runs the jobs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.planning import make_plan
 from dagfuzz.campaign.tally import Tally
 from dagfuzz.campaign.targets import Notify
+from dagfuzz.checking.declarations import Declarations, records_of
 from dagfuzz.checking.executing import EXECUTION
+from dagfuzz.checking.linting import lint_findings
 from dagfuzz.errors import DagfuzzError
+from dagfuzz.model.records import LintFinding
 from dagfuzz.model.summary import Summary, TargetSummary
 from dagfuzz.options import Options
 from dagfuzz.oracles import ORACLES
@@ -18,19 +22,32 @@ from dagfuzz.store.state import SearchState
 
 
 class Campaign:
-    def __init__(self, options: Options, notify: Notify = lambda _: None) -> None:
+    def __init__(
+        self,
+        options: Options,
+        notify: Notify = lambda _: None,
+        on_lint: Callable[[list[LintFinding]], None] = lambda _: None,
+    ) -> None:
         self._options = options
+        records = records_of(options)
+        self.linted = lint_findings(records, Path(options.corpus), notify) if records else []
+        on_lint(self.linted)
+        declarations = Declarations.of(records)
         self.clock = Clock(options.time_budget)
         self.corpus = Corpus(Path(options.corpus), options.llvm_arg)
         for error in self.corpus.damaged:
             notify(f"passed over {error}")
-        self.plan = make_plan(options, self.corpus, notify)
+        self.plan = replace(make_plan(options, self.corpus, notify), declarations=declarations)
         self.clock.allow_at_least(min(options.time_budget or 0, 2.0))  # however long that took
         self.oracles = list(options.oracle or ORACLES)
         summary = Summary(
             self.plan.seed, targets={t.name: TargetSummary() for t in self.plan.targets}
         )
         self.tally = Tally(self.corpus, summary, lambda: self.clock.elapsed)
+
+    @property
+    def found_something_new(self) -> bool:
+        return bool(self.tally.unaccepted) or not all(each.accepted for each in self.linted)
 
     def finish(self) -> None:
         """Closes the record and stores it. A failure to write is left in `tally.storage_error`."""
@@ -47,7 +64,7 @@ class Campaign:
         """A run that found nothing new is clean only if it checked all that it was asked to."""
         if self.tally.storage_error:
             raise self.tally.storage_error
-        if self.tally.summary.incomplete and not self.tally.unaccepted:
+        if self.tally.summary.incomplete and not self.found_something_new:
             raise DagfuzzError("\n".join(self.tally.summary.incomplete))
 
     def _shortfalls(self) -> Iterator[str]:

@@ -44,7 +44,11 @@ class Job:
         self._rng = plan.rng(number)
         self._examples = plan.examples_of(number)
         self._checker = Checker(
-            plan.llc, plan.oracles, lambda: self.clock.all_is_over(), plan.execute
+            plan.llc,
+            plan.oracles,
+            lambda: self.clock.all_is_over(),
+            plan.execute,
+            plan.declarations,
         )
         self._searches = [
             TargetSearch(generator, plan)

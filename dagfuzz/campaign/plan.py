@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dagfuzz.campaign.generators import FuzzTarget
+from dagfuzz.checking.declarations import Declarations
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.summary import TargetSummary
 from dagfuzz.store.corpus import Entry
@@ -27,6 +28,7 @@ class Plan:
     size: int = 0  # the number of instructions that a program is grown to
     cases: Sequence[Entry] = ()  # of the corpus
     seeds: Mapping[str, Sequence[Seed]] = field(default_factory=dict)  # by target
+    declarations: Declarations | None = None
 
     def rng(self, job: int) -> random.Random:
         return random.Random(f"{self.seed}/{self.shard[0]}/{job}")

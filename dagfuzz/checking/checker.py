@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
+from dagfuzz.checking.declarations import Declarations
 from dagfuzz.checking.executing import EXECUTION, Emulation, Executor, Simulation, Thoroughness
 from dagfuzz.checking.places import FailurePlace, place_of
 from dagfuzz.errors import InputError
@@ -76,6 +77,7 @@ class Request(NamedTuple):
     execute: bool  # real code; the reference engine's is always simulated
     thoroughness: Thoroughness = Thoroughness.ALONE
     hurry: bool = False  # each step that still hangs costs the whole time limit
+    declarations: Declarations | None = None
 
     @property
     def reads_trace(self) -> bool:
@@ -97,6 +99,7 @@ class Checker:
         oracles: Collection[str] | None = None,
         out_of_time: Callable[[], bool] = lambda: False,
         execute: bool = False,
+        declarations: Declarations | None = None,
     ) -> None:
         if execute:
             require_extra()
@@ -104,7 +107,7 @@ class Checker:
         self._usual_thresholds = gc.get_threshold()
         gc.set_threshold(*_COLLECTOR_THRESHOLDS)
         self.llc = llc
-        self.request = Request(oracles or None, execute)
+        self.request = Request(oracles or None, execute, declarations=declarations)
         self._out_of_time = out_of_time
         self._emulation: Emulation | None = None
         self._batches = 0
@@ -206,6 +209,9 @@ class Checker:
 
 def judge(compiled: Compilation, engine: Engine[Any], request: Request) -> Outcome:
     """A module with several functions is judged by the first that fails."""
+    if request.declarations:
+        for trace in compiled.traces:
+            request.declarations.describe(trace)
     checked = [(trace, check_trace(trace, request.oracles)) for trace in compiled.traces]
     trace, verdict = next((pair for pair in checked if pair[1].violations), checked[-1])
     return Outcome(

@@ -19,6 +19,7 @@ PICTURES = (".svg", ".dot", ".html")
 )
 @common.file_target_flag
 @common.compiler_flags
+@common.td_flags
 @common.oracle_flag
 @common.execute_flag
 @click.option(

@@ -53,6 +53,11 @@ def tblgen_flags(command: Command) -> Command:
     return command
 
 
+def td_flags(command: Command) -> Command:
+    about = "Take the target's facts from its top .td file, or from its records as JSON."
+    return click.option("--td", metavar="FILE", help=about)(tblgen_flags(command))
+
+
 def campaign_options(flags: dict[str, Any]) -> Options:
     """The flags, over the settings file of the current folder."""
     return read_options(Path()).overridden(flags)
@@ -60,7 +65,9 @@ def campaign_options(flags: dict[str, Any]) -> Options:
 
 def file_options(flags: dict[str, Any]) -> Options:
     """For commands on one file, which states its own target: the file gives just the compiler."""
-    return Options(llc=read_options(Path()).llc).overridden(flags)
+    stated = read_options(Path())
+    compiler = ("llc", "td", "include", "define", "tblgen")
+    return Options(**{name: getattr(stated, name) for name in compiler}).overridden(flags)
 
 
 def console(stderr: bool = False) -> Console:

@@ -17,6 +17,7 @@ BISECT_SKIP = 125
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--no-fault", is_flag=True, help="Turn each case's planted fault off.")
 @common.compiler_flags
+@common.td_flags
 @common.oracle_flag
 @click.option(
     "--bisect",
@@ -29,22 +30,41 @@ def replay(
 ) -> None:
     """Run cases, or folders of them, again, and say which still fail."""
     from dagfuzz.checking.checker import Checker
+    from dagfuzz.checking.declarations import Declarations, records_of
+    from dagfuzz.checking.linting import replay_lint_cases
+    from dagfuzz.model.finding import Finding
+    from dagfuzz.model.records import LintFinding
     from dagfuzz.report.json_output import result_json
     from dagfuzz.report.terminal import print_finding
     from dagfuzz.report.text import count, plain
     from dagfuzz.store.corpus import case_files, load_case
-    from dagfuzz.triage.replaying import CHANGED, KEPT, UNCHECKED, replay_entry
+    from dagfuzz.store.lint_cases import lint_files
+    from dagfuzz.triage.replaying import CHANGED, FIXED, KEPT, UNCHECKED, replay_entry
 
     started = time.monotonic()
     options = common.file_options(flags)
-    files = [file for path in paths for file in case_files(path)]
-    if not files:
+    linted = [file for path in paths for file in lint_files(path)]
+    files = [file for path in paths for file in case_files(path) if file not in linted]
+    if not files and not linted:
         raise DagfuzzError(f"no case in {', '.join(map(str, paths))}")
     out = common.console(stderr=as_json)
     statuses: dict[str, str] = {}
     reasons: dict[str, str] = {}  # why a case was not checked
-    findings, oracles, errors = [], Counter[str](), []
-    with Checker(options.llc, options.oracle) as checker:
+    findings: list[Finding | LintFinding] = []
+    oracles, errors = Counter[str](), []
+    records = records_of(options)
+    for file, result in replay_lint_cases(linted, records):
+        if isinstance(result, InputError):
+            common.complain(result)
+            errors.append(str(result))
+            continue
+        if isinstance(result, str):
+            reasons[str(file)] = result
+        elif result:
+            findings.append(result)
+        statuses[str(file)] = UNCHECKED if isinstance(result, str) else KEPT if result else FIXED
+        out.print(plain(f"{statuses[str(file)]:<12} {file}"), soft_wrap=True)
+    with Checker(options.llc, options.oracle, declarations=Declarations.of(records)) as checker:
         try:
             checker.require_compiler()
         except DagfuzzError as error:
@@ -68,10 +88,10 @@ def replay(
                 print_finding(out, again.finding)
             out.print(plain(f"{again.status:<12} {file}"), soft_wrap=True)
     totals = Counter(statuses.values())
-    if len(files) > 1:
+    if (cases := len(files) + len(linted)) > 1:
         parts = [f"{status} ({number})" for status, number in sorted(totals.items())]
         parts += [f"could not be run ({len(errors)})"] * bool(errors)
-        out.print(f"{count(len(files), 'case')}: {', '.join(parts)}.", style="bold")
+        out.print(f"{count(cases, 'case')}: {', '.join(parts)}.", style="bold")
     for reason, cases in Counter(reasons.values()).items():
         common.notify(f"{count(cases, 'case')} not checked: {reason}")
     if as_json:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from dagfuzz.cli import common
+from dagfuzz.cli.lint import annotate
 from dagfuzz.options import PIPELINES
 
 
@@ -26,6 +27,7 @@ from dagfuzz.options import PIPELINES
 @common.corpus_flag
 @click.option("--fault", metavar="NAME", help="Plant this fault in the reference engine.")
 @common.compiler_flags
+@common.td_flags
 @click.option("--profile", metavar="FILE", help="What the target accepts, as TOML.")
 @click.option(
     "--pipeline",
@@ -45,17 +47,24 @@ def run(as_json: bool, **flags: Any) -> None:
     from dagfuzz.campaign.campaign import Campaign
     from dagfuzz.campaign.pool import run_campaign
     from dagfuzz.model.finding import Finding
+    from dagfuzz.model.records import LintFinding
     from dagfuzz.report.json_output import campaign_json
     from dagfuzz.report.junit import junit_xml
+    from dagfuzz.report.lint import lint_totals, print_lint_findings
     from dagfuzz.report.progress import ProgressDisplay
     from dagfuzz.report.terminal import print_campaign, print_found
     from dagfuzz.report.text import count
     from dagfuzz.store.files import write_atomically
 
     options = common.campaign_options(flags)
-    campaign = Campaign(options, common.notify)
-    plan, tally = campaign.plan, campaign.tally
     out = common.console(stderr=as_json)
+
+    def on_lint(findings: list[LintFinding]) -> None:
+        print_lint_findings(out, findings)
+        annotate(findings, None, to_stderr=as_json)
+
+    campaign = Campaign(options, common.notify, on_lint)
+    plan, tally = campaign.plan, campaign.tally
     out.print(f"Fuzzing {count(len(plan.targets), 'target')} with seed {plan.seed}.\n")
 
     def on_event(finding: Finding | None) -> None:
@@ -68,9 +77,13 @@ def run(as_json: bool, **flags: Any) -> None:
             run_campaign(plan, campaign.clock, tally, on_event)
         campaign.finish()
     print_campaign(out, tally.summary, tally.ranked, campaign.oracles)
+    if options.td:
+        out.print(f"In its TableGen: {lint_totals(campaign.linted)}.", style="bold")
     if as_json:
-        click.echo(campaign_json(tally.summary, tally.ranked))
+        click.echo(campaign_json(tally.summary, [*campaign.linted, *tally.ranked]))
     if options.junit:
-        write_atomically(Path(options.junit), junit_xml(tally.ranked, tally.summary))
+        write_atomically(
+            Path(options.junit), junit_xml(tally.ranked, tally.summary, campaign.linted)
+        )
     campaign.require_a_result()
-    raise SystemExit(common.FOUND if tally.unaccepted else common.CLEAN)
+    raise SystemExit(common.FOUND if campaign.found_something_new else common.CLEAN)

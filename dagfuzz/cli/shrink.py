@@ -29,6 +29,7 @@ from dagfuzz.errors import InputError
 @click.option("--no-llvm-reduce", is_flag=True, help="Leave llvm-reduce out, if it is installed.")
 @common.file_target_flag
 @common.compiler_flags
+@common.td_flags
 @common.oracle_flag
 @common.execute_flag
 @common.json_flag
@@ -48,6 +49,7 @@ def shrink(
     from dataclasses import replace
 
     from dagfuzz.checking.checker import Checker
+    from dagfuzz.checking.declarations import Declarations, records_of
     from dagfuzz.formats.case import print_case
     from dagfuzz.inspection.shrink_file import shrink_file
     from dagfuzz.report.json_output import result_json
@@ -60,8 +62,11 @@ def shrink(
     output = output or Path(f"{file.stem}.reduced.ll")
     if not output.parent.is_dir():
         raise InputError("there is no such folder", source=str(output.parent))
+    declarations = Declarations.of(records_of(options))
     with (
-        Checker(options.llc, options.oracle, execute=options.execute) as checker,
+        Checker(
+            options.llc, options.oracle, execute=options.execute, declarations=declarations
+        ) as checker,
         common.console(stderr=True).status("Looking for the failure") as status,
     ):
         checker.require_compiler()

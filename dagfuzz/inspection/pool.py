@@ -9,6 +9,7 @@ from multiprocessing.process import BaseProcess
 from typing import IO, NamedTuple
 
 from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.declarations import Declarations, records_of
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.inspection.planning import File, LogTask, Planner, Task, files_in, name_of
 from dagfuzz.inspection.results import Inspection, NotChecked, Origin, Skipped
@@ -31,7 +32,10 @@ class Progress(NamedTuple):
 def check_paths(
     paths: Sequence[str], options: Options, notify: Callable[[Progress], None] = lambda _: None
 ) -> Inspection:
-    with Checker(options.llc, options.oracle, execute=options.execute) as checker:
+    declarations = Declarations.of(records_of(options))
+    with Checker(
+        options.llc, options.oracle, execute=options.execute, declarations=declarations
+    ) as checker:
         checker.require_compiler()
         pool = _Pool(options, checker, list(dict.fromkeys(files_in(paths))), notify)
         try:
@@ -107,7 +111,9 @@ class _Pool:
         context = multiprocessing.get_context("fork")
         ours, theirs = context.Pipe()
         with theirs:
-            process = context.Process(target=_serve, args=(self._options, theirs))
+            process = context.Process(
+                target=_serve, args=(self._options, self._checker.request.declarations, theirs)
+            )
             process.start()
         self._processes[ours] = process
         return ours
@@ -153,11 +159,13 @@ def _not_checked(item: NotChecked) -> Inspection:
     return result
 
 
-def _serve(options: Options, connection: Connection) -> None:
+def _serve(options: Options, declarations: Declarations | None, connection: Connection) -> None:
     die_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # and they their compilers
-    with Checker(options.llc, options.oracle, execute=options.execute) as checker:
+    with Checker(
+        options.llc, options.oracle, execute=options.execute, declarations=declarations
+    ) as checker:
         while True:
             try:
                 connection.send(run_task(connection.recv(), options, checker, connection.send))

@@ -185,6 +185,8 @@ def _read_log(
     paste = Paste(lines)
     for trace in paste:
         trace.target = facts_for(settings.triple) if named else guess_facts(trace)
+        if checker.request.declarations:
+            checker.request.declarations.describe(trace)
         yield Checked(Outcome(settings, trace, check_trace(trace, checker.request.oracles)))
     notes.read += paste.read
     notes.skipped += paste.skipped

@@ -60,3 +60,8 @@ class TargetFacts:
     elided: str = ""
     inlines_calls: bool = False  # its IR passes may inline or delete a function of the module
     rewrites_ir: bool = False  # they change so much that machine code cannot be held to the IR
+
+    @property
+    def knows_reserved(self) -> bool:
+        """Whether a register that is not in `reserved` is known to be an ordinary one."""
+        return bool(self.reserved) and not self.may_reserve_more

@@ -1,17 +1,20 @@
 """A campaign as JUnit XML: a suite for each target, and a test for each oracle and finding."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from dagfuzz.model.finding import Finding
+from dagfuzz.model.records import LINT, LintFinding
 from dagfuzz.model.summary import Summary, TargetSummary
 from dagfuzz.report.escaping import visible, visible_line
 from dagfuzz.report.terminal import finding_text
 from dagfuzz.report.text import count
 
 
-def junit_xml(findings: Iterable[Finding], summary: Summary) -> str:
+def junit_xml(
+    findings: Iterable[Finding], summary: Summary, linted: Sequence[LintFinding] = ()
+) -> str:
     """A new finding fails, an accepted one is skipped, and an oracle with neither passes.
 
     Runs that were not checked are skipped, and an incomplete campaign is an error.
@@ -26,6 +29,8 @@ def junit_xml(findings: Iterable[Finding], summary: Summary) -> str:
     for target, found in by_target.items():
         run = summary.targets.get(target)
         suites.append(_suite(visible_line(target), found, run, broken[target]))
+    if linted:
+        suites.append(_lint_suite(linted))
     if summary.incomplete:
         suite = SubElement(suites, "testsuite", name="campaign")
         for shortfall in summary.incomplete:
@@ -62,6 +67,17 @@ def _suite(
     for reason, runs in sorted((run.not_checked + run.not_executed).items()) if run else ():
         test = SubElement(suite, "testcase", classname=group, name=visible_line(reason))
         SubElement(test, "skipped", message=f"{count(runs, 'run')} not checked")
+    _count_tests(suite)
+    return suite
+
+
+def _lint_suite(findings: Sequence[LintFinding]) -> Element:
+    suite = Element("testsuite", name=LINT)
+    for finding in findings:
+        name, message = visible_line(finding.signature), visible_line(finding.message)
+        test = SubElement(suite, "testcase", classname=f"dagfuzz.{LINT}", name=name)
+        result = SubElement(test, "skipped" if finding.accepted else "failure", message=message)
+        result.text = visible(f"{finding.location}: {finding.fix}")
     _count_tests(suite)
     return suite
 

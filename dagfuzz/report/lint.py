@@ -64,6 +64,7 @@ def lint_record(finding: LintFinding) -> dict[str, Any]:
         "twins": [],
         "file": finding.location.file,
         "line": finding.location.line,
+        "run_line": None,
         "command": "",
         "record": finding.record,
         "location": str(finding.location),

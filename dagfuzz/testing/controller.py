@@ -11,8 +11,10 @@ import execnet
 import pytest
 
 from dagfuzz.campaign.campaign import Campaign
+from dagfuzz.checking.declarations import Declarations, records_of
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.options import DEFAULT_SECONDS, Options
+from dagfuzz.report.lint import print_lint_findings
 from dagfuzz.report.terminal import print_campaign, print_found
 from dagfuzz.report.text import text_console
 from dagfuzz.store.corpus import Corpus
@@ -31,7 +33,12 @@ class Controller:
         self._fuzzed = False  # `-k` or `--collect-only` can leave the campaign out
         self._campaign = Campaign(options, self._notes.append) if fuzzes else None
         corpus = self._campaign.corpus if self._campaign else _existing_corpus(options)
-        self.work = Work(options, list(corpus.entries), corpus.damaged)
+        declarations = (
+            self._campaign.plan.declarations
+            if self._campaign
+            else Declarations.of(records_of(options))
+        )
+        self.work = Work(options, list(corpus.entries), corpus.damaged, declarations=declarations)
         if self._campaign:
             workers = _worker_count(config)
             seconds = options.seconds or (None if options.examples else DEFAULT_SECONDS)
@@ -64,6 +71,8 @@ class Controller:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self._campaign and self._fuzzed:
             self._campaign.finish()
+            if not all(finding.accepted for finding in self._campaign.linted):
+                session.exitstatus = pytest.ExitCode.TESTS_FAILED
             try:
                 self._campaign.require_a_result()
             except DagfuzzError as error:
@@ -76,6 +85,7 @@ class Controller:
         tally = self._campaign.tally
         text = StringIO()
         console = text_console(text)
+        print_lint_findings(console, self._campaign.linted)
         for finding in tally.findings.values():
             if finding.path is None:
                 print_found(console, finding)

@@ -14,6 +14,7 @@ from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.job import Job
 from dagfuzz.campaign.plan import Event, Found, GaveUp, Plan
 from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.declarations import Declarations
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.options import Options
 from dagfuzz.report.terminal import finding_text
@@ -32,6 +33,7 @@ class Work:
     damaged: list[InputError]
     plan: Plan | None = None  # its `jobs` are the slices
     slice_seconds: float | None = None
+    declarations: Declarations | None = None
 
 
 class Collector:
@@ -45,7 +47,9 @@ class Collector:
 
     @cached_property
     def checker(self) -> Checker:
-        return self.resources.enter_context(Checker(self.work.options.llc))
+        return self.resources.enter_context(
+            Checker(self.work.options.llc, declarations=self.work.declarations)
+        )
 
     def job(self, plan: Plan, number: int) -> Job:
         """A process keeps one job, so that what one slice learns serves the next.

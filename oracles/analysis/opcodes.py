@@ -108,7 +108,7 @@ def is_call(item: Item, facts: TargetFacts, nodes: Mapping[str, Node] | None = N
 def _is_call_opcode(opcode: str, facts: TargetFacts) -> bool:
     if declared := facts.instructions.get(opcode):
         return declared.is_call
-    others = facts.calls if facts.reserved else _LINKING_BRANCH
+    others = facts.calls if facts.knows_reserved else _LINKING_BRANCH
     return (fits(_CALL, opcode) or fits(others, opcode)) and not sequence_role(opcode, facts)
 
 

@@ -69,7 +69,7 @@ class ClobberSearch:
         # A reserved register is rightly set twice, or read after a call. In an unknown back end,
         # only an argument of a call or the condition of a branch is surely not reserved.
         is_sure = is_call if write.place.opcode == "COPY" else branch_targets
-        is_ordinary = self.facts.reserved or is_sure(reader, self.facts)
+        is_ordinary = self.facts.knows_reserved or is_sure(reader, self.facts)
         return not is_ordinary or self._repeats(write.place, later.place)
 
     def _is_meant_to_be_read(self, write: Write) -> bool:

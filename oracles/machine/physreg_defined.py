@@ -40,7 +40,7 @@ def check(trace: Trace) -> Iterator[Violation]:
     reads = flow.undefined
     if lost_its_marks(function):
         reads = [read for read in reads if _is_branch_reading_result(read, results, flow.facts)]
-    elif not trace.target.reserved:
+    elif not trace.target.knows_reserved:
         reads = _without_excuse(function, flow, results)
     if _passed_verifier(trace):
         held = trace.target.status | {write.register for write in flow.writes if not write.dead}
