@@ -10,7 +10,6 @@ from dagfuzz.campaign.tally import Tally
 from dagfuzz.campaign.targets import Notify
 from dagfuzz.checking.declarations import Declarations, records_of
 from dagfuzz.checking.executing import EXECUTION
-from dagfuzz.checking.linting import lint_findings
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.model.records import LintFinding
 from dagfuzz.model.summary import Summary, TargetSummary
@@ -19,6 +18,7 @@ from dagfuzz.oracles import ORACLES
 from dagfuzz.store.corpus import Corpus
 from dagfuzz.store.files import StorageError
 from dagfuzz.store.state import SearchState
+from dagfuzz.triage.linting import lint_findings
 
 
 class Campaign:

@@ -29,11 +29,11 @@ def lint(file: str | None, github: bool | None, as_json: bool, **flags: Any) -> 
     FILE is the target's top .td file, or the output of `llvm-tblgen --dump-json` (- for standard
     input). The default is `td` in dagfuzz.toml.
     """
-    from dagfuzz.checking.linting import lint_findings
     from dagfuzz.llvm.tblgen import load_records
     from dagfuzz.report.json_output import lint_json
     from dagfuzz.report.lint import lint_totals, print_lint_findings
     from dagfuzz.report.text import count, plain
+    from dagfuzz.triage.linting import lint_findings
 
     started = time.monotonic()
     options = common.campaign_options(flags | {"td": file})

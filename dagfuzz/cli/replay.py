@@ -31,7 +31,6 @@ def replay(
     """Run cases, or folders of them, again, and say which still fail."""
     from dagfuzz.checking.checker import Checker
     from dagfuzz.checking.declarations import Declarations, records_of
-    from dagfuzz.checking.linting import replay_lint_cases
     from dagfuzz.model.finding import Finding
     from dagfuzz.model.records import LintFinding
     from dagfuzz.report.json_output import result_json
@@ -39,6 +38,7 @@ def replay(
     from dagfuzz.report.text import count, plain
     from dagfuzz.store.corpus import case_files, load_case
     from dagfuzz.store.lint_cases import lint_files
+    from dagfuzz.triage.linting import replay_lint_cases
     from dagfuzz.triage.replaying import CHANGED, FIXED, KEPT, UNCHECKED, replay_entry
 
     started = time.monotonic()
