@@ -3,10 +3,7 @@
 import struct
 from functools import cache, lru_cache
 
-from dagfuzz.model.program import Value
-from dagfuzz.model.spellings import (
-    aggregate,
-)
+from dagfuzz.model.program import Value, aggregate
 from dagfuzz.model.types import I1, Type
 from dagfuzz.strategies.recipe import Roll
 

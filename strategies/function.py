@@ -1,7 +1,9 @@
 """The function under construction: its blocks, names and symbols. It makes no choices."""
 
 from dagfuzz.model.program import (
+    NO_ATTRIBUTES,
     Access,
+    Attributes,
     Block,
     Call,
     Global,
@@ -11,7 +13,6 @@ from dagfuzz.model.program import (
     Value,
     instruction_count,
 )
-from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes
 from dagfuzz.model.types import I8, PTR, VOID, Type, array
 
 REGION_BYTES = 1024  # behind each pointer parameter and each global

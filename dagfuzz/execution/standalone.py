@@ -8,10 +8,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from dagfuzz.model.program import Global, Op, Parameter, Program, Value
-from dagfuzz.model.spellings import (
-    Attributes,
-)
+from dagfuzz.model.program import Attributes, Global, Op, Parameter, Program, Value
 from dagfuzz.semantics.signatures import Signature, call_signature
 from dagfuzz.semantics.values import CannotRun
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from dagfuzz.model.opcodes import TRAITS
-from dagfuzz.model.program import Access, Call, Entity, Global, Op, Program, Value
+from dagfuzz.model.program import TRAITS, Access, Call, Entity, Global, Op, Program, Value
 from dagfuzz.model.types import VOID
 
 PERSONALITY = "@__gxx_personality_v0"

@@ -7,11 +7,141 @@ from functools import lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple, TypeAlias
 
-from dagfuzz.model.opcodes import OPAQUE, TRAITS, Traits
-from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes, InlineAsm
 from dagfuzz.model.types import VOID, Type
 
 _MANGLING = re.compile(r"(\.((nx)?v\d+)?(i\d+|b?f\d+|ppcf128|p\d+))+$")
+# These decide how a value is passed. Any other flag only promises something about it.
+_PASSING = frozenset({"signext", "zeroext", "inreg", "nest", "swiftself"})
+_SPECIAL_PASSING = ("swifterror", "swiftasync", "inalloca", "preallocated", "byref")
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """What an IR opcode does. Code asks about these, and lists no opcodes of its own."""
+
+    form: str  # its grammar: the name of the printer's and the reader's method for it
+    operands: int = 0  # how many, where the form does not say
+    address: int | None = None  # the operand through which it accesses memory
+    reads: bool = False
+    writes: bool = False
+    terminator: bool = False
+    leads_block: bool = False  # nothing may come before it but another such
+    is_call: bool = False
+    divides: bool = False
+    shifts: bool = False
+    compares: bool = False
+
+    @property
+    def is_pure(self) -> bool:
+        """Whether its result depends on its operands alone."""
+        return self.form in ("binary", "cast", "plain", "getelementptr")
+
+
+def _each(opcodes: str, traits: Traits) -> dict[str, Traits]:
+    return dict.fromkeys(opcodes.split(), traits)
+
+
+# What the reader does not understand is kept as text, and may do anything.
+OPAQUE = Traits("opaque", reads=True, writes=True)
+
+TRAITS = {
+    **_each("add sub mul and or xor fadd fsub fmul fdiv frem", Traits("binary")),
+    **_each("udiv sdiv urem srem", Traits("binary", divides=True)),
+    **_each("shl lshr ashr", Traits("binary", shifts=True)),
+    **_each("icmp fcmp", Traits("binary", compares=True)),
+    **_each("trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp", Traits("cast")),
+    **_each("ptrtoint inttoptr bitcast addrspacecast", Traits("cast")),
+    **_each("fneg freeze extractvalue", Traits("plain", 1)),
+    **_each("extractelement insertvalue", Traits("plain", 2)),
+    **_each("select insertelement shufflevector", Traits("plain", 3)),
+    "getelementptr": Traits("getelementptr"),
+    "alloca": Traits("alloca"),
+    "load": Traits("access", 1, address=0, reads=True),
+    "store": Traits("access", 2, address=1, writes=True),
+    "atomicrmw": Traits("access", 2, address=0, reads=True, writes=True),
+    "cmpxchg": Traits("access", 3, address=0, reads=True, writes=True),
+    "fence": Traits("fence", reads=True, writes=True),
+    "va_arg": Traits("va_arg", reads=True, writes=True),
+    "phi": Traits("phi", leads_block=True),
+    "landingpad": Traits("landingpad", leads_block=True),
+    "call": Traits("call", reads=True, writes=True, is_call=True),
+    **_each(
+        "invoke callbr", Traits("call", reads=True, writes=True, is_call=True, terminator=True)
+    ),
+    **_each("br switch", Traits("branch", terminator=True)),
+    **_each("ret resume unreachable", Traits("exit", terminator=True)),
+    **_each("catchpad cleanuppad", Traits("opaque", leads_block=True)),
+    **_each("indirectbr catchswitch catchret cleanupret", Traits("opaque", terminator=True)),
+}
+
+FAST_MATH = frozenset({"fast", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"})
+
+
+# Like a Type, each of the next three equals its spelling and keeps the parts that it was made of.
+
+
+class Attributes(str):
+    """Those of a parameter, an argument or a result: `noundef byval([9 x i8]) align 1`."""
+
+    flags: tuple[str, ...] = ()  # each whole: "noundef", "dereferenceable(8)"
+    byval: Type | None = None
+    sret: Type | None = None
+    align = 0
+    special = ""  # the name of one that asks for more than a register or a copy
+
+    @property
+    def pointee(self) -> Type | None:
+        return self.byval or self.sret
+
+    def with_flags(self, *flags: str) -> "Attributes":
+        return attributes(*flags, byval=self.byval, sret=self.sret, align=self.align)
+
+    @property
+    def passing(self) -> "Attributes":
+        """Those that caller and callee have to agree on."""
+        flags = (f for f in self.flags if f in _PASSING or f.startswith(_SPECIAL_PASSING))
+        align = self.align if self.byval else 0
+        return attributes(*flags, byval=self.byval, sret=self.sret, align=align)
+
+
+@lru_cache(maxsize=1024)
+def attributes(
+    *flags: str, byval: Type | None = None, sret: Type | None = None, align: int = 0
+) -> Attributes:
+    valued = (byval and f"byval({byval})", sret and f"sret({sret})", align and f"align {align}")
+    made = Attributes(" ".join(word for word in (*flags, *valued) if word))
+    made.flags, made.byval, made.sret, made.align = tuple(filter(None, flags)), byval, sret, align
+    made.special = next((s for s in _SPECIAL_PASSING for flag in flags if flag.startswith(s)), "")
+    return made
+
+
+NO_ATTRIBUTES = attributes()
+
+
+class Aggregate(str):
+    """A constant vector, array or structure: `<i8 1, i8 2>`."""
+
+    members: Sequence[str]  # the text of each; only one for a `splat`
+
+
+def aggregate(spelling: str, members: Sequence[str]) -> Aggregate:
+    made = Aggregate(spelling)
+    made.members = members
+    return made
+
+
+class InlineAsm(str):
+    """The callee of an inline assembly statement: `asm sideeffect "", "=r,0"`."""
+
+    flags: Sequence[str]
+    template: str
+    constraints: Sequence[str]
+
+
+def inline_asm(flags: Sequence[str], template: str, constraints: Sequence[str]) -> InlineAsm:
+    made = InlineAsm(" ".join(["asm", *flags, f'"{template}", "{",".join(constraints)}"']))
+    made.flags, made.template, made.constraints = flags, template, constraints
+    return made
 
 
 class Value(NamedTuple):

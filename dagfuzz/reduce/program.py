@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from dagfuzz.model.program import Block, Entity, Module, Op, Parameter, Program, Value
-from dagfuzz.model.spellings import Attributes
+from dagfuzz.model.program import Attributes, Block, Entity, Module, Op, Parameter, Program, Value
 from dagfuzz.model.types import I32
 from dagfuzz.reduce.passes import control, details, module, operations, retyping, signatures
 from dagfuzz.reduce.passes.editing import zero

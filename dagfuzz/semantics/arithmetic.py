@@ -7,8 +7,7 @@ from functools import partial, reduce
 from itertools import repeat
 from typing import NamedTuple
 
-from dagfuzz.model.opcodes import FAST_MATH, TRAITS
-from dagfuzz.model.program import Op
+from dagfuzz.model.program import FAST_MATH, TRAITS, Op
 from dagfuzz.model.types import Type, array
 from dagfuzz.semantics.floats import Floats
 from dagfuzz.semantics.layout import DataLayout, address_of

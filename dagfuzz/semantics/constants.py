@@ -4,10 +4,7 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from dagfuzz.model.program import Value
-from dagfuzz.model.spellings import (
-    Aggregate,
-)
+from dagfuzz.model.program import Aggregate, Value
 from dagfuzz.model.trial import NAN
 from dagfuzz.model.types import METADATA, Type
 from dagfuzz.semantics.floats import Floats, canonical

@@ -6,11 +6,7 @@ does say is owed by every correct compiler.
 
 from collections.abc import Iterable
 
-from dagfuzz.model.opcodes import TRAITS
-from dagfuzz.model.program import Block, Op, Value
-from dagfuzz.model.spellings import (
-    InlineAsm,
-)
+from dagfuzz.model.program import TRAITS, Block, InlineAsm, Op, Value
 from dagfuzz.model.trial import Run
 from dagfuzz.semantics import arithmetic, effects
 from dagfuzz.semantics.constants import constant

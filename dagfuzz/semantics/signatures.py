@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dagfuzz.model.program import Call, Op, Program, Value
-from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes
+from dagfuzz.model.program import NO_ATTRIBUTES, Attributes, Call, Op, Program, Value
 from dagfuzz.model.types import I32, I64, Type
 from dagfuzz.semantics.values import CannotRun
 

@@ -1,8 +1,17 @@
 import pytest
 
 from dagfuzz.formats.ir import print_op, print_program
-from dagfuzz.model.program import Access, Block, Call, Global, Op, Parameter, Program, Value
-from dagfuzz.model.spellings import attributes
+from dagfuzz.model.program import (
+    Access,
+    Block,
+    Call,
+    Global,
+    Op,
+    Parameter,
+    Program,
+    Value,
+    attributes,
+)
 from dagfuzz.model.types import I1, I8, I32, PTR, pointer, structure
 
 X, P, RESULT = Value(I32, "%x"), Value(PTR, "%p"), Value(I32, "%r")

@@ -8,9 +8,17 @@ from typing import TypeAlias
 from dagfuzz.errors import InputError
 from dagfuzz.formats.ir_reader.operands import OperandReader
 from dagfuzz.formats.ir_reader.tokens import unquoted
-from dagfuzz.model.opcodes import FAST_MATH, OPAQUE, TRAITS
-from dagfuzz.model.program import Access, Call, Op, Value
-from dagfuzz.model.spellings import Attributes, inline_asm
+from dagfuzz.model.program import (
+    FAST_MATH,
+    OPAQUE,
+    TRAITS,
+    Access,
+    Attributes,
+    Call,
+    Op,
+    Value,
+    inline_asm,
+)
 from dagfuzz.model.types import I1, PTR, VOID, Type, pointer, shaped_like, structure
 
 CONVENTION = re.compile(

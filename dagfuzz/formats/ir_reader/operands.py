@@ -7,9 +7,7 @@ from functools import lru_cache
 
 from dagfuzz.formats.ir_reader.outline import Statement
 from dagfuzz.formats.ir_reader.tokens import CLOSERS, Tokens, unquoted
-from dagfuzz.model.opcodes import TRAITS
-from dagfuzz.model.program import Value
-from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes, aggregate, attributes
+from dagfuzz.model.program import NO_ATTRIBUTES, TRAITS, Attributes, Value, aggregate, attributes
 from dagfuzz.model.types import FLOAT_BITS, METADATA, PTR, Type, array, pointer, structure, vector
 
 MAX_NESTING = 32

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dagfuzz.model.opcodes import FAST_MATH
-from dagfuzz.model.program import Global, Op, Program, Value
+from dagfuzz.model.program import FAST_MATH, Global, Op, Program, Value
 from dagfuzz.model.types import I1, TOKEN
 from dagfuzz.reduce.passes.editing import (
     Edits,

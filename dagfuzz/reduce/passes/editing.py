@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from dagfuzz.model.program import Block, Op, Parameter, Program, Value
-from dagfuzz.model.spellings import NO_ATTRIBUTES
+from dagfuzz.model.program import NO_ATTRIBUTES, Block, Op, Parameter, Program, Value
 from dagfuzz.model.types import I1, Type
 
 # For each site that a pass could change, the alternatives to try there.

@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import count
 
-from dagfuzz.model.program import Block, Op, Program, Value
-from dagfuzz.model.spellings import NO_ATTRIBUTES
+from dagfuzz.model.program import NO_ATTRIBUTES, Block, Op, Program, Value
 from dagfuzz.model.types import VOID
 from dagfuzz.reduce.passes.editing import (
     Edits,

@@ -3,8 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from dagfuzz.model.program import Op, Parameter, Program, Value
-from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes, attributes
+from dagfuzz.model.program import (
+    NO_ATTRIBUTES,
+    Attributes,
+    Op,
+    Parameter,
+    Program,
+    Value,
+    attributes,
+)
 from dagfuzz.model.types import array
 from dagfuzz.reduce.passes.editing import (
     Edits,

@@ -1,8 +1,7 @@
 """Inline asm. The text is empty, since it is the constraints that selection has to honour."""
 
 from dagfuzz.model.profile import Profile
-from dagfuzz.model.program import Call, Value
-from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes, attributes, inline_asm
+from dagfuzz.model.program import NO_ATTRIBUTES, Attributes, Call, Value, attributes, inline_asm
 from dagfuzz.model.types import I8, PTR, VOID, Type, structure
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number

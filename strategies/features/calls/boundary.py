@@ -1,7 +1,6 @@
 """The function's own side of a call: its parameters, its result and its attributes."""
 
-from dagfuzz.model.program import Access, Value
-from dagfuzz.model.spellings import attributes
+from dagfuzz.model.program import Access, Value, attributes
 from dagfuzz.model.types import I8, PTR, VOID, Type, array, pointer
 from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder

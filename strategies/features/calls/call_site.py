@@ -3,12 +3,7 @@
 from dataclasses import dataclass, field
 
 from dagfuzz.model.profile import Profile
-from dagfuzz.model.program import Call, Value
-from dagfuzz.model.spellings import (
-    NO_ATTRIBUTES,
-    Attributes,
-    attributes,
-)
+from dagfuzz.model.program import NO_ATTRIBUTES, Attributes, Call, Value, attributes
 from dagfuzz.model.types import I8, I16, I32, I64, PTR, VOID, Type, array, pointer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.features.calls.intrinsic import unpack

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 
 from dagfuzz.model.profile import Immediate
-from dagfuzz.model.program import Call, Value
-from dagfuzz.model.spellings import (
-    Attributes,
-)
+from dagfuzz.model.program import Attributes, Call, Value
 from dagfuzz.model.types import PTR, Type, mangled, pointer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number

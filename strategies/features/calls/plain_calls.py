@@ -1,7 +1,6 @@
 """Calls: direct and indirect, with every way of passing arguments and results."""
 
-from dagfuzz.model.program import Access, Value
-from dagfuzz.model.spellings import NO_ATTRIBUTES, attributes
+from dagfuzz.model.program import NO_ATTRIBUTES, Access, Value, attributes
 from dagfuzz.model.types import I8, I32, PTR, VOID, Type, array, structure, vector
 from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder

@@ -1,10 +1,6 @@
 """Intrinsics that speak to a run-time system or to the machine, most of them on the chain."""
 
-from dagfuzz.model.program import Call, Value
-from dagfuzz.model.spellings import (
-    NO_ATTRIBUTES,
-    attributes,
-)
+from dagfuzz.model.program import NO_ATTRIBUTES, Call, Value, attributes
 from dagfuzz.model.types import I8, I32, I64, PTR, TOKEN, VOID, Type, array, mangled, pointer
 from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder

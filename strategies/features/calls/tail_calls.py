@@ -1,7 +1,6 @@
 """Calls that end the function. They wait for the last step, when its parameters are known."""
 
-from dagfuzz.model.program import Value
-from dagfuzz.model.spellings import NO_ATTRIBUTES
+from dagfuzz.model.program import NO_ATTRIBUTES, Value
 from dagfuzz.model.types import VOID, Type
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.construct import anything, construct, constructs

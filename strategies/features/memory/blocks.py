@@ -1,7 +1,6 @@
 """`memcpy`, `memmove` and `memset`: expanded in line when they are short, and calls when not."""
 
-from dagfuzz.model.program import Value
-from dagfuzz.model.spellings import NO_ATTRIBUTES, Attributes, attributes
+from dagfuzz.model.program import NO_ATTRIBUTES, Attributes, Value, attributes
 from dagfuzz.model.types import I1, I8, PTR, VOID, Type, integer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number
