@@ -1,5 +1,6 @@
 """From the names of targets to what a campaign fuzzes. A wrong set-up is reported here."""
 
+import textwrap
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -13,7 +14,7 @@ from dagfuzz.execution.machines import machine_for
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.profile import read_profile, write_profile
 from dagfuzz.formats.text import read_file
-from dagfuzz.llvm import Compiler, OutOfTime
+from dagfuzz.llvm import Compiler, OutOfTime, open_compiler
 from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting
 from dagfuzz.llvm.targets import DEFAULT_TARGETS, TRIPLES, builtin_profile
 from dagfuzz.model.profile import Profile
@@ -23,7 +24,7 @@ from dagfuzz.reference import FAULTS
 from dagfuzz.semantics.values import CannotRun
 from dagfuzz.store.files import write_atomically
 from dagfuzz.strategies import FEATURES
-from dagfuzz.triage.probing import probe
+from dagfuzz.triage.probing import Probe, probe
 
 FIRST_COMPILE_SECONDS = 6.0
 PROBE_SECONDS = 300.0
@@ -122,22 +123,52 @@ def _require(compiler: Compiler, settings: Settings) -> None:
 
 
 def _probed(compiler: Compiler, settings: Settings, options: Options, notify: Notify) -> Profile:
-    path = Path(options.corpus) / "profiles" / f"{settings.triple}.toml"
+    path = stored_profile(options, settings.triple)
     if path.exists():
         return load_profile(path)
     notify(f"{settings.triple} has no profile: finding out what it supports")
+    found = _probe(compiler, settings, None)
+    notify(found.report())
+    notify(store_probe(found, path))
+    return found.profile
+
+
+def probe_target(name: str, options: Options) -> tuple[Probe, bool]:
+    """Probes afresh, and says whether the target has a profile, of which only the gaps change."""
+    with open_compiler(options.llc) as compiler:
+        name = next(_expand(name, compiler))
+        settings = replace(Settings(triple_of(name)), **pinned_settings(options))
+        _require(compiler, settings)
+        path = Path(options.profile or stored_profile(options, settings.triple))
+        known = None if options.profile else builtin_profile(name)
+        if not known and (options.profile or path.exists()):
+            known = load_profile(path)
+        start = known and replace(known.under(settings), unsupported=())
+        found = _probe(compiler, settings, start)
+    gaps = found.profile.unsupported
+    return found._replace(profile=replace(known or found.profile, unsupported=gaps)), bool(known)
+
+
+def stored_profile(options: Options, triple: str) -> Path:
+    return Path(options.corpus) / "profiles" / f"{triple}.toml"
+
+
+def store_probe(found: Probe, path: Path) -> str:
+    """Writes the profile with its to-do list as a comment, and returns what to tell the user."""
+    report = "".join(c if c.isprintable() or c == "\n" else " " for c in found.report())
+    write_atomically(path, f"{textwrap.indent(report, '# ')}\n\n{write_profile(found.profile)}")
+    return (
+        f"wrote {path}, with the proposed gaps. Delete those that are bugs: "
+        "any failure that it does not declare is a finding"
+    )
+
+
+def _probe(compiler: Compiler, settings: Settings, start: Profile | None) -> Probe:
     try:
         _allow(compiler, PROBE_SECONDS)
-        profile = probe(compiler, replace(settings, whole_pipeline=False))
+        return probe(compiler, replace(settings, whole_pipeline=False), start)
     except OutOfTime:
         raise DagfuzzError(f"probing {settings.triple} did not end; write a --profile") from None
-    write_atomically(path, write_profile(profile))
-    for gap in profile.unsupported:
-        what = ", ".join(gap.constructs) or "anything"
-        types = f" on {', '.join(gap.types)}" if gap.types else ""
-        notify(f"proposed gap: {what}{types}: {gap.reason}")
-    notify(f"wrote {path}: delete the gaps that are bugs; from now on, any other failure is one")
-    return profile
 
 
 def _allow(compiler: Compiler, seconds: float) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from dagfuzz.cli import catalog, check, corpus, lint, replay, report, run, shrink
+from dagfuzz.cli import catalog, check, corpus, lint, probe, replay, report, run, shrink
 from dagfuzz.cli.common import BAD_INPUT, INTERNAL_FAULT, INTERRUPTED, complain
 from dagfuzz.errors import DagfuzzError
 
@@ -42,6 +42,7 @@ def main() -> None:
 
 for _command in (
     run.run,
+    probe.probe,
     replay.replay,
     check.check,
     check.show,

@@ -14,7 +14,7 @@ from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import check_trace
 from dagfuzz.strategies.repertoire import repertoire_of
 from dagfuzz.triage.gaps import declared_gap
-from dagfuzz.triage.probing import is_lack
+from dagfuzz.triage.probing.todo import is_lack
 
 
 def asserting(condition):
