@@ -26,13 +26,10 @@ from collections import defaultdict
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
-from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.run_line import LlcRun, llc_runs
 from dagfuzz.formats.text import read_file
 from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.worker import limits
-from dagfuzz.model.engine import Detail
-from dagfuzz.model.settings import Settings
 
 MOST_REFUSED = 0.05
 FILES_PER_CHECK = 25
@@ -56,13 +53,7 @@ def tests_by_back_end(tree, compiler):
 def has_back_end(tests, compiler):
     """By the triples of its first tests, since nothing else links a folder's name to a target."""
     triples = (re.findall(r"-mtriple[= ]([\w.-]+)", read_file(test))[:1] for test in tests[:20])
-    for triple in chain.from_iterable(triples):
-        try:
-            compiler.compile("", Settings(triple), Detail.VERDICT)
-        except DagfuzzError:
-            continue
-        return True
-    return False
+    return any(map(compiler.has_back_end, chain.from_iterable(triples)))
 
 
 def drawn(tests, options):

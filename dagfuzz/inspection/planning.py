@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from io import BufferedReader, RawIOBase
 from itertools import chain
@@ -20,10 +20,7 @@ from dagfuzz.formats.run_line import LlcRun, OptRun, Unknown, has_run_lines, llc
 from dagfuzz.formats.text import bounded_lines, open_text
 from dagfuzz.inspection.results import NotChecked, Origin, Skipped
 from dagfuzz.llvm import UnhonouredSetting
-from dagfuzz.llvm.bitcode import MAGIC_NUMBERS, disassemble
-from dagfuzz.llvm.default_triple import default_triple
 from dagfuzz.llvm.targets import TRIPLES
-from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.options import Options
 from dagfuzz.store.corpus import SUFFIXES, Entry
@@ -31,6 +28,7 @@ from dagfuzz.store.corpus import SUFFIXES, Entry
 MAX_IR_BYTES = 256 << 20
 MAX_OPENING_LINES = 10_000
 
+_BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _IR_START = re.compile(r"define |declare |target (triple|data)|source_filename|[@%$]\S+ = (?!COPY)")
 _DUMP_START = re.compile(r"(?:t\d+|0x\w+): |SelectionDAG|=== |# |LLVM ERROR|.* selection DAG: ")
 _TRIPLE = re.compile(r'^[ \t]*target triple\s*=\s*"([\w.-]+)"', re.MULTILINE)
@@ -94,7 +92,7 @@ def files_in(paths: Sequence[str]) -> Iterator[File | NotChecked]:
 class Planner:
     def __init__(self, options: Options, checker: Checker) -> None:
         self._options = options
-        self._checker = checker
+        self._compiler = checker.compiler
         self._triples = list(dict.fromkeys(chain(*map(self._triples_named, options.target))))
         self.stream: BufferedReader | None = None  # the file that is being read
 
@@ -112,8 +110,8 @@ class Planner:
     def _tasks_of(
         self, stream: BufferedReader, file: File, origin: Origin, in_place: bool
     ) -> Iterator[Task | NotChecked | Skipped]:
-        if stream.peek(4)[:4] in MAGIC_NUMBERS:
-            ir = disassemble(stream.read(MAX_IR_BYTES), self._options.llc)
+        if stream.peek(4)[:4] in _BITCODE_MAGIC:
+            ir = self._compiler.disassemble(stream.read(MAX_IR_BYTES))
             yield from self._without_run_line(origin, ir)
             return
         with open_text(stream) as text:
@@ -173,7 +171,7 @@ class Planner:
         ir = self._made(run.input)
         triple = _stated_triple(ir)
         if not triple and not any("-mtriple" in word for word in run.arguments):
-            triple = default_triple(self._options.llc)
+            triple = self._compiler.default_triple
         settings = run.settings(triple, self._options.llvm_arg)
         if not settings.triple and not self._triples:
             raise InputError("the RUN line names no target, and llc has no default: pass --target")
@@ -188,7 +186,7 @@ class Planner:
         ir = self._made(given.input)
         settings, passes = given.pipeline(_stated_triple(ir), self._options.llvm_arg)
         try:
-            return self._checker.compiler.optimize(ir, settings, passes)
+            return self._compiler.optimize(ir, settings, passes)
         except (InputError, UnhonouredSetting) as error:
             raise InputError(f"{cannot}: {error}") from error
 
@@ -219,30 +217,20 @@ class Planner:
 
     def _triples_named(self, name: str) -> list[str]:
         if name == ALL:
-            triples = [triple for triple in TRIPLES.values() if self._has_back_end(triple)]
+            triples = list(filter(self._compiler.has_back_end, TRIPLES.values()))
             if not triples:
                 raise DagfuzzError("the compiler has no built-in target; name one with --target")
             return triples
         is_foreign = self._options.llc and name not in TRIPLES and "-" not in name
-        if is_foreign and name in self._checker.compiler.architectures():
+        if is_foreign and name in self._compiler.architectures():
             return [f"{name}-unknown-unknown"]
         return [triple_of(name)]
 
-    def _has_back_end(self, triple: str) -> bool:
-        try:
-            self._checker.compiler.compile("", Settings(triple), Detail.VERDICT)
-        except (InputError, UnhonouredSetting):
-            return False
-        return True
 
-
-@contextmanager
-def _opened(path: str) -> Iterator[BufferedReader]:
+def _opened(path: str) -> AbstractContextManager[BufferedReader]:
     if path == "-":
-        yield BufferedReader(cast(RawIOBase, sys.stdin.buffer))
-    else:
-        with Path(path).open("rb") as stream:
-            yield stream
+        return nullcontext(BufferedReader(cast(RawIOBase, sys.stdin.buffer)))
+    return Path(path).open("rb")
 
 
 def _has_architecture(settings: Settings, triple: str) -> bool:

@@ -10,7 +10,7 @@ import tempfile
 from dataclasses import replace
 from multiprocessing import Pipe
 
-from dagfuzz.errors import DagfuzzError
+from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.diagnostics.parts import stack_frames
 from dagfuzz.formats.llc_options import VERIFY, llvm_options, split_option
 from dagfuzz.llvm.batching import split_log
@@ -49,7 +49,14 @@ class _Worker:
     """One run of `dagfuzz.llvm.worker`, and the file that takes its standard error."""
 
     def __init__(self) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="dagfuzz-")
+        # The folder goes once it has started: a process with no directory can create no file in it.
+        try:
+            with tempfile.TemporaryDirectory(prefix="dagfuzz-") as folder:
+                self._start(folder)
+        except OSError as error:
+            raise CompilerBroken(f"the bundled LLVM does not start: {error}") from error
+
+    def _start(self, folder: str) -> None:
         # In memory, since LLVM would not notice that a full disk had lost its trace.
         self._log = os.fdopen(os.memfd_create("log"), "r+b", buffering=0)
         self.connection, theirs = Pipe()
@@ -60,7 +67,7 @@ class _Worker:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=self._log,
-                cwd=self._folder.name,
+                cwd=folder,
                 process_group=0,  # out of reach of Ctrl-C, which would look like a crash
             )
         try:
@@ -69,8 +76,6 @@ class _Worker:
             cause = self.take_log().strip().rpartition("\n")[2]
             self.kill()
             raise CompilerBroken(f"the bundled LLVM does not start: {cause}; {_USE_LLC}") from None
-        finally:
-            self._folder.cleanup()  # a process whose directory is gone can create no file in it
 
     def take_log(self) -> str:
         """The file is written over, not emptied: new pages cost a twentieth of a traced run."""
@@ -88,13 +93,6 @@ class _Worker:
         self._log.close()
 
 
-def _start_worker() -> _Worker:
-    try:
-        return _Worker()
-    except OSError as error:
-        raise CompilerBroken(f"the bundled LLVM does not start: {error}") from error
-
-
 class BundledCompiler(Compiler):
     name = "the bundled LLVM"
     has_assertions = True
@@ -103,8 +101,8 @@ class BundledCompiler(Compiler):
         super().__init__()
         if sys.platform != "linux":
             raise DagfuzzError(f"the bundled LLVM runs only on Linux; {_USE_LLC}")
-        self._worker: _Worker | None = _start_worker()
-        self.version, self.can_buffer = self._worker.ready
+        self._worker: _Worker | None = _Worker()
+        self.version, self.default_triple, self.can_buffer = self._worker.ready
         self._running: Start | None = None
         self._compiles = 0
         self._broken_ir = ""  # of the last compile that succeeded
@@ -113,10 +111,14 @@ class BundledCompiler(Compiler):
         self._own_segfaults: set[tuple[str, ...]] = set()  # the frames of those not due to stopping
 
     def architectures(self) -> list[str]:
-        return [name for name, triple in TRIPLES.items() if self._has_back_end(triple)]
+        return [name for name, triple in TRIPLES.items() if self.has_back_end(triple)]
 
-    def _has_back_end(self, triple: str) -> bool:
-        return not self._compile_as_given("", Settings(triple), Detail.VERDICT).diagnostics
+    def disassemble(self, bitcode: bytes) -> str:
+        try:
+            return self.optimize(bitcode.decode(errors="surrogateescape"), Settings(""), "verify")
+        except (InputError, UnhonouredSetting) as error:
+            hint = "if a newer LLVM wrote it, pass that one's llc with --llc"
+            raise InputError(f"the bitcode cannot be read: {error}; {hint}") from error
 
     def restart(self) -> None:
         super().restart()
@@ -156,7 +158,7 @@ class BundledCompiler(Compiler):
         return output.code.decode()
 
     def _help(self) -> str:
-        worker = self._worker = self._worker or _start_worker()
+        worker = self._worker = self._worker or _Worker()
         try:
             self._retire()
             worker.connection.send(Start((HELP,), buffered=False))
@@ -284,7 +286,7 @@ class BundledCompiler(Compiler):
 
     def _run(self, start: Start, job: Job) -> Output | None:
         """None if part of the log was lost, or something outside killed the worker itself."""
-        worker = self._worker = self._worker or _start_worker()
+        worker = self._worker = self._worker or _Worker()
         try:
             reply = self._exchange(worker, start, job)
         except (EOFError, ConnectionError):

@@ -75,6 +75,7 @@ class Compiler(ABC):
     version: str  # "22.1.0"
     name: str  # for messages: "the bundled LLVM", or a path
     has_assertions: bool
+    default_triple: str  # empty if the build has none
 
     def __init__(self) -> None:
         self.patience = 1.0  # the share of the usual time limit that a compile gets
@@ -161,11 +162,16 @@ class Compiler(ABC):
         for module in modules:
             yield self.compile(module, settings, detail)
 
+    def has_back_end(self, triple: str) -> bool:
+        try:
+            self.compile("", Settings(triple), Detail.VERDICT)
+        except (InputError, UnhonouredSetting):
+            return False
+        return True
+
     def optimize(self, ir: str, settings: Settings, passes: str) -> str:
         """The IR that `opt -passes=...` gives. Raises InputError or UnhonouredSetting."""
-        raise UnhonouredSetting(
-            f"{self.name} cannot run passes; check a file that holds the output"
-        )
+        raise UnhonouredSetting(f"{self.name} cannot run passes; check a file of their output")
 
     def as_run(self, settings: Settings) -> Settings:
         """The settings that a compile really gets."""
@@ -196,6 +202,9 @@ class Compiler(ABC):
     @abstractmethod
     def architectures(self) -> list[str]:
         """The registered targets, by the names that `llc --version` gives them."""
+
+    @abstractmethod
+    def disassemble(self, bitcode: bytes) -> str: ...
 
     @abstractmethod
     def close(self) -> None: ...

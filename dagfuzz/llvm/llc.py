@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import textwrap
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -30,6 +31,8 @@ from dagfuzz.model.settings import Settings
 VERSION_SECONDS = 5.0
 BATCH_SECONDS = 1.5  # a batch that is merely slow goes on from where it was stopped
 _MEMORY_CHECK_SECONDS = 0.05
+# Stopped there, llc prints the module as it read it, at the top of a MIR file.
+_BEFORE_ANY_PASS = ["-stop-before=pre-isel-intrinsic-lowering", "-o", "-"]
 _BAD_MODULE = re.compile(r"input module (?:is broken|cannot be verified)")
 
 
@@ -64,10 +67,21 @@ class OutsideCompiler(Compiler):
             raise DagfuzzError(f"--llc {llc}: not llc, as --version lists no LLVM back ends")
         self.version = version[1]
         self.has_assertions = "with assertions" in banner
+        self.default_triple = "".join(re.findall(r"Default target: *(\S*)", banner))
         self._architectures = re.findall(r"^\s+(\S+)\s+- ", targets, re.MULTILINE)
 
     def architectures(self) -> list[str]:
         return self._architectures
+
+    def disassemble(self, bitcode: bytes) -> str:
+        given = bitcode.decode(errors="surrogateescape")
+        seconds = self._cpu_seconds(given)
+        ending = self._spawn(_BEFORE_ANY_PASS, given, seconds, seconds * limits.WALL_CLOCK_FACTOR)
+        if ending.status != 0:
+            cause = ending.stderr.strip().rpartition("\n")[2] or "the reader crashed or hung"
+            raise InputError(f"the bitcode cannot be read: {cause}")
+        mir = ending.stdout.decode(errors="replace")
+        return textwrap.dedent(mir.removeprefix("--- |\n").partition("\n...\n")[0])
 
     def close(self) -> None:
         """No process outlives its compile."""
@@ -160,7 +174,7 @@ class OutsideCompiler(Compiler):
             tempfile.TemporaryFile() as stdout,
             tempfile.TemporaryFile() as stderr,
         ):
-            stdin.write(text.encode())
+            stdin.write(text.encode(errors="surrogateescape"))
             stdin.seek(0)
             process = subprocess.Popen(
                 [self.path, *arguments],

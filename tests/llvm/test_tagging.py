@@ -10,7 +10,6 @@ from effect_traces import verdict_of
 from dagfuzz.errors import InputError
 from dagfuzz.formats.ir_reader import ModuleReader
 from dagfuzz.llvm import open_compiler
-from dagfuzz.llvm.bitcode import disassemble
 from dagfuzz.llvm.tagging import selected_code, tagged
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
@@ -161,11 +160,12 @@ def test_handwritten_layouts(compiler, ir):
 
 @pytest.mark.parametrize("llc", [None, pytest.param("llc-22", marks=needs("llc-22"))])
 def test_bitcode(llc):
-    ir = disassemble(llvm.parse_assembly(MODULE).as_bitcode(), llc)
+    with open_compiler(llc) as compiler:
+        ir = compiler.disassemble(llvm.parse_assembly(MODULE).as_bitcode())
     assert list(tagged_functions(ir)) == ["sum", "shared", "odd name"]
     assert "\n  ret i32 %8\n" in ir
 
 
 def test_damaged_bitcode():
-    with pytest.raises(InputError, match="the bitcode cannot be read"):
-        disassemble(llvm.parse_assembly(MODULE).as_bitcode()[:100])
+    with open_compiler() as compiler, pytest.raises(InputError, match="the bitcode cannot be read"):
+        compiler.disassemble(llvm.parse_assembly(MODULE).as_bitcode()[:100])

@@ -35,7 +35,8 @@ def main(connection: Connection) -> None:
     backtrace = None
     with contextlib.suppress(AttributeError):
         backtrace = Backtrace(symbols)
-    connection.send(Ready(".".join(map(str, llvm.llvm_version_info)), stream is not None))
+    version = ".".join(map(str, llvm.llvm_version_info))
+    connection.send(Ready(version, llvm.get_default_triple(), stream is not None))
     while True:
         start = connection.recv()
         child = os.fork()

@@ -9,6 +9,7 @@ HELP = "--help-hidden"  # as an option of Start, it has the process print its op
 
 class Ready(NamedTuple):
     version: str
+    default_triple: str
     can_buffer: bool
 
 
