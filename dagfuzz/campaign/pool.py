@@ -1,19 +1,17 @@
 """Runs a plan's jobs on this machine."""
 
-import multiprocessing
 import signal
 import traceback
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from contextlib import closing
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
+from multiprocessing.connection import Connection
 
 from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.job import Job
 from dagfuzz.campaign.plan import Event, GaveUp, Plan
 from dagfuzz.campaign.tally import Tally
+from dagfuzz.checking.processes import Children, Exited
 from dagfuzz.errors import DagfuzzError
-from dagfuzz.llvm.worker.limits import die_with_parent
 from dagfuzz.model.finding import Finding
 
 
@@ -36,47 +34,24 @@ def _run_here(plan: Plan, number: int, clock: Clock) -> Generator[Event, None, N
 
 
 def _run_in_processes(plan: Plan, clock: Clock) -> Generator[Event, None, None]:
-    # Forked, so that a job has the oracles and instructions that the user's code registered.
-    context = multiprocessing.get_context("fork")
-    running: dict[Connection, BaseProcess] = {}
+    children = Children()
     try:
         with clock.stopped_by_signals():
             for number in range(plan.jobs):
-                ours, theirs = context.Pipe(duplex=False)
-                with theirs:
-                    running[ours] = context.Process(
-                        target=_report, args=(plan, number, clock, theirs)
-                    )
-                    running[ours].start()
-            while running:
-                yield from _receive(running, clock)
+                children.fork(_report, plan, number, clock)
+            while children:
+                if clock.search_is_over():
+                    children.terminate()  # a signal that only this process got has to reach them
+                for _, message in children.receive(seconds=0.1):
+                    if not isinstance(message, Exited):
+                        yield message
+                    elif message.status not in (0, -signal.SIGTERM):
+                        yield GaveUp(f"a job was killed (status {message.status})")
     finally:
-        for process in running.values():
-            process.kill()
-            process.join()
-
-
-def _receive(running: dict[Connection, BaseProcess], clock: Clock) -> Iterator[Event]:
-    ready = wait(running, timeout=0.1)
-    for connection, process in list(running.items()):
-        if clock.search_is_over():
-            process.terminate()  # a signal that only this process got has to reach the jobs too
-        if connection not in ready:
-            continue
-        try:
-            message = connection.recv()
-        except (EOFError, OSError):
-            running.pop(connection).join()
-            if process.exitcode not in (0, -signal.SIGTERM):
-                yield GaveUp(f"a job was killed (status {process.exitcode})")
-            continue
-        if isinstance(message, Exception):
-            raise message
-        yield message
+        children.kill()
 
 
 def _report(plan: Plan, number: int, clock: Clock, connection: Connection) -> None:
-    die_with_parent()
     try:
         for event in _run_here(plan, number, clock):
             connection.send(event)

@@ -1,20 +1,18 @@
 """Shares the tasks of a check among processes, and adds up their results in the order asked."""
 
-import multiprocessing
 import signal
 import sys
 from collections.abc import Callable, Sequence
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
+from multiprocessing.connection import Connection
 from typing import IO, NamedTuple
 
 from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.declarations import Declarations, records_of
+from dagfuzz.checking.processes import Children, Exited
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.inspection.planning import File, LogTask, Planner, Task, files_in, name_of
 from dagfuzz.inspection.results import Inspection, NotChecked, Origin, Skipped
 from dagfuzz.inspection.running import run_task
-from dagfuzz.llvm.worker.limits import die_with_parent
 from dagfuzz.options import Options
 
 WAKE_SECONDS = 0.25
@@ -54,7 +52,7 @@ class _Pool:
     ) -> None:
         self._options, self._checker, self._files, self._notify = options, checker, files, notify
         self._planner = Planner(options, checker)
-        self._processes: dict[Connection, BaseProcess] = {}
+        self._children = Children()
         self._busy: dict[Connection, tuple[int, Origin]] = {}  # each with its task's number
         self._in_hand: dict[int, int] = {}  # the functions that each of those has checked so far
         self._waiting: dict[int, Inspection] = {}  # results that overtook an earlier task
@@ -78,13 +76,8 @@ class _Pool:
         return result
 
     def close(self) -> None:
-        for process in self._processes.values():
-            process.terminate()
-        for connection, process in self._processes.items():
-            process.join(EXIT_SECONDS)
-            process.kill()  # Python drops an exit that is raised inside a finalizer
-            process.join()
-            connection.close()
+        self._children.terminate()
+        self._children.kill(EXIT_SECONDS)  # Python drops an exit that is raised inside a finalizer
 
     def _start(self, task: Task | NotChecked | Skipped) -> None:
         number = self._given
@@ -105,31 +98,17 @@ class _Pool:
     def _idle_worker(self) -> Connection:
         while len(self._busy) >= self._options.jobs:
             self._receive()
-        if idle := self._processes.keys() - self._busy.keys():
+        if idle := self._children.keys() - self._busy.keys():
             return idle.pop()
-        # Forked, so that a worker has the oracles that the user's code registered.
-        context = multiprocessing.get_context("fork")
-        ours, theirs = context.Pipe()
-        with theirs:
-            process = context.Process(
-                target=_serve, args=(self._options, self._checker.request.declarations, theirs)
-            )
-            process.start()
-        self._processes[ours] = process
-        return ours
+        return self._children.fork(_serve, self._options, self._checker.request.declarations)
 
     def _receive(self) -> None:
-        ready = wait(self._busy, WAKE_SECONDS)
-        for connection in [each for each in self._busy if each in ready]:
+        for connection, message in self._children.receive(WAKE_SECONDS):
+            if connection not in self._busy:  # it was killed while idle
+                continue
             number, origin = self._busy[connection]
-            try:
-                message = connection.recv()
-            except (EOFError, ConnectionError):
-                self._processes.pop(connection).join()
-                connection.close()
+            if isinstance(message, Exited):
                 message = _not_checked(NotChecked(origin, "the process that checked it was killed"))
-            if isinstance(message, Exception):
-                raise message
             if isinstance(message, int):
                 self._in_hand[number] = message
             else:
@@ -160,7 +139,6 @@ def _not_checked(item: NotChecked) -> Inspection:
 
 
 def _serve(options: Options, declarations: Declarations | None, connection: Connection) -> None:
-    die_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # and they their compilers
     with Checker(
