@@ -2,9 +2,9 @@
 
 import re
 import shlex
-from collections.abc import Collection, Iterator, Sequence
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from typing import Any
 
 from dagfuzz.errors import DagfuzzError, unknown_name
@@ -42,7 +42,6 @@ _REACHES_OUTSIDE = re.compile(
     r"|(^|-)(plugin|view|dot(cfg)?|file(name)?|dir(ectory)?|output|interactive|save-stats"
     r"|gcov|time-trace|crash|log|(profile|use|data|vocab|csv|ir|diff)-path|(write|read)-summary)(-|$)"
 )
-_END_OF_COMMAND = ("|", "||", "&&", ";", "|&", "&")
 _BARE_VALUE = re.compile(r"[\w+,][\w+,-]*|\d*\.\d+")  # as against the name of the input
 _PLAIN_VALUE = re.compile(r"[\w.+,*|:-]*")
 _NAME = re.compile(r"[\w.+,-]*")
@@ -107,7 +106,7 @@ def is_on(value: str) -> bool:
     return value.lower() not in ("false", "0")
 
 
-def read_arguments(words: Iterator[str], triple: str, trusted: Collection[str]) -> Settings:
+def read_arguments(words: Iterable[str], triple: str, trusted: Collection[str]) -> Settings:
     values, arguments = _sort_words(words, trusted)
     triple = values.get("mtriple", triple)
     if march := values.get("march"):
@@ -122,7 +121,7 @@ def read_arguments(words: Iterator[str], triple: str, trusted: Collection[str]) 
 
 
 def read_opt_arguments(
-    words: Iterator[str], triple: str, trusted: Collection[str]
+    words: Iterable[str], triple: str, trusted: Collection[str]
 ) -> tuple[Settings, str]:
     """The target and library options of an `opt` command, and its pass pipeline."""
     pipelines, others = [], []
@@ -138,13 +137,13 @@ def read_opt_arguments(
     for name in re.split(r"[,;=<>() ]", passes):
         if not re.fullmatch(r"[\w-]*", name) or _REACHES_OUTSIDE.search(name):
             raise ValueError(f"opt's pass {name} could read, write or run something else")
-    return replace(read_arguments(iter(others), triple, trusted), opt=0), passes
+    return replace(read_arguments(others, triple, trusted), opt=0), passes
 
 
 def read_options(options: Sequence[str]) -> dict[str, Any]:
     """The fields of Settings that the user's own `llc` options decide."""
     try:
-        return _fields(*_sort_words(iter(options), trusted=options))
+        return _fields(*_sort_words(options, trusted=options))
     except ValueError as error:
         raise DagfuzzError(str(error)) from error
 
@@ -182,7 +181,7 @@ def _fields(values: dict[str, str], arguments: list[str]) -> dict[str, Any]:
     return fields
 
 
-def _sort_words(words: Iterator[str], trusted: Collection[str]) -> tuple[dict[str, str], list[str]]:
+def _sort_words(words: Iterable[str], trusted: Collection[str]) -> tuple[dict[str, str], list[str]]:
     """The values of the options that dagfuzz knows, and the other options."""
     values: dict[str, str] = {}
     arguments: list[str] = []
@@ -201,21 +200,17 @@ def _sort_words(words: Iterator[str], trusted: Collection[str]) -> tuple[dict[st
     return values, arguments
 
 
-def _options(words: Iterator[str]) -> Iterator[str]:
-    """The options of one command, each joined to its value. The input and redirections go."""
-    command = [*takewhile(lambda word: word not in _END_OF_COMMAND, words), "", ""]
-    at = 0
-    while at < len(command) - 2:
-        word, following, third = command[at : at + 3]
-        at += 1
+def _options(words: Iterable[str]) -> Iterator[str]:
+    """Each option joined to its value. Other words go."""
+    rest = deque(words)
+    while rest:
+        word = rest.popleft()
         if not word.startswith("-") or word == "-":
             continue
-        is_descriptor = following in ("1", "2") and third.startswith(">")
-        is_value = _BARE_VALUE.fullmatch(following) and not is_descriptor
-        is_level = re.fullmatch(r"-O\d", word)
-        if "=" not in word and not is_level and (is_value or word.lstrip("-") in _TAKES_NEXT_WORD):
-            word = f"{word}={following}"
-            at += 1
+        following = rest[0] if rest else ""
+        has_value = _BARE_VALUE.fullmatch(following) or word.lstrip("-") in _TAKES_NEXT_WORD
+        if has_value and "=" not in word and not re.fullmatch(r"-O[\dsz]", word):
+            word += f"={rest.popleft() if rest else ''}"
         yield word
 
 

@@ -9,6 +9,7 @@ import re
 import shlex
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from posixpath import basename, normpath
 
 from dagfuzz.errors import InputError
@@ -27,6 +28,7 @@ _CONDITIONAL = re.compile(rf"%if [^%]*+{_BRANCH}(?:\s*+%else\s*+{_BRANCH}|(?!\s*
 _QUOTED = r"""'[^']*+'|"(?:\\.|[^"\\])*+\""""
 _WORD = re.compile(rf"""\d?[<>]++&?|&>|[|&;]++|(?:[^\s|&;<>()'"\\]|\\.|{_QUOTED})++|\S""")
 _REDIRECTION = re.compile(r"\d?[<>]+&?|&>")
+_WRAPPER = re.compile(r"not|--crash|env|\w+=.*")
 _LLC = re.compile(r"%?llc(-[\d.]+|_dwarf)?(\.exe)?")
 _OPT = re.compile(r"opt(-[\d.]+)?(\.exe)?")
 _PART = re.compile(r"^(?:.|//)--- (.*)\n?", re.MULTILINE)
@@ -51,7 +53,7 @@ class OptRun(Unknown):
 
     def pipeline(self, triple: str, trusted: Collection[str] = ()) -> tuple[Settings, str]:
         try:
-            return read_opt_arguments(iter(self.arguments), triple, trusted)
+            return read_opt_arguments(self.arguments, triple, trusted)
         except ValueError as error:
             raise InputError(f"in the RUN line: {error}") from error
 
@@ -74,7 +76,7 @@ class LlcRun:
     def settings(self, triple: str = "", trusted: Collection[str] = ()) -> Settings:
         """`triple` serves where the line names no target. `trusted` options are not examined."""
         try:
-            return read_arguments(iter(self.arguments), triple, trusted)
+            return read_arguments(self.arguments, triple, trusted)
         except ValueError as error:
             raise InputError(f"in the RUN line: {error}", self.line) from error
 
@@ -190,7 +192,8 @@ class _Shell:
     def follow(self, line: str, number: int) -> Iterator[LlcRun]:
         piped: str | Unknown = self._text
         for command in _commands(line):
-            words, wrappers = _without_wrappers(command.words)
+            wrappers = list(takewhile(_WRAPPER.fullmatch, command.words))
+            words = command.words[len(wrappers) :]
             if not words:
                 continue
             program, (arguments, output) = basename(words[0]), _without_output(words[1:])
@@ -260,14 +263,6 @@ class _Shell:
 
     def _path(self, name: str) -> str:
         return normpath(name if name.startswith(("%", "/")) else f"{self._folder or '.'}/{name}")
-
-
-def _without_wrappers(words: list[str]) -> tuple[list[str], list[str]]:
-    """The command that `not` and `env` run, and the words before it."""
-    start = 0
-    while start < len(words) and re.fullmatch(r"not|--crash|env|\w+=.*", words[start]):
-        start += 1
-    return words[start:], words[:start]
 
 
 def _without_output(words: list[str]) -> tuple[list[str], str]:

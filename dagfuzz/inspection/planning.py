@@ -195,7 +195,8 @@ class Planner:
         if not self._triples:
             yield from tasks
         for triple in self._triples:
-            own = [task for task in tasks if _has_architecture(task.settings, triple)]
+            architecture = Settings(triple).architecture
+            own = [task for task in tasks if task.settings.architecture == architecture]
             for task in own or tasks:
                 yield replace(task, settings=_for_target(task.settings, triple))
 
@@ -233,13 +234,9 @@ def _opened(path: str) -> AbstractContextManager[BufferedReader]:
     return Path(path).open("rb")
 
 
-def _has_architecture(settings: Settings, triple: str) -> bool:
-    return settings.architecture == Settings(triple).architecture
-
-
 def _for_target(settings: Settings, triple: str) -> Settings:
     """A CPU, a feature or an option means nothing to another back end."""
-    if _has_architecture(settings, triple):
+    if settings.architecture == Settings(triple).architecture:
         return replace(settings, triple=triple)
     return Settings(triple, settings.opt, whole_pipeline=settings.whole_pipeline)
 

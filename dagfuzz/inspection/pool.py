@@ -19,7 +19,7 @@ WAKE_SECONDS = 0.25
 EXIT_SECONDS = 2.0
 
 
-class Progress(NamedTuple):
+class CheckStatus(NamedTuple):
     files_done: int
     files: int
     functions: int
@@ -28,7 +28,7 @@ class Progress(NamedTuple):
 
 
 def check_paths(
-    paths: Sequence[str], options: Options, notify: Callable[[Progress], None] = lambda _: None
+    paths: Sequence[str], options: Options, notify: Callable[[CheckStatus], None] = lambda _: None
 ) -> Inspection:
     declarations = Declarations.of(records_of(options))
     with Checker(
@@ -48,7 +48,7 @@ class _Pool:
         options: Options,
         checker: Checker,
         files: list[File | NotChecked],
-        notify: Callable[[Progress], None],
+        notify: Callable[[CheckStatus], None],
     ) -> None:
         self._options, self._checker, self._files, self._notify = options, checker, files, notify
         self._planner = Planner(options, checker)
@@ -128,7 +128,7 @@ class _Pool:
     def _report(self, in_hand: int = 0, stream: IO[bytes] | None = None) -> None:
         functions = self._functions + in_hand
         self._notify(
-            Progress(self._files_done, len(self._files), functions, self._findings, stream)
+            CheckStatus(self._files_done, len(self._files), functions, self._findings, stream)
         )
 
 

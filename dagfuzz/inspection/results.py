@@ -77,8 +77,7 @@ class Inspection:
     oracles: Counter[str] = field(default_factory=Counter)  # how many functions each judged
     ran: set[str] = field(default_factory=set)
     not_run: dict[str, str] = field(default_factory=dict)  # oracle -> what it needs
-    findings: list[Finding] = field(default_factory=list)
-    origins: list[Origin] = field(default_factory=list)  # of each finding
+    findings: list[tuple[Origin, Finding]] = field(default_factory=list)
     more_findings: int = 0
     tracked: int = 0
     untracked: int = 0
@@ -109,8 +108,7 @@ class Inspection:
         for place in outcome.violations:
             if len(self.findings) < MAX_FINDINGS:
                 finding = make_finding(outcome, place, checked.ir, size=0)
-                self.findings.append(replace(finding, function=function))
-                self.origins.append(origin)
+                self.findings.append((origin, replace(finding, function=function)))
             else:
                 self.more_findings += 1
 
@@ -130,7 +128,6 @@ class Inspection:
         self._add_effects(other.tracked, other.untracked, other.untracked_examples)
         room = MAX_FINDINGS - len(self.findings)
         self.findings += other.findings[:room]
-        self.origins += other.origins[:room]
         self.more_findings += other.more_findings + len(other.findings[room:])
         self.read += (note for note in other.read if note not in self.read)
         self.skipped += other.skipped + [f"{at}: {reason}" for at, reason in other.passed_over]

@@ -12,15 +12,7 @@ from dagfuzz.errors import InputError
 from dagfuzz.formats.paste import Paste
 from dagfuzz.formats.text import bounded_lines, open_text
 from dagfuzz.inspection.functions import ModuleCheck, Result
-from dagfuzz.inspection.planning import (
-    CaseTask,
-    CompileTask,
-    File,
-    LogTask,
-    Planner,
-    Task,
-    name_of,
-)
+from dagfuzz.inspection.planning import CaseTask, CompileTask, File, LogTask, Planner, Task, name_of
 from dagfuzz.inspection.results import Checked, Inspection, NotChecked, Skipped
 from dagfuzz.llvm import Compiler, CompilerBroken, Output, UnhonouredSetting, read_output
 from dagfuzz.llvm.compiler import EMPTY_FUNCTION
@@ -51,8 +43,6 @@ def run_task(
             else:
                 result.leave_out(each)
             notify(result.checked)
-    except (InputError, UnhonouredSetting) as error:
-        result.leave_out(NotChecked.because_of(error, task.origin))
     except CompilerBroken as error:
         if not _compiles_for_a_usual_target(checker.compiler):
             raise
@@ -71,16 +61,19 @@ def results_of(
     task: Task, options: Options, checker: Checker, notes: Inspection
 ) -> Iterator[Result]:
     """What was read and skipped goes into `notes`."""
-    match task:
-        case CompileTask():
-            yield from _compile(task, checker, notes)
-        case CaseTask():
-            yield _replay(task, options, checker)
-        case LogTask(lines=None):
-            with open_text(Path(task.origin.file)) as text:
-                yield from _read_log(bounded_lines(text), options, checker, notes)
-        case LogTask(lines=lines) if lines:
-            yield from _read_log(lines, options, checker, notes)
+    try:
+        match task:
+            case CompileTask():
+                yield from _compile(task, checker, notes)
+            case CaseTask():
+                yield _replay(task, options, checker)
+            case LogTask(lines=None):
+                with open_text(Path(task.origin.file)) as text:
+                    yield from _read_log(bounded_lines(text), options, checker, notes)
+            case LogTask(lines=lines) if lines:
+                yield from _read_log(lines, options, checker, notes)
+    except (InputError, UnhonouredSetting) as error:
+        yield NotChecked.because_of(error, task.origin)
 
 
 def most_telling(path: str, function: str | None, options: Options, checker: Checker) -> Outcome:
@@ -112,12 +105,7 @@ def results_of_file(
         if isinstance(task, NotChecked):
             yield None, task
         elif not isinstance(task, Skipped):
-            try:
-                yield from (
-                    (task, each) for each in results_of(task, options, checker, Inspection())
-                )
-            except (InputError, UnhonouredSetting) as error:
-                yield task, NotChecked.because_of(error, task.origin)
+            yield from ((task, each) for each in results_of(task, options, checker, Inspection()))
 
 
 def _compiles_for_a_usual_target(compiler: Compiler) -> bool:

@@ -22,12 +22,12 @@ from dagfuzz.llvm.worker.llc_flags import VALUES_OF_FLAG, flag_value, read_flags
 from dagfuzz.llvm.worker.protocol import (
     HELP,
     Compiled,
+    CompileJob,
     Ended,
-    Job,
     Ready,
+    Refused,
     Rejected,
     Start,
-    Unsupported,
 )
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
@@ -149,7 +149,7 @@ class BundledCompiler(Compiler):
     def optimize(self, ir: str, settings: Settings, passes: str) -> str:
         self._require_options(settings)
         self.restart()
-        job = Job(ir, settings, self._cpu_seconds(ir), as_object=False, passes=passes)
+        job = CompileJob(ir, settings, self._cpu_seconds(ir), as_object=False, passes=passes)
         output = self._run(Start(settings.arguments, buffered=False, optimizes=True), job)
         output = output or failure("", -signal.SIGKILL)
         said = output.diagnostics[0].summary if output.diagnostics else ""
@@ -194,7 +194,7 @@ class BundledCompiler(Compiler):
         """A few options are left out even of the hidden help, but complain of a bad value."""
         if name in self._options:
             return True
-        job = Job("", Settings(TRIPLES["x86_64"]), limits.HANG_SECONDS, as_object=False)
+        job = CompileJob("", Settings(TRIPLES["x86_64"]), limits.HANG_SECONDS, as_object=False)
         self.restart()
         output = self._run(Start((f"-{name}=?",), buffered=False), job)
         return output is not None and f"-{name} option: " in output.log
@@ -277,14 +277,14 @@ class BundledCompiler(Compiler):
         else:
             options = (*llvm_options(shared), *PRINTING[detail])
         options = (*_AS_IN_LLC, *options)
-        job = Job(ir, settings, self._cpu_seconds(ir), as_object)
+        job = CompileJob(ir, settings, self._cpu_seconds(ir), as_object)
         return (
             self._run(Start(options, self.can_buffer), job)
             or self._run(Start(options, buffered=False), job)
             or failure("", -signal.SIGKILL)
         )
 
-    def _run(self, start: Start, job: Job) -> Output | None:
+    def _run(self, start: Start, job: CompileJob) -> Output | None:
         """None if part of the log was lost, or something outside killed the worker itself."""
         worker = self._worker = self._worker or _Worker()
         try:
@@ -302,7 +302,7 @@ class BundledCompiler(Compiler):
                 return Output(log, code=code)
             case Rejected(reason):
                 raise rejection(reason, job.ir)
-            case Unsupported(reason):
+            case Refused(reason):
                 return Output(f"{log}{reason}\n", (Diagnostic("error", reason, reason),))
             case Ended(status, unwritten):
                 self._running = None
@@ -314,8 +314,8 @@ class BundledCompiler(Compiler):
                 return failure(log, None)
 
     def _exchange(
-        self, worker: _Worker, start: Start, job: Job
-    ) -> Compiled | Rejected | Unsupported | Ended | None:
+        self, worker: _Worker, start: Start, job: CompileJob
+    ) -> Compiled | Rejected | Refused | Ended | None:
         connection = worker.connection
         if self._running != start or self._compiles >= COMPILES_PER_PROCESS:
             self._retire()

@@ -59,12 +59,11 @@ def print_check(console: Console, result: Inspection) -> None:
 
 
 def check_json(result: Inspection, seconds: float) -> str:
-    findings = zip(result.origins, result.findings, strict=True)
     record = {
         "checked": result.checked,
         "seconds": round(seconds, 2),
         "oracles": dict(result.oracles),
-        "findings": [_origin_record(origin) | finding_record(each) for origin, each in findings],
+        "findings": [_origin_record(at) | finding_record(each) for at, each in result.findings],
         "more_findings": result.more_findings,
         "passed": result.passed,
         "failed": result.failed,
@@ -82,7 +81,7 @@ def check_json(result: Inspection, seconds: float) -> str:
 def _print_findings(console: Console, result: Inspection) -> None:
     """Each signature is explained once."""
     groups = defaultdict(list)
-    for origin, finding in zip(result.origins, result.findings, strict=True):
+    for origin, finding in result.findings:
         groups[finding.case.signature].append((origin, finding))
     for (origin, finding), *repeats in groups.values():
         command = f": RUN: {origin.command}" if origin.command else ""

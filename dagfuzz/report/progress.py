@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from dagfuzz.campaign.clock import Clock
-from dagfuzz.inspection.pool import Progress
+from dagfuzz.inspection.pool import CheckStatus
 from dagfuzz.model.summary import Summary
 from dagfuzz.report.terminal import targets_table
 from dagfuzz.report.text import count
@@ -44,7 +44,7 @@ class CheckProgress(_Display):
         super().__init__(console)
         self._due = time.monotonic() + READING_SECONDS
 
-    def update(self, progress: Progress) -> None:
+    def update(self, progress: CheckStatus) -> None:
         if time.monotonic() < self._due:
             return
         done, total = progress.files_done, progress.files

@@ -9,7 +9,7 @@ import sys
 from dagfuzz.formats.llc_options import llvm_options
 from dagfuzz.formats.run_line import read_run_line
 from dagfuzz.llvm.worker.codegen import CodeGenerator
-from dagfuzz.llvm.worker.protocol import Job
+from dagfuzz.llvm.worker.protocol import CompileJob
 
 BACK_ENDS = "X86 AArch64 ARM RISCV PowerPC SystemZ Mips LoongArch Sparc Hexagon AMDGPU NVPTX"
 BACK_ENDS += " WebAssembly AVR BPF Lanai MSP430 VE XCore"
@@ -25,4 +25,6 @@ if __name__ == "__main__":
     generator = CodeGenerator(
         lambda name: ctypes.cast(library[name.decode()], ctypes.c_void_p).value
     )
-    sys.stdout.buffer.write(generator.compile(Job(sys.stdin.read(), settings, 0, False)).code)
+    sys.stdout.buffer.write(
+        generator.compile(CompileJob(sys.stdin.read(), settings, 0, False)).code
+    )

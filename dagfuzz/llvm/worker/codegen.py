@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dagfuzz.llvm.worker.c_api import CApi, Lookup
 from dagfuzz.llvm.worker.llc_flags import Attribute, attributes_for, read_flags
-from dagfuzz.llvm.worker.protocol import Compiled, Job, Rejected, Unsupported
+from dagfuzz.llvm.worker.protocol import Compiled, CompileJob, Refused, Rejected
 from dagfuzz.llvm.worker.target_options import TargetOptions
 from dagfuzz.model.settings import Settings
 
@@ -40,11 +40,11 @@ class CodeGenerator:
         )
         self._targets: dict[tuple[Settings, str], TargetMachine] = {}
 
-    def compile(self, job: Job) -> Compiled | Rejected | Unsupported:
+    def compile(self, job: CompileJob) -> Compiled | Rejected | Refused:
         try:
             target = self._target(job.settings, job.settings.code_model or _own_code_model(job.ir))
         except (ValueError, LookupError) as error:
-            return Unsupported(str(error))
+            return Refused(str(error))
         context = self._api.ContextCreate()
         try:
             return self._compile_in(context, target, job)
@@ -52,8 +52,8 @@ class CodeGenerator:
             self._api.ContextDispose(context)  # and the module with it
 
     def _compile_in(
-        self, context: int, target: TargetMachine, job: Job
-    ) -> Compiled | Rejected | Unsupported:
+        self, context: int, target: TargetMachine, job: CompileJob
+    ) -> Compiled | Rejected | Refused:
         api = self._api
         # As under `llc -mtriple`, the target overrides the module's. The header shares the first
         # line, so that errors keep their line numbers.
@@ -68,12 +68,12 @@ class CodeGenerator:
         self._set_function_attributes(context, module, target.attributes)
         return self._emit(target, module, job)
 
-    def _emit(self, target: TargetMachine, module: c_void_p, job: Job) -> Compiled | Unsupported:
+    def _emit(self, target: TargetMachine, module: c_void_p, job: CompileJob) -> Compiled | Refused:
         api, code, message = self._api, c_void_p(), c_void_p()
         if api.TargetMachineEmitToMemoryBuffer(
             target.address, module, job.as_object, message, code
         ):
-            return Unsupported(api.take_message(message))
+            return Refused(api.take_message(message))
         return Compiled(api.take_buffer(code), self._verify(module))
 
     def _verify(self, module: c_void_p) -> str:
@@ -147,7 +147,7 @@ class CodeGenerator:
 def attributes_of(settings: Settings) -> list[Attribute]:
     subtarget = {"target-cpu": settings.cpu, "target-features": ",".join(settings.signed_features)}
     chosen = [Attribute(name, value) for name, value in subtarget.items() if value]
-    return chosen + attributes_for(read_flags(settings.arguments))
+    return [*chosen, *attributes_for(read_flags(settings.arguments))]
 
 
 def _own_code_model(ir: str) -> str:

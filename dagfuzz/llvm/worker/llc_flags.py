@@ -1,7 +1,7 @@
 """The flags that `llc` defines for itself, which the bundled library therefore lacks."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -10,25 +10,22 @@ _NEVER = "(?!)"
 _DENORMAL_MODES = ("ieee", "preserve-sign", "positive-zero", "dynamic")
 
 
-class AttributeFlag(NamedTuple):
-    """`llc` honours it by giving each function an attribute, in `setFunctionAttributes`."""
-
-    attribute: str
-    values: tuple[str, ...]
+class Attribute(NamedTuple):
+    name: str
+    value: str
     overrides: bool = False  # the function's own attribute
 
 
+# `llc` honours these by giving each function an attribute, in `setFunctionAttributes`.
 ATTRIBUTE_FLAGS = {
-    "frame-pointer": AttributeFlag(
-        "frame-pointer", ("all", "non-leaf", "non-leaf-no-reserve", "reserved", "none")
-    ),
-    "disable-tail-calls": AttributeFlag("disable-tail-calls", _SWITCH, overrides=True),
-    "stackrealign": AttributeFlag("stackrealign", _SWITCH),
-    "enable-no-infs-fp-math": AttributeFlag("no-infs-fp-math", _SWITCH),
-    "enable-no-nans-fp-math": AttributeFlag("no-nans-fp-math", _SWITCH),
-    "enable-no-signed-zeros-fp-math": AttributeFlag("no-signed-zeros-fp-math", _SWITCH),
-    "denormal-fp-math": AttributeFlag("denormal-fp-math", _DENORMAL_MODES),
-    "denormal-fp-math-f32": AttributeFlag("denormal-fp-math-f32", _DENORMAL_MODES),
+    "frame-pointer": ("all", "non-leaf", "non-leaf-no-reserve", "reserved", "none"),
+    "disable-tail-calls": _SWITCH,
+    "stackrealign": _SWITCH,
+    "enable-no-infs-fp-math": _SWITCH,
+    "enable-no-nans-fp-math": _SWITCH,
+    "enable-no-signed-zeros-fp-math": _SWITCH,
+    "denormal-fp-math": _DENORMAL_MODES,
+    "denormal-fp-math-f32": _DENORMAL_MODES,
 }
 
 
@@ -91,15 +88,10 @@ OPTION_FLAGS = {
 }
 # Every flag that the bundled LLVM honours on `llc`'s behalf.
 VALUES_OF_FLAG = {
-    **{name: tuple(flag.values) for name, flag in (ATTRIBUTE_FLAGS | OPTION_FLAGS).items()},
+    **ATTRIBUTE_FLAGS,
+    **{name: tuple(flag.values) for name, flag in OPTION_FLAGS.items()},
     "no-integrated-as": _SWITCH,
 }
-
-
-class Attribute(NamedTuple):
-    name: str
-    value: str
-    overrides: bool = False
 
 
 def flag_value(name: str, value: str) -> str:
@@ -114,17 +106,15 @@ def read_flags(arguments: Iterable[str]) -> dict[str, str]:
     return {name: flag_value(name, value) for name, _, value in options if name in VALUES_OF_FLAG}
 
 
-def attributes_for(flags: dict[str, str]) -> list[Attribute]:
-    attributes = []
-    for name, flag in ATTRIBUTE_FLAGS.items():
-        value = flags.get(name)
-        if value and name != "stackrealign":
+def attributes_for(flags: dict[str, str]) -> Iterator[Attribute]:
+    for name, value in flags.items():
+        if name == "stackrealign":
+            if value == "true":
+                yield Attribute(name, "")
+        elif name in ATTRIBUTE_FLAGS:
             # A denormal mode is given for results, and again for operands.
-            text = f"{value},{value}" if flag.values == _DENORMAL_MODES else value
-            attributes.append(Attribute(flag.attribute, text, flag.overrides))
-        elif value == "true":
-            attributes.append(Attribute(flag.attribute, ""))
-    return attributes
+            text = f"{value},{value}" if value in _DENORMAL_MODES else value
+            yield Attribute(name.removeprefix("enable-"), text, name == "disable-tail-calls")
 
 
 def option_values(flags: dict[str, str], triple: str) -> dict[str, int]:

@@ -7,7 +7,7 @@ from ctypes import c_char_p, c_size_t, c_void_p
 import llvmlite.binding as llvm
 
 from dagfuzz.llvm.worker.codegen import CodeGenerator, TargetMachine, attributes_of
-from dagfuzz.llvm.worker.protocol import Compiled, Job, Unsupported
+from dagfuzz.llvm.worker.protocol import Compiled, CompileJob, Refused
 from dagfuzz.model.settings import Settings
 
 # The wheel lacks LLVMRunPasses, but has the parser that it calls.
@@ -33,7 +33,7 @@ class Optimizer(CodeGenerator):
             return super()._create_target(settings, code_model)
         return TargetMachine(0, "", attributes_of(settings))
 
-    def _emit(self, target: TargetMachine, module: c_void_p, job: Job) -> Compiled | Unsupported:
+    def _emit(self, target: TargetMachine, module: c_void_p, job: CompileJob) -> Compiled | Refused:
         machine = ctypes.cast(target.address, llvm.ffi.LLVMTargetMachineRef)
         builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options())
         passes = llvm.create_new_module_pass_manager()
@@ -41,6 +41,6 @@ class Optimizer(CodeGenerator):
         text = job.passes.encode()
         error = parse(self._address_of(_PARSE_PIPELINE))(builder, passes, text, len(text))
         if payload := error.payload & ~1:  # the lowest bit says that it was not looked at
-            return Unsupported(ctypes.string_at(self._api.GetErrorMessage(payload)).decode())
+            return Refused(ctypes.string_at(self._api.GetErrorMessage(payload)).decode())
         passes.run(ctypes.cast(module, llvm.ffi.LLVMModuleRef), builder)
         return Compiled(self._api.take_message(self._api.PrintModuleToString(module)).encode(), "")

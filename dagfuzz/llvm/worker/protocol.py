@@ -21,7 +21,7 @@ class Start(NamedTuple):
     optimizes: bool = False  # it stands for `opt`, and not for `llc`
 
 
-class Job(NamedTuple):
+class CompileJob(NamedTuple):
     ir: str
     settings: Settings
     seconds: float
@@ -40,7 +40,7 @@ class Rejected(NamedTuple):
     reason: str
 
 
-class Unsupported(NamedTuple):
+class Refused(NamedTuple):
     """LLVM cannot be set up as the job asks."""
 
     reason: str
