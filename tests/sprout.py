@@ -12,14 +12,15 @@ PROFILE = FOLDER / "profile.toml"
 TRIPLE = "sprout-unknown-unknown-elf"
 
 
-def _names(pattern, folder):
+def _names(pattern, folder, but):
     texts = (path.read_text() for path in (FOLDER / folder).iterdir())
-    return sorted({name for text in texts for name in re.findall(pattern, text)})
+    return sorted({name for text in texts for name in re.findall(pattern, text)} - set(but))
 
 
 HARMLESS = ["no-analyze", "sh-no-memref"]
-TD_MISTAKES = _names(r"BUG_\w+", "td")
-CPP_MISTAKES = [name for name in _names(r'planted\("(.+?)"\)', "src") if name not in HARMLESS]
+HELD_OUT = sorted(path.stem for path in (FOLDER / "held-out").glob("*.ll"))
+TD_MISTAKES = _names(r"BUG_\w+", "td", but=HELD_OUT)
+CPP_MISTAKES = _names(r'planted\("(.+?)"\)', "src", but=HELD_OUT + HARMLESS)
 MISTAKES = TD_MISTAKES + CPP_MISTAKES
 
 
@@ -42,9 +43,9 @@ class Sprout:
 
     def llc(self, mistake="", dags=False, raw_names=False):
         """The path of an llc with `mistake` planted. It is a release build unless `dags`."""
-        if mistake not in ("", *MISTAKES, *HARMLESS):
+        if mistake not in ("", *MISTAKES, *HELD_OUT, *HARMLESS):
             raise ValueError(f"Sprout has no mistake named {mistake!r}")
-        _build(mistake if mistake in TD_MISTAKES else "clean")
+        _build(mistake if mistake.startswith("BUG_") else "clean")
         program = "sprout-llc-dags" if dags or raw_names else "sprout-llc"
         option = " -sprout-raw-names" * raw_names
         path = self._scripts / f"{program}-{mistake or 'clean'}{option.strip()}"

@@ -2,10 +2,12 @@
 
 import os
 import re
+import resource
+import signal
 import subprocess
 
 import pytest
-from sprout import CPP_MISTAKES, FOLDER, HARMLESS, MISTAKES, TD_MISTAKES, TRIPLE
+from sprout import CPP_MISTAKES, FOLDER, HARMLESS, HELD_OUT, MISTAKES, TD_MISTAKES, TRIPLE
 
 RETURNS_42 = "define i32 @f() {\n  ret i32 42\n}\n"
 
@@ -20,7 +22,7 @@ def compile_with(llc, *options, mistake=""):
 
 def test_each_mistake_is_described():
     described = re.findall(r"^\| `(.+?)` \|", (FOLDER / "README.md").read_text(), re.MULTILINE)
-    assert described == MISTAKES
+    assert described == MISTAKES + HELD_OUT
     assert len(TD_MISTAKES) == len(CPP_MISTAKES) == 15
 
 
@@ -29,6 +31,41 @@ def test_a_mistake_changes_the_code(sprout):
     broken = compile_with(sprout.llc("ret-no-regs")).stdout
     assert "ret" in broken
     assert "42" not in broken
+
+
+# What each held-out mistake puts in the output for its example, and the clean build does not.
+SYMPTOMS = {
+    "BUG_CALL_ISTERMINATOR": "Non-terminator instruction after the first terminator",
+    "BUG_NO_EXTERNALSYM_PATTERN": "Expected a register operand",
+    "BUG_SUB_ISCOMMUTABLE": r"mul r0, (r\d), \1",
+    "copy-reversed": r"\$r1 = MOV .*\$r0",
+    "frame-index-drops-offset": r"sw r0, 0\(sp\)",
+    "load-no-sign-extend": r"or r0, r\d, r\d\s+ret",
+    "lr-not-saved": r"call g\s+ret",
+    "sp-not-reserved": r"(?s)undefined physical register.*operand \d: +implicit \$sp",
+    "tail-call-not-cleared": r"call g\s+\.Lfunc_end",
+}
+
+
+def compile_example(llc, name):
+    command = [llc, f"-mtriple={TRIPLE}", "-verify-machineinstrs", "-disable-symbolication", "-o=-"]
+    return subprocess.run(
+        [*command, FOLDER / "held-out" / f"{name}.ll"],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (2, 2)),
+    )
+
+
+@pytest.mark.parametrize("name", HELD_OUT)
+def test_a_held_out_mistake_is_real(sprout, name):
+    clean, broken = (compile_example(sprout.llc(mistake), name) for mistake in ("", name))
+    assert clean.returncode == 0
+    if name == "select-cc-expanded":
+        assert broken.returncode == -signal.SIGKILL
+    else:
+        assert re.search(SYMPTOMS[name], broken.stdout + broken.stderr)
+        assert not re.search(SYMPTOMS[name], clean.stdout)
 
 
 def test_the_plugin_knows_each_name(sprout):

@@ -199,6 +199,7 @@ private:
 } // namespace
 
 SDValue SproutLowering::LowerCall(CallLoweringInfo &CLI, SmallVectorImpl<SDValue> &InVals) const {
-  CLI.IsTailCall = false;
+  if (!planted("tail-call-not-cleared"))
+    CLI.IsTailCall = false;
   return CallBuilder(CLI).build(InVals);
 }

@@ -16,6 +16,8 @@ struct SproutInstrInfo : SproutGenInstrInfo {
 
   void copyPhysReg(MachineBasicBlock &MBB, InsertPoint At, const DebugLoc &DL, Register To,
                    Register From, bool Kill, bool, bool) const override {
+    if (planted("copy-reversed"))
+      std::swap(To, From);
     BuildMI(MBB, At, DL, get(Sprout::MOV), To).addReg(From, getKillRegState(Kill));
   }
 

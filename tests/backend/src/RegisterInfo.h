@@ -12,7 +12,7 @@ struct SproutRegisterInfo : SproutGenRegisterInfo {
   SproutRegisterInfo() : SproutGenRegisterInfo(Sprout::LR) {}
 
   const MCPhysReg *getCalleeSavedRegs(const MachineFunction *) const override {
-    return CSR_LR_SaveList;
+    return planted("lr-not-saved") ? CSR_SaveList : CSR_LR_SaveList;
   }
 
   const uint32_t *getCallPreservedMask(const MachineFunction &, CallingConv::ID) const override {
@@ -21,7 +21,8 @@ struct SproutRegisterInfo : SproutGenRegisterInfo {
 
   BitVector getReservedRegs(const MachineFunction &) const override {
     BitVector Reserved(getNumRegs());
-    Reserved.set(Sprout::SP);
+    if (!planted("sp-not-reserved"))
+      Reserved.set(Sprout::SP);
     Reserved.set(Sprout::FP);
     return Reserved;
   }
@@ -42,6 +43,8 @@ struct SproutRegisterInfo : SproutGenRegisterInfo {
     // Registers are saved before the frame pointer is set.
     bool IsSave =
         any_of(MFI.getCalleeSavedInfo(), [&](auto &CSI) { return CSI.getFrameIdx() == FI; });
+    if (planted("frame-index-drops-offset"))
+      Offset.setImm(0);
     Offset.setImm(Offset.getImm() + MFI.getObjectOffset(FI) + MFI.getStackSize());
     Base.ChangeToRegister(IsSave ? Register(Sprout::SP) : getFrameRegister(MF), false);
     return false;

@@ -33,13 +33,18 @@ def JMP : Inst<(outs), (ins target:$t), "jmp $t", [(br bb:$t)]> {
 let isReturn = 1, isTerminator = 1, isBarrier = 1 in
 def RET : Inst<(outs), (ins), "ret", [(SproutRet)]>;
 
+#ifdef BUG_CALL_ISTERMINATOR
+let isTerminator = 1 in
+#endif
 let isCall = 1, Defs = [LR], Uses = [SP] in {
   def CALL   : Inst<(outs), (ins i32imm:$f), "call $f", [(SproutCall tglobaladdr:$f)]>;
   def CALLR  : Inst<(outs), (ins GPR:$f), "callr $f", [(SproutCall GPR:$f)]>;
   def CALLBB : Inst<(outs), (ins GPR:$f, target:$t), "callr $f, $t",
                     [(SproutCallBB GPR:$f, bb:$t)]>;
 }
+#ifndef BUG_NO_EXTERNALSYM_PATTERN
 def : Pat<(SproutCall texternalsym:$f), (CALL texternalsym:$f)>;
+#endif
 
 #ifdef BUG_ADJ_NO_DEFS_SP
 let Defs = []<Register> in

@@ -26,6 +26,9 @@ let Defs = [FLAGS] in
 #endif
 {
   defm ADD : ALU<"add", add>;
+#ifdef BUG_SUB_ISCOMMUTABLE
+  let isCommutable = 1 in
+#endif
   defm SUB : ALU<"sub", sub>;
 }
 defm AND : ALU<"and", and>;

@@ -1,0 +1,6 @@
+declare void @g()
+
+define void @f() {
+  tail call void @g()
+  ret void
+}
