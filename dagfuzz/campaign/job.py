@@ -26,6 +26,7 @@ from dagfuzz.triage.findings import shrunk_finding
 from dagfuzz.triage.gaps import declared_gap
 from dagfuzz.triage.identity import identify
 from dagfuzz.triage.known import Repeats, StoredBugs
+from dagfuzz.triage.signals import with_signal_located
 
 BATCH_SIZE = 24
 NEW_BUG_GAIN = 200.0
@@ -169,6 +170,7 @@ class Job:
         if gap or not is_new:
             return gap
         self._payoffs.record([search.generator.target.name], NEW_BUG_GAIN)
+        _, finding = shrunk_finding(subject, with_signal_located(subject, final, self._checker))
         return self._stored.covering(identity, finding) or finding
 
     def __enter__(self) -> Self:

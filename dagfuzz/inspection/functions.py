@@ -30,6 +30,7 @@ from dagfuzz.model.engine import Compilation, Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles import check_trace
+from dagfuzz.triage.signals import with_signal_located
 
 # An instruction prints some kilobytes of trace.
 INSTRUCTIONS_PER_TRACE = 1500
@@ -217,6 +218,7 @@ class ModuleCheck:
             else:
                 outcome = self._executed(function, outcome)
                 alone = self.module.cut_out([function], stubs=False) if outcome.violations else ""
+                outcome = with_signal_located(alone, outcome, self._checker)
                 yield Checked(outcome, alone, self._caveat(outcome.trace, compiled))
 
     def _outcomes(self, functions: Functions, output: Output) -> list[Outcome]:

@@ -25,6 +25,7 @@ from dagfuzz.reduce.llvm_reduce import find_llvm_reduce, run_llvm_reduce
 from dagfuzz.reduce.program import ModuleReduction
 from dagfuzz.triage.failure import Failure
 from dagfuzz.triage.findings import make_finding
+from dagfuzz.triage.signals import with_signal_located
 
 # llvm-reduce puts these in the place of what it deletes. Few maintainers want such a case.
 _UNDEFINED = re.compile(r"\b(?:undef|poison|ptr(?: \w++)* null|unreachable)\b| null\(")
@@ -92,6 +93,7 @@ def shrink_file(
         finished = False
     for candidate in print_module(reduction.best), module:
         if confirmed := failure.confirmed(candidate):
+            confirmed = with_signal_located(candidate, confirmed, checker)
             finding = make_finding(confirmed, failure.place, candidate, count_operations(candidate))
             ran = Counter(confirmed.verdict.judged)
             return Shrunk(finding, ran, count_operations(ir), failure.attempts, tool, finished)

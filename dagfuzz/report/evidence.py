@@ -42,7 +42,7 @@ def nearest_working(entry: Entry, checker: Checker) -> Search:
         tried.add(neighbour.settings)
         changed = entry._replace(case=replace(entry.case, settings=neighbour.settings))
         try:
-            again = replay_entry(changed, checker)
+            again = replay_entry(changed, checker, locate=False)
         except InputError:
             continue  # this compiler does not take the setting
         if again.status == FIXED and again.outcome.diagnostic is None:

@@ -10,6 +10,7 @@ from dagfuzz.model.dag import Dag
 from dagfuzz.model.finding import Case, Finding
 from dagfuzz.model.program import Program
 from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.dag.node_shape import DROPPED_RESULT
 from dagfuzz.reduce.dag import dag_size
 from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.identity import Identity, identify
@@ -20,7 +21,7 @@ SUMMARY_CHARACTERS = 300
 def make_finding(
     outcome: Outcome, place: FailurePlace, body: str, size: int, is_dag: bool = False
 ) -> Finding:
-    violation = outcome.violations[place]
+    violation = _as_symptom(outcome.violations[place], outcome.verdict.violations[0])
     shown = violation if violation.oracle == EXECUTION else confirmation(violation, outcome.verdict)
     if shown and shown is not violation:
         message = f"{violation.message}\nConfirmed by running it. {shown.message}"
@@ -40,6 +41,23 @@ def make_finding(
         is_dag=is_dag,
     )
     return Finding(case, violation, (said.text or said.summary) if said else "")
+
+
+def _as_symptom(violation: Violation, first: Violation) -> Violation:
+    """What follows from an earlier mistake has no cause of its own to guess at.
+
+    A bare signal comes last of all. A result that selection dropped leaves the rest of its DAG in
+    pieces, each of which looks like a mistake of lowering.
+    """
+    is_wreckage = first.rule == DROPPED_RESULT and (violation.block, violation.stage) == (
+        first.block,
+        first.stage,
+    )
+    if violation.rule == first.rule or not (is_wreckage or violation.rule == "signal"):
+        return violation
+    own, cause = (each.message.partition("\n")[0] for each in (violation, first))
+    message = f"{own}\nIt follows what {first.oracle} found: {cause}"
+    return replace(violation, message=message, likely=(), fix=first.fix * is_wreckage)
 
 
 def shrunk_finding(subject: Program | Dag, outcome: Outcome) -> tuple[Identity, Finding]:

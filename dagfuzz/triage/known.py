@@ -37,7 +37,7 @@ class StoredBugs:
 
     def _replayed(self, entry: Entry) -> Replay | None:
         try:
-            again = replay_entry(entry, self._checker)
+            again = replay_entry(entry, self._checker, locate=False)
         except InputError:
             return None
         return again if again.status == KEPT else None

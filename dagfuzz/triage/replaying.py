@@ -18,6 +18,7 @@ from dagfuzz.oracles.analysis.keys import wording
 from dagfuzz.reference import FAULTS
 from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.findings import brief, make_finding
+from dagfuzz.triage.signals import with_signal_located
 
 KEPT = "still fails"
 CHANGED = "changed"
@@ -37,9 +38,13 @@ class Replay(NamedTuple):
 
 
 def replay_entry(
-    entry: Entry, checker: Checker, options: Options | None = None, with_fault: bool = True
+    entry: Entry,
+    checker: Checker,
+    options: Options | None = None,
+    with_fault: bool = True,
+    locate: bool = True,
 ) -> Replay:
-    """A case that cannot be read raises InputError."""
+    """A case that cannot be read raises InputError. `locate` costs more compiles for a signal."""
     case = entry.case
     settings = (
         overridden(llc, options or Options()) if (llc := case.llc_settings) else case.settings
@@ -54,6 +59,7 @@ def replay_entry(
         raise entry.locate(error) from error
     except (CompilerBroken, UnhonouredSetting) as error:
         return Replay(entry, UNCHECKED, Outcome(settings, Trace(), Verdict()), reason=str(error))
+    outcome = with_signal_located(case.body, outcome, checker) if locate else outcome
     own = next((place for place in outcome.violations if _is_own(place, case, outcome)), None)
     if place := own or outcome.place:
         found = make_finding(outcome, place, case.body, case.size, case.is_dag)

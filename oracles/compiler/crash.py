@@ -10,7 +10,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from dagfuzz.formats.dag import print_node
 from dagfuzz.formats.diagnostics import declines
+from dagfuzz.formats.diagnostics.known_errors import known_error
 from dagfuzz.formats.diagnostics.parts import (
     read_assertion,
     read_unselected,
@@ -21,7 +23,10 @@ from dagfuzz.formats.diagnostics.parts import (
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.keys import unselected_key, wording
-from dagfuzz.oracles.explain.diagnostics import diagnostics_of, explained, last_seen
+from dagfuzz.oracles.analysis.machine_code import brief_text
+from dagfuzz.oracles.explain.advice import advice_for
+from dagfuzz.oracles.explain.diagnostics import advised, diagnostics_of, last_seen, sentences
+from dagfuzz.oracles.explain.signals import Experiments, advise_on_signal
 from dagfuzz.oracles.oracle import Oracle
 
 KEY_FRAMES = 3  # fewer merge the callers of one helper; more split one bug by its callers
@@ -42,26 +47,50 @@ _GIVEN_UP = re.compile(r"^(\w+)(?: Op)?(?: #\d+)?: (?:t\d+|0x\w+): \S+ = ([\w:.]
 
 
 def _check(trace: Trace) -> Iterator[Violation]:
-    deaths = diagnostics_of(trace, *_OPENING)
-    causes = [death for death in deaths if death.kind != "signal"]
-    if not causes and not diagnostics_of(trace, "verifier", "hang"):
-        causes = sorted(deaths, key=lambda death: not stack_frames(death.text))[:1]
-    if trace.observed:
-        causes = diagnostics_of(trace, "error")[:1] + causes
-    for key, cause in {_key(cause, trace.function): cause for cause in causes}.items():
-        given_up = _GIVEN_UP.search(cause.text)
-        declined = trace.observed and declines(cause)
-        opening = "The back end declined valid IR" if declined else _OPENING[cause.kind]
-        violation = explained(
-            "crash",
-            cause,
-            f"{opening}: {cause.summary}",
-            _place(cause),
-            last_seen(trace),
-            key=key,
-            excerpt=(given_up[0],) if given_up else (),
-        )
-        yield replace(violation, rule=DECLINED, fix=_DECLARE) if declined else violation
+    causes = [death for death in diagnostics_of(trace, *_OPENING) if death.kind != "signal"]
+    is_bare = not causes and not diagnostics_of(trace, "verifier", "hang")
+    for cause in {
+        _key(cause, trace.function): cause for cause in _refusal(trace) + causes
+    }.values():
+        advice = advice_for(cause, trace)
+        if cause.kind == "error" or (trace.observed and declines(cause)):
+            violation = _stated(cause, trace, "The back end declined valid IR")
+            fix = sentences(advice.fix, _DECLARE * trace.observed)
+            yield advised(replace(violation, rule=DECLINED), advice._replace(fix=fix))
+        else:
+            yield advised(_stated(cause, trace, _OPENING[cause.kind]), advice)
+    if is_bare and diagnostics_of(trace, "signal"):
+        yield signal_violation(trace)
+
+
+def _refusal(trace: Trace) -> list[Diagnostic]:
+    """In pasted text an `error:` may be anybody's, so only a back end's known words count."""
+    errors = diagnostics_of(trace, "error")
+    return [each for each in errors if trace.observed or known_error(each.summary)][:1]
+
+
+def signal_violation(trace: Trace, shown: Experiments | None = None) -> Violation:
+    """For a trace that has a signal. Of several, the one with a backtrace says most."""
+    death = min(diagnostics_of(trace, "signal"), key=lambda each: not stack_frames(each.text))
+    advice = advise_on_signal(death, trace, shown)
+    violation = _stated(death, trace, _OPENING["signal"], advice.facts)
+    if shown:
+        lines = (*map(print_node, shown.nodes), *map(brief_text, shown.instructions))
+        violation = replace(violation, excerpt=lines)
+    return advised(violation, advice._replace(facts=""))
+
+
+def _stated(death: Diagnostic, trace: Trace, opening: str, facts: str = "") -> Violation:
+    """The frames are long, so `facts` go ahead of them, where a summary has room."""
+    given_up = _GIVEN_UP.search(death.text)
+    return Violation(
+        "crash",
+        death.kind,
+        sentences(f"{opening}: {death.summary}", facts, _place(death), last_seen(trace)),
+        excerpt=(given_up[0],) if given_up else (),
+        llvm_says=death.summary,
+        key=_key(death, trace.function),
+    )
 
 
 def _place(death: Diagnostic) -> str:
@@ -99,7 +128,9 @@ ORACLE = Oracle(
     name="crash",
     statement="The compiler neither asserts, aborts nor dies by a signal.",
     needs="a compiler that was watched to its end, or its error message",
-    applies=lambda trace: trace.observed or bool(diagnostics_of(trace, *_OPENING)),
+    applies=lambda trace: (
+        trace.observed or bool(diagnostics_of(trace, *_OPENING) or _refusal(trace))
+    ),
     check=_check,
     reads_dags=False,
 )

@@ -5,13 +5,19 @@ a breach as a diagnostic.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from dagfuzz.formats.diagnostics.parts import stack_frames
-from dagfuzz.model.trace import Trace
+from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.explain.diagnostics import diagnostics_of, explained, last_seen
+from dagfuzz.oracles.explain.diagnostics import (
+    Advice,
+    advised,
+    diagnostics_of,
+    last_seen,
+    sentences,
+)
+from dagfuzz.oracles.explain.signals import Step, step_of
 from dagfuzz.oracles.oracle import Oracle
 
 _RUNS_PHASES = ("::CodeGenAndEmitDAG", "FunctionPass::runOnFunction", "PassManager::runOnFunction")
@@ -22,12 +28,23 @@ def _check(trace: Trace) -> Iterator[Violation]:
         opening = hang.summary[:1].upper() + hang.summary[1:]
         phase = _phase(stack_frames(hang.text))
         where = f"It was in {phase}" if phase else last_seen(trace)
-        yield replace(
-            explained("hang", hang, opening, where, key=phase),
-            likely=("Two combines, or a combine and a lowering, each undo what the other did.",),
-            fix="Run it with -debug-only=dagcombine,legalizedag and look for the nodes that "
-            "repeat; make one of the two rewrites stand back.",
+        message = sentences(opening, where)
+        violation = Violation("hang", "hang", message, llvm_says=hang.summary, key=phase)
+        yield advised(violation, _advice(trace, hang))
+
+
+def _advice(trace: Trace, hang: Diagnostic) -> Advice:
+    step = step_of(hang)
+    is_unplaced = not stack_frames(hang.text) and trace.machine is None
+    if step in (Step.COMBINING, Step.LEGALIZING) or is_unplaced:
+        return Advice(
+            likely=(
+                "Two combines, or a combine and a lowering, each undo what the other did. Make "
+                "one of the two rewrites stand back.",
+            ),
+            more="-debug-only=dagcombine,legalizedag shows which nodes repeat, if any do.",
         )
+    return Advice(more="" if step else "-debug-pass=Executions shows the pass that never ends.")
 
 
 def _phase(frames: list[str]) -> str:

@@ -12,7 +12,8 @@ from dagfuzz.formats.diagnostics.parts import read_verifier_error
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.keys import opcode_family, wording
-from dagfuzz.oracles.explain.diagnostics import diagnostics_of, explained
+from dagfuzz.oracles.explain.diagnostics import advised, diagnostics_of
+from dagfuzz.oracles.explain.verifier_errors import advise_on_verifier_error
 from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle
 
 _CALL_FRAMES = re.compile(r"Frame(?:Setup|Destroy)|stack state|stack adjustment|Call frame size")
@@ -39,14 +40,16 @@ def _check(trace: Trace) -> Iterator[Violation]:
             continue
         when = f" {after[0].lower()}{after[1:]}" if after else ""
         operands = (f"{name}: {text}" for name, text in fields.items() if "operand" in name)
-        yield explained(
+        violation = Violation(
             "verifier",
-            diagnostic,
+            diagnostic.kind,
             f"The machine verifier rejects {opcode or 'the code'}{when}: {diagnostic.summary}",
             key=key,
             stage=MACHINE_CODE,
             excerpt=(instruction, *operands) if instruction else (),
+            llvm_says=diagnostic.summary,
         )
+        yield advised(violation, advise_on_verifier_error(diagnostic, trace))
 
 
 def _culprit(opcode: str, rule: str, after: str, fields: dict[str, str]) -> str:

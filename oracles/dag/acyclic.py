@@ -11,13 +11,14 @@ always acyclic, which clears them all in one pass; if not, only its cycles need 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from dagfuzz.formats.dag import print_node
 from dagfuzz.model.dag import CHAIN, Node, Use
 from dagfuzz.model.trace import BlockTrace, Match, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.cycles import Edges, entangled, has_cycle, shortest_cycle
 from dagfuzz.oracles.analysis.graph import Graph, edge_kind
-from dagfuzz.oracles.analysis.opcodes import is_selected_access
+from dagfuzz.oracles.analysis.opcodes import is_selected_access, needs_selection
 from dagfuzz.oracles.oracle import SELECTED, SELECTION, Oracle, has_dag
 from dagfuzz.oracles.stages import (
     MAX_EXCERPT,
@@ -43,13 +44,20 @@ _FIX_REPLACEMENT = (
     "Where it must, as a TokenFactor of the old chain does, restore that operand afterwards, as "
     "makeEquivalentMemoryOrdering does."
 )
+_FIX_PATTERN = (
+    "Remove the pattern of {opcode} if its source is a bare operand, like (set GPR:$d, GPR:$s): "
+    "that matches any node, and makes it its own operand. Leave moves to copyPhysReg."
+)
 
 
 def _check(trace: Trace) -> list[Violation]:
     by_match = {
         index: replace(violation, block=index)
         for index, block in enumerate(trace.blocks)
-        if (violation := _closed_by_match(block, analysis_of(trace).graphs[block]))
+        if (
+            violation := _closed_by_match(block, analysis_of(trace).graphs[block])
+            or _own_operand(block)
+        )
     }
     explained = {trace.blocks[index] for index in by_match}
     by_stage = first_broken(trace, lambda graph, b: () if b in explained else _in_dag(graph))
@@ -67,6 +75,8 @@ def _in_dag(graph: Graph) -> Iterator[Violation]:
     first = graph.nodes[cycle[0]]
     folded = any(is_selected_access(graph.nodes[name]) for name in cycle)
     fix = f"{_FIX_FOLD} {_FIX_MERGE}" if folded else _FIX_REPLACEMENT
+    if _is_move_of_itself(first) and not needs_selection(first):
+        fix = _fix_of_loop(first)
     yield Violation(
         "acyclic",
         "cycle",
@@ -77,6 +87,36 @@ def _in_dag(graph: Graph) -> Iterator[Violation]:
         likely=("A load was folded into a node that also follows it by another path.",) * folded,
         key=f"{family(first)} is its own operand" if len(cycle) == 1 else "",
     )
+
+
+def _is_move_of_itself(node: Node) -> bool:
+    return _uses(node) == [node.name] and CHAIN not in node.types
+
+
+def _own_operand(block: BlockTrace) -> Violation | None:
+    """The one cycle that the matcher's trace shows with no DAG."""
+    for match in block.matches:
+        for node in match.changed:
+            if node.name in _uses(node):
+                return Violation(
+                    "acyclic",
+                    "cycle-after-match",
+                    f"Selecting {label(match.root)} as {node.opcode} made {node.name} its own "
+                    "operand.",
+                    stage=SELECTION,
+                    nodes=(node.name,),
+                    excerpt=(print_node(node),),
+                    earlier_stage="the match",
+                    earlier_excerpt=(print_node(match.root),),
+                    llvm_says=_LLVM_SAYS,
+                    fix=_fix_of_loop(node),
+                    key=f"{family(node)} is its own operand",
+                )
+    return None
+
+
+def _fix_of_loop(node: Node) -> str:
+    return _FIX_PATTERN.format(opcode=node.opcode) if _is_move_of_itself(node) else _FIX_REPLACEMENT
 
 
 def _closed_by_match(block: BlockTrace, stages: list[Graph]) -> Violation | None:
@@ -138,7 +178,7 @@ def _blame(
 ) -> Violation:
     merge, root = match.merge, match.root
     deed = f"Selecting {label(root)}" + (f" as {match.result}" if match.result else "")
-    key, cause, fix = "through custom selection", "", _FIX_REPLACEMENT
+    key, cause, fix = "through custom selection", "", _fix_of_loop(nodes[cycle[0]])
     if merge:
         inputs = listing(merge.inputs) or "the entry token"
         deed += (
@@ -191,6 +231,6 @@ ORACLE = Oracle(
     name="acyclic",
     statement="No node depends on itself, at any stage or after any chain merge.",
     needs="a DAG",
-    applies=has_dag,
+    applies=lambda trace: has_dag(trace) or any(map(_own_operand, trace.blocks)),
     check=_check,
 )

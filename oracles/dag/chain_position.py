@@ -13,6 +13,7 @@ from dagfuzz.model.trace import BlockTrace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import UNKNOWN, Graph, Shape
 from dagfuzz.oracles.analysis.opcodes import is_generic
+from dagfuzz.oracles.explain.dropped_edges import dropped_results
 from dagfuzz.oracles.oracle import SELECTED
 from dagfuzz.oracles.stages import ShapeRule, dag_oracle, family, label
 
@@ -76,11 +77,14 @@ _BEFORE_SELECTION = ShapeRule(lambda shape: _flaw(shape, selected=False))
 _AFTER_SELECTION = ShapeRule(lambda shape: _flaw(shape, selected=True))
 
 
-def _find(graph: Graph, _: BlockTrace) -> Iterator[Violation]:
+def _find(graph: Graph, block: BlockTrace) -> Iterator[Violation]:
     # A fragment under that heading may hold lines from before selection as well.
     selected = graph.stage == SELECTED and graph.complete
     for node, flaw in (_AFTER_SELECTION if selected else _BEFORE_SELECTION).broken_in(graph):
         wrong, llvm_says, fix = _FLAWS[flaw]
+        for edge in dropped_results(block, graph):
+            if node in (edge.after, edge.other):
+                wrong, fix = f"{wrong}. {edge}", edge.fix()
         yield Violation(
             "chain-position",
             flaw,

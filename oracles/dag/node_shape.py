@@ -3,7 +3,7 @@
 Sound because LLVM's own nodes have fixed signatures, which the legalizer and the matcher index
 into without looking. Opcodes that are not listed here are not judged, nor are instructions that
 the target's facts do not describe. A line of a fragment may have been cut short, so there only
-what is present can be wrong.
+what is present can be wrong. Selection must also keep each chain or glue result that is in use.
 """
 
 import re
@@ -13,15 +13,19 @@ from typing import NamedTuple
 from dagfuzz.formats.dag.node import print_operand
 from dagfuzz.formats.machine import print_instruction
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf, Node, Use
-from dagfuzz.model.facts import InstructionFacts
+from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineInstruction
-from dagfuzz.model.trace import Trace
+from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import OTHER, UNKNOWN, Graph, Shape
 from dagfuzz.oracles.analysis.keys import opcode_family
 from dagfuzz.oracles.analysis.operands import bits_of
+from dagfuzz.oracles.explain.diagnostics import defined_at
+from dagfuzz.oracles.explain.dropped_edges import dropped_results
 from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle, has_dag, has_machine_code
 from dagfuzz.oracles.stages import ShapeRule, distinct, family, first_broken, label
+
+DROPPED_RESULT = "result-dropped"
 
 
 class _NodeSignature(NamedTuple):
@@ -68,7 +72,24 @@ _DELETED = "<<Deleted Node!>>"
 
 
 def _check(trace: Trace) -> list[Violation]:
-    return first_broken(trace, lambda graph, _: _in_dag(graph)) + distinct(_in_code(trace))
+    return first_broken(trace, _in_block) + distinct(_in_code(trace))
+
+
+def _in_block(graph: Graph, block: BlockTrace) -> Iterator[Violation]:
+    """A dropped result leaves its users malformed, and they are not at fault."""
+    dropped = dropped_results(block, graph)
+    for edge in dropped:
+        user = f", which {label(edge.other)} still uses" if edge.other else ""
+        yield Violation(
+            "node-shape",
+            DROPPED_RESULT,
+            f"{edge}{user}.",
+            nodes=(edge.after.name, *([edge.other.name] if edge.other else [])),
+            fix=edge.fix(),
+            key=f"{family(edge.before)} {edge.property}",
+        )
+    if not dropped:
+        yield from _in_dag(graph)
 
 
 def _flaw(shape: Shape) -> str:
@@ -194,23 +215,25 @@ def _in_code(trace: Trace) -> Iterator[Violation]:
             if facts and not facts.variadic:
                 explicit = [o for o in instruction.operands if not o.implicit and o.kind != "mask"]
                 if len(explicit) != facts.results + facts.operands:
-                    yield _miscounted(instruction, block.name, len(explicit), facts)
+                    yield _miscounted(instruction, block.name, len(explicit), trace.target)
 
 
 def _miscounted(
-    instruction: MachineInstruction, block: str, count: int, facts: InstructionFacts
+    instruction: MachineInstruction, block: str, count: int, target: TargetFacts
 ) -> Violation:
+    facts = target.instructions[instruction.opcode]
     opcode, declared = instruction.opcode, facts.results + facts.operands
     if count > declared:
         rule = "extra-operand"
         llvm_says = "Trying to add an operand to a machine instr that is already done!"
         fix = (
-            f"An opcode fixes its operands. Define a second instruction, like {opcode} but with "
-            "the extra operand, and have the code that adds the operand switch to it (setDesc)."
+            f"Make {defined_at(opcode, target)} and the code that builds it agree. If only some "
+            "uses need the extra operand, define a second instruction that has it, and switch to "
+            "that (setDesc)."
         )
     else:
         rule, llvm_says = "too-few-operands", "Too few operands"
-        fix = f"Give {opcode} every operand of its (outs) and (ins), predicates included."
+        fix = f"Give {defined_at(opcode, target)} every operand of its (outs) and (ins)."
     return Violation(
         "node-shape",
         rule,

@@ -86,7 +86,8 @@ def _explain(graph: Graph, block: BlockTrace, steps: list[tuple[str, str]]) -> V
     elif all(graph.nodes[name].opcode == "TokenFactor" for name in between):
         key, fix = "a TokenFactor inside a run", _FIX_JOIN
     else:
-        key, fix = "a node inside a run", _FIX_FOLD
+        has_load = any(is_selected_access(graph.nodes[name]) for name in (first, last))
+        key, fix = "a node inside a run", _FIX_FOLD if has_load else _FIX_LOWERING
     folded: list[str] = []
     for match in block.matches if graph.stage == SELECTED else ():
         if match.merge and covers_other_nodes(match) and match.root.name in (first, last):

@@ -1,16 +1,24 @@
 """Explains one "Cannot select", from as much of the DAG, the trace and the table as there is."""
 
+from collections.abc import Mapping
+
 from dagfuzz.formats.dag import print_node
-from dagfuzz.formats.diagnostics.parts import Unselected, read_unselected
+from dagfuzz.formats.diagnostics.parts import Unselected, read_subtree, read_unselected
 from dagfuzz.model.dag import CHAIN, Dag, Node
 from dagfuzz.model.trace import BlockTrace, Diagnostic, Match, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.keys import unselected_key
 from dagfuzz.oracles.analysis.opcodes import needs_selection
-from dagfuzz.oracles.explain.diagnostics import sentence
+from dagfuzz.oracles.explain.diagnostics import Advice, advised, sentence
 from dagfuzz.oracles.explain.matcher_steps import Depth, RefusingStep, intended_step
 from dagfuzz.oracles.explain.merge_replay import Account, MergeReplayer
+from dagfuzz.oracles.explain.unselected_nodes import (
+    PLAIN_OPERATION,
+    PREDICATE_OFF,
+    USE_A_NODE,
+    advise_on_node,
+)
 from dagfuzz.oracles.oracle import SELECTED, SELECTION
 
 MAX_INDICES = 8  # refusals listed when the table is not there to choose among them
@@ -27,11 +35,14 @@ _GET_DAG = (
     'To find the node that refused it, add this block\'s "Optimized legalized selection DAG": an '
     "assertions build of llc prints it with -debug-only=isel,isel-dump (-debug in old versions)."
 )
-_USE_A_NODE = (
-    "Use a generic (ISD::) or target (<Target>ISD::) node, with a pattern that selects the "
-    "instruction; or build the instruction itself with getMachineNode."
+_MISTAKEN_OPCODE = (
+    "If nothing in the input calls for this operation: a machine opcode was passed to getNode, "
+    "and read as the generic opcode with the same number. Use getMachineNode."
 )
-_GENERIC_CALL_FRAME = ("callseq_start", "callseq_end")
+_MAY_BE_THE_MERGE = (
+    "If one of those steps is OPC_EmitMergeInputChains, the pattern fits, and the chain merge "
+    "refused it."
+)
 
 
 def explain_cannot_select(trace: Trace, diagnostic: Diagnostic) -> Violation:
@@ -42,37 +53,53 @@ def explain_cannot_select(trace: Trace, diagnostic: Diagnostic) -> Violation:
     name = match.root.name if match else subject.name or _only_node(nodes, subject.opcode)
     opcode = subject.opcode or (match.root.opcode if match else "the node")
     label = f"{name} ({opcode})" if name else opcode
-    account = Account([f"No pattern selected {label}."], nodes=[name] if name else [])
+    advice = advise_on_unselected(diagnostic, opcode, nodes.get(name), nodes)
+    account = Account(nodes=[name] if name else [])
 
     step = intended_step(match.refused_at, trace.matcher_table) if match else None
     if opcode in trace.target.instructions:
-        account.facts.append(
-            f"{opcode} is a machine opcode, but this node was built as a generic one, so the "
-            "matcher took it for something still to select."
+        advice = Advice(
+            facts=f"{opcode} is a machine opcode, but this node was built as a generic one, so "
+            "the matcher took it for something still to select.",
+            fix=USE_A_NODE,
         )
-        account.fix = _USE_A_NODE
     elif match and step:
         _explain_step(account, step)
         if step.family.depth is Depth.MERGE:
             _replay_merges(account, trace, block, match, step)
+        elif step.asks_for_a_pattern and advice.fix and not opcode.startswith("llvm."):
+            account.fix = advice.fix  # which names the hook
+        advice = Advice(
+            "", " ".join(account.facts), tuple(dict.fromkeys(account.likely)), account.fix
+        )
     else:
-        _guess_from_opcode(account, opcode)
-        _say_what_is_missing(account, match)
+        if not trace.observed and advice.title == PLAIN_OPERATION:
+            advice = advice._replace(likely=(*advice.likely, _MISTAKEN_OPCODE))
+        advice = _without_table(advice, match)
 
     involved = tuple(dict.fromkeys(account.nodes))
-    return Violation(
+    violation = Violation(
         "selected",
         "cannot-select",
-        " ".join([*account.facts, f"The compiler says: {sentence(diagnostic.summary)}"]),
+        f"No pattern selected {label}.",
         stage=SELECTION,
         nodes=involved,
         block=index,
         excerpt=tuple(print_node(nodes[name]) for name in involved if name in nodes),
         llvm_says=diagnostic.summary,
-        fix=account.fix,
-        likely=tuple(dict.fromkeys(account.likely)),
         key=unselected_key(subject.opcode),
     )
+    said = f"{advice.facts} The compiler says: {sentence(diagnostic.summary)}"
+    return advised(violation, advice._replace(facts=said.lstrip()))
+
+
+def advise_on_unselected(
+    diagnostic: Diagnostic, opcode: str, node: Node | None, nodes: Mapping[str, Node]
+) -> Advice:
+    """From what the node is. The error's own print of it serves where there is no DAG."""
+    subtree = read_subtree(diagnostic.text or diagnostic.summary)
+    known = {**nodes, **{each.name: each for each in subtree}}
+    return advise_on_node(opcode, subtree[0] if subtree else node, known)
 
 
 def _failed_match(trace: Trace, subject: Unselected) -> tuple[int | None, Match | None]:
@@ -125,6 +152,8 @@ def _replay_merges(
     root, nodes = failed.root.name, nodes_at(block, failed)
     has_whole_dag = any(dag.complete for dag in block.dags)
     replayer = _replayer(trace, block, nodes)
+    if not (step.name.endswith("1_0") and CHAIN in failed.root.types):
+        account.fix += " If the pattern folds a load, add one that does not."
     # The subtree that LLVM prints with the error holds operands only, and the merge needs users.
     if not replayer.has_users(root) and not has_whole_dag:
         account.facts.append(_GET_DAG)
@@ -157,60 +186,16 @@ def _replayer(trace: Trace, block: BlockTrace, nodes: dict[str, Node]) -> MergeR
     return MergeReplayer(nodes, selected, exact=True)
 
 
-def _guess_from_opcode(account: Account, opcode: str) -> None:
-    if opcode.startswith("<<"):
-        account.likely += [
-            "A machine opcode was passed to getNode, where it stands for no known node.",
-            "It is a target node that has no name in getTargetNodeName, and no pattern.",
-        ]
-        account.fix = _USE_A_NODE
-    elif opcode.startswith("llvm."):
-        account.likely += [
-            "The subtarget lacks the feature that the intrinsic's pattern requires.",
-            "No pattern has these types, or one uses imm where an ImmArg operand needs timm.",
-        ]
-        account.fix = "Turn the feature on with -mattr, or add a pattern for the intrinsic."
-    elif opcode in _GENERIC_CALL_FRAME:
-        account.likely += [
-            "In LLVM 3.x, the chain merge refused it, because custom selection of the call left "
-            "a user of its chain unmarked.",
-            "The ADJCALLSTACK pattern is missing, or takes imm where the amounts need timm.",
-        ]
-        account.fix = "Mark or replace the chain's user; check that the pattern takes two timm."
-    elif opcode.startswith("Atomic"):
-        account.likely.append("The target claims this atomic operation, and has no pattern for it.")
-        account.fix = (
-            "Add a pattern; or have AtomicExpand rewrite it, with shouldExpandAtomicRMWInIR or "
-            "setMaxAtomicSizeInBitsSupported; or mark it LibCall."
-        )
-    elif "::" in opcode:
-        account.likely.append(
-            "Lowering builds this target node with a type or an operand that no pattern takes."
-        )
-        account.fix = "Add a pattern for this form, or make lowering build one that has a pattern."
-    else:
-        account.likely += [
-            "The operation is Legal for this type, which is the default, and has no pattern.",
-            "If nothing in the input calls for this operation: a machine opcode was passed to "
-            "getNode, and read as the generic opcode with the same number.",
-        ]
-        account.fix = (
-            "Add a pattern, or mark the operation Expand, LibCall or Custom with "
-            "setOperationAction. Pass getNode only a generic or target node's opcode."
-        )
-
-
-def _say_what_is_missing(account: Account, match: Match | None) -> None:
+def _without_table(advice: Advice, match: Match | None) -> Advice:
+    """Adds what the matcher's trace tells on its own."""
     if match is None or not match.refused_at:
-        account.fix += f" {_GET_TRACE}"
-    elif match.refused_at == (0,):
-        account.facts.append("The matcher failed at index 0: no pattern starts with this opcode.")
-    else:
-        indices = ", ".join(map(str, match.refused_at[-MAX_INDICES:]))
-        account.facts.append(f"The matcher's last refusals were at index {indices}.")
-        account.fix += f" {_GET_TABLE}"
-        if CHAIN in match.root.types:
-            account.likely.append(
-                "If one of those steps is OPC_EmitMergeInputChains, the pattern fits, and the "
-                "chain merge refused it."
-            )
+        return advice._replace(more=_GET_TRACE)
+    if match.refused_at == (0,):
+        facts = "The matcher failed at index 0: no pattern starts with this opcode."
+        likely = tuple(cause for cause in advice.likely if not cause.startswith(PREDICATE_OFF))
+        return advice._replace(facts=f"{advice.facts} {facts}".lstrip(), likely=likely)
+    indices = ", ".join(map(str, match.refused_at[-MAX_INDICES:]))
+    facts = f"{advice.facts} The matcher's last refusals were at index {indices}.".lstrip()
+    may_be_merge = CHAIN in match.root.types and match.root.opcode not in ("load", "store")
+    likely = advice.likely + (_MAY_BE_THE_MERGE,) * may_be_merge
+    return advice._replace(facts=facts, likely=likely, more=_GET_TABLE)

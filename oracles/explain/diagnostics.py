@@ -1,8 +1,22 @@
 """What the oracles that repeat the compiler's own words have in common."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 from dagfuzz.formats.diagnostics.known_errors import known_error
+from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Violation
+
+
+class Advice(NamedTuple):
+    """What can be said of a failure, kept apart by how sure it is."""
+
+    title: str = ""  # a few words that group failures by cause: "an extending load"
+    facts: str = ""  # what the evidence proves
+    likely: tuple[str, ...] = ()  # causes that fit it, each with its own remedy where they differ
+    fix: str = ""  # only if the facts support it
+    more: str = ""  # the flag or dump that would tell more
 
 
 def diagnostics_of(trace: Trace, *kinds: str) -> list[Diagnostic]:
@@ -11,6 +25,16 @@ def diagnostics_of(trace: Trace, *kinds: str) -> list[Diagnostic]:
 
 def sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def sentences(*texts: str) -> str:
+    return " ".join(sentence(text) for text in texts if text)
+
+
+def defined_at(opcode: str, target: TargetFacts) -> str:
+    """An opcode, with the line of its record where that is known."""
+    declared = target.instructions.get(opcode)
+    return f"{opcode} ({declared.location})" if declared and declared.location else opcode
 
 
 def last_seen(trace: Trace) -> str:
@@ -25,25 +49,15 @@ def last_seen(trace: Trace) -> str:
     return ""
 
 
-def explained(
-    oracle: str,
-    diagnostic: Diagnostic,
-    *facts: str,
-    key: str,
-    stage: str = "",
-    excerpt: tuple[str, ...] = (),
-) -> Violation:
-    """A violation that states `facts`, with the cause and the fix where the message is known."""
+def advise_on_wording(diagnostic: Diagnostic) -> Advice:
+    """From the message alone. Empty for one that is not known."""
     known = known_error(diagnostic.summary) or known_error(diagnostic.text)
-    sentences = (*facts, known.meaning if known else "")
-    return Violation(
-        oracle,
-        diagnostic.kind,
-        " ".join(sentence(text) for text in sentences if text),
-        stage=stage,
-        excerpt=excerpt,
-        llvm_says=diagnostic.summary,
-        fix=known.fix if known else "",
-        likely=tuple(known.likely) if known else (),
-        key=key,
-    )
+    if known is None:
+        return Advice()
+    return Advice(known.title, known.meaning, tuple(known.likely), known.fix, known.more)
+
+
+def advised(violation: Violation, advice: Advice) -> Violation:
+    """The first line of a message is its summary, so what to do next gets a line of its own."""
+    message = sentences(violation.message, advice.facts) + (advice.more and f"\n{advice.more}")
+    return replace(violation, message=message, likely=advice.likely, fix=advice.fix)

@@ -31,8 +31,7 @@ _FAMILIES = (
         "joins the input chains of the pattern's chained nodes. It runs after every check has "
         "passed, so the pattern fits the node and the chain is what stopped it",
         "Leave the pattern as it is. Mark the chain's user as selected (setNodeId(-1)), or "
-        "replace it and remove the dead node (ReplaceNode does both). If the pattern folds a "
-        "load, add one that does not.",
+        "replace it and remove the dead node (ReplaceNode does both).",
     ),
     Family(
         "CheckFoldableChainNode",
@@ -129,6 +128,11 @@ class RefusingStep(NamedTuple):
     position: int
     name: str  # "OPC_CheckChild1Integer"
     family: Family
+
+    @property
+    def asks_for_a_pattern(self) -> bool:
+        """Whether it shows only that no pattern takes this form of the node."""
+        return self.family.fix.startswith("Add a pattern") and self.family.depth < Depth.FOLD
 
 
 def intended_step(refused_at: Sequence[int], table: Mapping[int, str]) -> RefusingStep | None:

@@ -17,6 +17,8 @@ from dagfuzz.oracles.stages import label, listing
 MAX_PATTERNS = 4  # guesses at which nodes a pattern covered
 MAX_NAMED = 6  # nodes named in one sentence
 
+_DO_NOT_FOLD = "The refusal is right. Add a pattern that takes the folded operand in a register."
+
 
 @dataclass
 class Account:
@@ -67,6 +69,7 @@ class MergeReplayer:
                     f"one use, by {self._named(users)}."
                 )
                 account.nodes += users[:MAX_NAMED]
+                account.fix = _DO_NOT_FOLD
                 return
         self._modern(root, matched, account)
         self._legacy(matched, account)
@@ -86,12 +89,14 @@ class MergeReplayer:
                 f"depends on {between[1]}, so one node for them all would make a cycle."
             )
             account.nodes += between
+            account.fix = _DO_NOT_FOLD
         elif glued and len(inputs) > 1:
             account.facts.append(
                 f"The modern merge of recent versions refuses {covered}: {self._named(glued)} "
                 "supplies the glue, and a TokenFactor would come between it and its user."
             )
             account.nodes += glued
+            account.fix = _DO_NOT_FOLD
         else:
             account.facts.append(
                 f"The modern merge accepts {covered}: no input chain depends on them."

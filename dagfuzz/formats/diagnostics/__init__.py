@@ -8,11 +8,12 @@ from bisect import bisect
 from collections.abc import Iterator
 
 from dagfuzz.formats.diagnostics.known_errors import known_error
-from dagfuzz.formats.diagnostics.parts import ASSERTION, UNREACHABLE
+from dagfuzz.formats.diagnostics.parts import ASSERTION, SHORTENED_NAME, UNREACHABLE
 from dagfuzz.model.trace import Diagnostic
 
 MAX_LINE = 4000  # characters kept of one line
 MAX_LINES = 200  # lines kept of one diagnostic
+_MAX_WRAPS = 5  # line breaks that are looked for in one message
 
 _CLUES = (
     "ssertion",
@@ -48,12 +49,19 @@ _ERROR = re.compile(r"(?:(?:<inline asm>|[^\s:]+)(?::\d+)*: )?error: (.*)")
 # Reported in the orderly way, though valid IR causes them only through a back end's mistake.
 _OWN_MISTAKE = re.compile(
     r"ran out of registers|Undefined temporary symbol|symbol '.*' is already defined"
+    r"|register allocation failed|no registers from class available"
     r"|fixup value out of range|out of range .*fixup|fixup must be|illegal \w+ to \w+ copy"
 )
+_ANOTHER_MESSAGE = re.compile(r"ERROR|rror:|ssertion|\*\*\*|^PLEASE submit|^Stack dump")
 _DRIVER_NOISE = re.compile(r"command failed|unable to execute|could not compile|aborting due")
 
-_SUBTREE_LINE = re.compile(r"\s*(?:(?:t\d+|0x[0-9a-fA-F]+): |In function: )")
-_VERIFIER_LINE = re.compile(r"\s*(?:- [\w. ]+:|Frame(?:Setup|Destroy) |Expected |\d+ operands )")
+_SUBTREE_LINE = re.compile(
+    rf"\s*(?:(?:t\d+|0x[0-9a-fA-F]+|{SHORTENED_NAME}): |In function: |[\[(]?(?:\.\.\.|snip)\W*$)"
+)
+_VERIFIER_LINE = re.compile(
+    r"\s*(?:- [\w. ]+:|Frame(?:Setup|Destroy) |Expected |\d+ operands |First terminator was:"
+    r"|\S+ is not a \w+ register)"
+)
 _STACK_LINE = re.compile(r"\s*(?:Stack dump|\d+\.\s|#\d+ |\d+ +\S+ +0x|0x[0-9A-Fa-f]+ |\S+\[0x)")
 _SANITIZER_LINE = re.compile(r"\s*#\d+ |(?:READ|WRITE) of size|==\d+==(?:The signal|Hint)")
 _PASS_BANNER = re.compile(r"^# (?:After|Before) .*", re.M)
@@ -93,9 +101,8 @@ def declines(diagnostic: Diagnostic) -> bool:
         return True
     wording = _DECLINING.get(diagnostic.kind)
     # Some of LLVM's own failures sound like a refusal: "Can't handle live physical register".
-    return bool(wording and wording.search(diagnostic.summary)) and not known_error(
-        diagnostic.summary
-    )
+    known = known_error(diagnostic.summary)
+    return bool(wording and wording.search(diagnostic.summary)) and (not known or known.refusal)
 
 
 def read_diagnostics(text: str) -> list[Diagnostic]:
@@ -149,6 +156,8 @@ def _failure(text: str, floor: int, start: int) -> tuple[Diagnostic, int] | None
         if _CANNOT_SELECT.match(summary):
             subtree, end = _lines_while(_SUBTREE_LINE, text, end)
             return Diagnostic("cannot-select", summary, _join(line, *subtree)), end
+        if rest := _rest_of_message(summary, text, end):
+            summary, line, end = f"{summary} {rest[0]}", f"{line} {rest[0]}", rest[1]
         kind = "verifier" if _VERIFIER_COUNT.match(summary) else "fatal"
         if summary.startswith("Broken ") and (broken := _last(_BROKEN_IR, text, floor, start)):
             summary = f"{summary} {broken.splitlines()[0]}"
@@ -169,6 +178,19 @@ def _failure(text: str, floor: int, start: int) -> tuple[Diagnostic, int] | None
     if preamble.startswith("***"):
         summary = f"{preamble.strip('* ')} {summary}"
     return Diagnostic(kind, summary, _join("" if preamble in line else preamble, line)), end
+
+
+def _rest_of_message(summary: str, text: str, start: int) -> tuple[str, int] | None:
+    """The lines that complete a known message that was wrapped, and where they end."""
+    rest, end = "", start
+    for _ in range(0 if summary.endswith((".", "!")) or known_error(summary) else _MAX_WRAPS):
+        line, end = _line_at(text, end)
+        rest = f"{rest} {line.strip()}".lstrip()
+        if not line or _ANOTHER_MESSAGE.search(line):
+            break
+        if known_error(f"{summary} {rest}"):
+            return rest, end
+    return None
 
 
 def _assertion(text: str, start: int) -> tuple[str, int] | None:

@@ -1,7 +1,8 @@
-"""LLVM's common SelectionDAG failures: what each means, what causes it and how it is fixed."""
+"""LLVM's common back-end failures: what each means, what causes it and how it is fixed."""
 
 import re
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -12,9 +13,12 @@ from dagfuzz.model.trace import Diagnostic
 class KnownError(NamedTuple):
     kind: str  # a Diagnostic's
     phrases: list[str]  # any one of them identifies it, in any version of LLVM
+    title: str  # a few words that group its sightings
     meaning: str  # what the message proves
-    likely: list[str]
-    fix: str
+    likely: Sequence[str] = ()  # causes, each with its own remedy where they differ
+    fix: str = ""  # only if it is right whatever the cause
+    more: str = ""  # the flag or dump that tells the causes apart
+    refusal: bool = False  # a back end may say it on purpose
 
 
 @cache

@@ -1,7 +1,11 @@
 """Takes one diagnostic's text apart: who asserted what, in which pass, under which frames."""
 
 import re
+from itertools import count
 from typing import NamedTuple
+
+from dagfuzz.formats.dag.node import NAME, read_node
+from dagfuzz.model.dag import Node
 
 # As glibc and libstdc++; macOS, the BSDs and Windows; musl; and newlib print it.
 ASSERTION = re.compile(
@@ -12,6 +16,8 @@ ASSERTION = re.compile(
     r"(?:, function: (?P<newlib_function>.*))?"
 )
 UNREACHABLE = re.compile(r"UNREACHABLE executed(?: at (.*):\d+)?!")
+# What people leave of a long address: `0x...`, `0x55d0...e28`, `0xXXXX`.
+SHORTENED_NAME = r"0x[0-9a-fA-F]*+(?:\.{2,}+|[xX?*_]++|[<\[][\w.]{1,12}+[>\]])[0-9a-fA-F]*+"
 
 _SOURCE_FILE = re.compile(r"(?<![\w+-])[\w+-]+\.(?:cpp|cc|h|inc|def)\b")
 _FRAME = re.compile(
@@ -34,6 +40,12 @@ class VerifierError(NamedTuple):
     after: str  # the banner of the verifier's run: "After Instruction Selection"
     fields: dict[str, str]  # "function", "basic block", "instruction", "operand 2"
 
+    @property
+    def later_pass(self) -> str:
+        """The pass that it followed, unless that was selection."""
+        is_selection = re.search("Instruction Selection|ISel", self.after)
+        return "" if is_selection else self.after.partition(" ")[2]
+
 
 class Unselected(NamedTuple):
     """The node that "Cannot select" names. LLVM gives only the name of an intrinsic."""
@@ -44,10 +56,26 @@ class Unselected(NamedTuple):
 
 def read_unselected(summary: str) -> Unselected:
     subject = summary.partition("select:")[2].strip()
-    if node := re.match(r"(t\d+|0x\w+): \S+ = (<<.*?>>|[\w:.]+)", subject):
-        return Unselected(node[1], node[2])
+    if node := re.match(r"(?:(\S+): )?\S+ = (<<.*?>>|[\w:.]+)", subject):
+        return Unselected(node[1] if re.fullmatch(NAME, node[1] or "") else "", node[2])
+    if subject.startswith("unknown intrinsic"):
+        return Unselected("", "unknown intrinsic")
     named = re.match(r"(?:(?:target )?intrinsic %)?([\w:.]*)", subject)
     return Unselected("", named[1].rstrip(".") if named else "")
+
+
+def read_subtree(text: str) -> list[Node]:
+    """The node that "Cannot select" prints, and then its operands. Empty for an intrinsic."""
+    # A shortened name says nothing of which node is meant, so each gets a name of its own.
+    fresh = (f"0x{number:x}" for number in count())
+    text = re.sub(SHORTENED_NAME, lambda _: next(fresh), text.partition("select:")[2])
+    first, *rest = text.strip().split("\n")
+    if unnamed := re.match(r"(?:\S+: )?(?=\S+ = )", first):
+        name = unnamed[0] if re.fullmatch(f"{NAME}: ", unnamed[0]) else f"{next(fresh)}: "
+        first = name + first[unnamed.end() :]
+    # A line that was cut short still gives the opcode and the types.
+    root = read_node(first) or read_node(" ".join(first.split()[:4]).partition("<")[0])
+    return [root, *filter(None, map(read_node, rest))] if root else []
 
 
 def read_assertion(text: str) -> Assertion | None:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats.dag import DAG_HEADER, NODE_COUNT
-from dagfuzz.formats.dag.matcher import read_table_entry
+from dagfuzz.formats.dag.matcher import read_table_entries
 from dagfuzz.formats.dag.node import read_node, without_annotations
 from dagfuzz.formats.log import block_of
 from dagfuzz.formats.paste.cleaning import clean, without_remark
@@ -182,9 +182,9 @@ class Paste:
             function.add_remark(line)
         if unselected and (node := read_node(line[unselected.end() :])):
             function.loose_nodes.groups[-1].append(node)
-        elif kind is Kind.TABLE and (entry := read_table_entry(line)):
+        elif "OPC" in line and (entries := read_table_entries(line)):
             function.spend(line)
-            function.trace.matcher_table[entry[0]] = entry[1]
+            function.trace.matcher_table |= entries
         elif (
             not function.has_dumps
             and not function.code

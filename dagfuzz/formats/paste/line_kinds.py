@@ -22,7 +22,6 @@ class Kind(Enum):
     CODE_START = auto()
     CODE_END = auto()
     BLOCK = auto()
-    TABLE = auto()
     FILLER = auto()  # belongs to a dump, and says nothing
     GAP = auto()  # somebody left lines out
     UNIT_CHATTER = auto()
@@ -51,7 +50,6 @@ _PATTERNS = {
     Kind.CODE_START: FUNCTION_HEADER.pattern,
     Kind.CODE_END: FUNCTION_END.pattern,
     Kind.BLOCK: rf"(?:\d++B )?(?:{BLOCK_HEADER.pattern})",
-    Kind.TABLE: r"/\* ?\d++\*/",
     Kind.FILLER: rf"{NAME}: <multiple use>|\*\*\*\* NOOP|```|~~~|</?(?:pre|code)>$",
     Kind.GAP: r"[\[(<]? ?(?:\. ?){2,}+|[\[(<]\W*+(?:snip|cut|skip|omit|trunc)",
     Kind.CHATTER: (

@@ -8,7 +8,9 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
+from dagfuzz.formats.dag.matcher import TABLE_INDEX
 from dagfuzz.formats.dag.node import NAME, NODE_START, asm_is_open
+from dagfuzz.formats.diagnostics.parts import SHORTENED_NAME
 from dagfuzz.formats.machine.instruction import (
     MODIFIERS,
     OPCODE_START,
@@ -26,9 +28,9 @@ _MAX_JOINED = 1 << 16  # characters
 _MAX_BRACKETED = 4096
 _MAX_HEADING = 400
 
-_NODE = re.compile(rf"\b{NAME}:(?: [\w,]++(?: =|$)|$)")
+_NODE = re.compile(rf"\b(?:{NAME}|{SHORTENED_NAME}):(?: [\w,]++(?: =|$)|$)")
 _NODE_CUT = re.compile(rf"(?:\b{NAME}:(?: [\w,]++)?| =| #)$")
-_OWN_LINE = re.compile(rf"{NODE_START}|SU\(\d|{NAME}: <multiple")
+_OWN_LINE = re.compile(rf"{NODE_START}|SU\(\d|{NAME}: <multiple|{SHORTENED_NAME}: ")
 _NODE_REST = re.compile(
     rf"{NAME}(?::\d++)?(?:$|[,<]| [\[#<d])|(?:[\w.]|::)++:[a-z]\w*+(?![/\\.:])"
     r"|\[(?:ORD|ID|TF|NoOfDbgValues)[=>]|# D:|#$|<(?!-|=)\S|dbg:|DbgVal|@\[|\]"
@@ -60,6 +62,7 @@ _HEADING_CUT = re.compile(
     r"|^SU\(\d++\):$|^Skipped scope entry(?!.*continuing at \d)"
     r"|^(?:# )?\*\*\* (?:Bad mach|IR Dump)(?!.*\*\*\*)"
 )
+_LONE_INDEX = re.compile(rf"{TABLE_INDEX}$")
 _HEADING_ENDINGS = (":", "function", "root", " in", "Cannot", "intrinsic")
 
 
@@ -101,6 +104,8 @@ class _Lookahead:
 def _heading_goes_on(text: str, ahead: _Lookahead) -> bool:
     if (text.endswith(_HEADING_ENDINGS) or text[0] in "S*#") and _HEADING_CUT.search(text):
         return ahead.peek(0) is not None
+    if text[-1] in "*/_" and _LONE_INDEX.search(text[-32:]) and (line := ahead.peek(0)):
+        return line[1].lstrip("*/_").startswith("OPC")
     if " selection DAG: " in text and not text.endswith("'") and (line := ahead.peek(0)):
         return line[1][0] == "'"
     return False

@@ -219,8 +219,10 @@ def test_a_hang_is_a_violation_and_an_unwatched_trace_is_not_checked():
 def test_a_message_alone_gets_its_cause_and_fix(form, message, cause, fix):
     (trace,) = Paste(form.format(message).splitlines())
     (violation,) = check_trace(trace).violations
-    assert cause in " ".join(violation.likely)
-    assert fix in violation.fix
+    # The message has other causes too, so the remedy goes with the one that it is for.
+    assert [each for each in violation.likely if cause in each and fix in each]
+    assert not violation.fix
+    assert "\n" in violation.message  # what would tell the causes apart
 
 
 def test_no_known_error_hides_a_later_one():

@@ -56,7 +56,7 @@ def test_a_release_builds_subtree_is_one_violation():
     text = (DUMPS / "address-ids.txt").read_text()
     violation = violation_in(text)
     assert (violation.oracle, violation.nodes) == ("selected", ("0x55d0c41a7e28",))
-    assert "-debug-only=isel" in violation.fix
+    assert "-debug-only=isel" in violation.message
     assert violation_in(text, ["crash"]).key == violation.key
 
 
@@ -86,7 +86,7 @@ def test_the_pattern_that_got_furthest_is_the_intended_one():
 def test_without_the_table_it_says_which_lines_to_paste():
     violation = refusal([5, 9])
     assert "index 5, 9" in violation.message
-    assert "GenDAGISel.inc" in violation.fix
+    assert "GenDAGISel.inc" in violation.message
 
 
 def test_without_a_dag_it_says_which_dump_to_get():
