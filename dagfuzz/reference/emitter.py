@@ -59,11 +59,9 @@ class Emitter:
                 if node.is_machine:
                     self.instructions.append(self.after_selection(self.instruction(node), node))
                 elif node.opcode == "CopyToReg":
-                    self.emit_copy(
-                        leaves.content(node.leaf(1)), self.operand(node.operands[2]).text
-                    )
+                    self.emit_copy(node.register, self.operand(node.operands[2]).text)
                 elif node.opcode == "CopyFromReg" and not _is_virtual_copy(node):
-                    self.emit_copy(self.register(node.value()), leaves.content(node.leaf(1)))
+                    self.emit_copy(self.register(node.value()), node.register)
         return self.instructions
 
     def emit_copy(self, destination: str, source: str) -> None:
@@ -74,7 +72,7 @@ class Emitter:
         node = value.node
         if node not in self.registers:
             if _is_virtual_copy(node):
-                self.registers[node] = leaves.content(node.leaf(1))
+                self.registers[node] = node.register
             else:
                 self.registers[node] = born_in(value, self.target) or self.function.new_register()
         return self.registers[node]
@@ -94,7 +92,7 @@ class Emitter:
         operands += self.implicit_definitions(node, traits.implicit_definitions)
         if traits.is_call:
             results = [other for other in glued_sequence(node) if other.opcode == "CopyFromReg"]
-            operands += [implicit_definition(leaves.content(r.leaf(1))) for r in results]
+            operands += [implicit_definition(r.register) for r in results]
         return MachineInstruction(node.opcode, tuple(operands), node.memory)
 
     def implicit_definitions(self, node: SDNode, names: tuple[str, ...]) -> list[MachineOperand]:
@@ -144,4 +142,4 @@ def _leaf_operand(operand: Leaf) -> MachineOperand:
 
 def _is_virtual_copy(node: SDNode) -> bool:
     """A read of a virtual register costs nothing: its users name the register itself."""
-    return node.opcode == "CopyFromReg" and leaves.content(node.leaf(1)).startswith("%")
+    return node.opcode == "CopyFromReg" and node.register.startswith("%")

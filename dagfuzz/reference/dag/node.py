@@ -1,9 +1,11 @@
 """A node of the DAG that the engine edits, and its results: LLVM's `SDNode` and `SDValue`."""
 
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from dagfuzz.formats.syntax.memory_operand import print_memory_operand
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf, MemoryOperand, Node, Use
+from dagfuzz.reference.dag.leaves import content
 
 _use = lru_cache(maxsize=4096)(Use)
 
@@ -27,53 +29,31 @@ class SDValue:
 Input = SDValue | Leaf
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class SDNode:
-    """Only `Graph` may change its operands, since much else follows from them."""
+    """Only `SelectionDAG` may change its operands, since much else follows from them."""
 
-    __slots__ = (
-        "frozen",
-        "glue_in",
-        "glue_user",
-        "inputs",
-        "is_machine",
-        "memory",
-        "name",
-        "opcode",
-        "operands",
-        "order",
-        "position",
-        "results",
-        "selected",
-        "stale",
-        "types",
-        "use_count",
-    )
+    name: str
+    opcode: str
+    types: tuple[str, ...]
+    memory: tuple[MemoryOperand, ...]
+    order: int | None
+    results: list[SDValue] = field(init=False)
+    operands: tuple[Input, ...] = ()
+    inputs: list[SDValue] = field(default_factory=list)  # the operands that are not leaves
+    use_count: int = 0  # of all its results
+    glue_in: SDValue | None = None
+    glue_user: "SDNode | None" = None
+    is_machine: bool = False
+    frozen: Node | None = None  # what `freeze` last gave, until the next edit
 
-    def __init__(
-        self,
-        name: str,
-        opcode: str,
-        types: tuple[str, ...],
-        memory: tuple[MemoryOperand, ...],
-        order: int | None,
-    ) -> None:
-        self.name = name
-        self.opcode = opcode
-        self.types = types
-        self.memory = memory
-        self.order = order
-        self.results = [SDValue(self, result, type) for result, type in enumerate(types)]
-        self.operands: tuple[Input, ...] = ()
-        self.inputs: list[SDValue] = []  # the operands that are not leaves
-        self.use_count = 0  # of all its results
-        self.glue_in: SDValue | None = None
-        self.glue_user: SDNode | None = None
-        self.is_machine = False
-        self.frozen: Node | None = None  # what `freeze` last gave, until the next edit
-        # LLVM packs these three into the node id.
-        self.position = 0  # in the topological order at the start of selection
-        self.stale = True  # `position` no longer bounds the positions of its predecessors
-        self.selected = False
+    # LLVM packs these three into the node id.
+    position: int = 0  # in the topological order at the start of selection
+    stale: bool = True  # `position` no longer bounds the positions of its predecessors
+    selected: bool = False
+
+    def __post_init__(self) -> None:
+        self.results = [SDValue(self, result, type) for result, type in enumerate(self.types)]
 
     def value(self, result: int = 0) -> SDValue:
         return self.results[result]
@@ -96,6 +76,11 @@ class SDNode:
         operand = self.operands[index]
         assert isinstance(operand, Leaf)
         return operand
+
+    @property
+    def register(self) -> str:
+        """The one that a `CopyFromReg` reads, or a `CopyToReg` writes."""
+        return content(self.leaf(1))
 
     def freeze(self) -> Node:
         """The node as it stands now, for the trace."""

@@ -66,10 +66,9 @@ def glued_copy_to(
 
 def intrinsic(graph: SelectionDAG, chain: SDValue, name: str, arguments: list[Input]) -> SDNode:
     """One of the chained intrinsics. Toy's either take a word or give one."""
-    identifier = leaves.target_constant(isd.INTRINSICS[name].id)
-    return graph.add(
-        name, (CHAIN,) if arguments else (WORD, CHAIN), [chain, identifier, *arguments]
-    )
+    identifier = leaves.target_constant(isd.INTRINSICS[name])
+    types = (CHAIN,) if arguments else (WORD, CHAIN)
+    return graph.add(name, types, [chain, identifier, *arguments])
 
 
 def send(

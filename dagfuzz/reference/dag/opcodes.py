@@ -1,11 +1,8 @@
 """The nodes that a DAG may hold before selection: LLVM's generic ones, and Toy's own."""
 
-from typing import NamedTuple
-
 COMMUTATIVE = ("add", "and", "or", "xor", "mul", "addc", "adde")
 SHIFTS = ("shl", "srl", "sra")
 DIVISIONS = ("sdiv", "udiv", "srem", "urem")
-BINARY = (*COMMUTATIVE, "sub", *SHIFTS, *DIVISIONS)
 UNARY = ("zero_extend", "sign_extend", "truncate", "bswap")
 
 CALL = "ToyISD::CALL"
@@ -23,34 +20,10 @@ CONDITIONS = ("eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"
 # These need no instruction: the scheduler and the emitter deal with them.
 UNSELECTED = frozenset({"EntryToken", "TokenFactor", "CopyFromReg", "CopyToReg"})
 
+# The ids of the intrinsics that stay nodes until selection. LLVM prints the name as the opcode.
+INTRINSICS = {"llvm.toy.out": 1, "llvm.toy.in": 2}
 
-class ChainedIntrinsic(NamedTuple):
-    """An intrinsic that stays a node until selection. LLVM prints its name as the opcode."""
-
-    id: int
-    arguments: int
-
-
-INTRINSICS = {
-    "llvm.toy.out": ChainedIntrinsic(1, arguments=1),
-    "llvm.toy.in": ChainedIntrinsic(2, arguments=0),
-}
-
-# The nodes that a pattern may name, and how many operands it gives each.
-PURE = {
-    **dict.fromkeys(UNARY, 1),
-    **{opcode: 2 for opcode in BINARY if opcode not in DIVISIONS},
-    COMPARE: 2,
-    SET: 2,
-    CONDITIONAL_MOVE: 4,
-}
-CHAINED = {
-    "load": 1,
-    "store": 2,
-    "callseq_start": 2,
-    "callseq_end": 2,
-    BRANCH_IF: 3,
-    CHECK_CALLEE: 1,
-    SEND: 1,
-    **{name: 1 + intrinsic.arguments for name, intrinsic in INTRINSICS.items()},
-}
+# The nodes that take a chain, of those that a pattern may name.
+CHAINED = frozenset(
+    {"load", "store", "callseq_start", "callseq_end", BRANCH_IF, CHECK_CALLEE, SEND, *INTRINSICS}
+)

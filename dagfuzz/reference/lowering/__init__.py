@@ -12,8 +12,7 @@ from dagfuzz.reference.dag.leaves import WORD
 from dagfuzz.reference.dag.node import Input, SDNode, SDValue
 from dagfuzz.reference.lowering.calls import ByValue, CallLowering
 from dagfuzz.reference.lowering.plan import FunctionPlan
-from dagfuzz.reference.toy.layout import REGISTER_TYPES, size_of
-from dagfuzz.reference.toy.registers import ARGUMENTS, COUNTER
+from dagfuzz.reference.toy.registers import ARGUMENTS, COUNTER, REGISTER_TYPES, size_of
 
 _RENAMED = {"lshr": "srl", "ashr": "sra"}
 _CASTS = {"zext": "zero_extend", "sext": "sign_extend", "trunc": "truncate"}

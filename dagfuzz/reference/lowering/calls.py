@@ -85,11 +85,9 @@ class CallLowering:
     def copy_inline(self, chain: SDValue, source: Input, size: int, copy: Leaf) -> SDValue:
         graph, name = self.graph, f"%stack.{leaves.content(copy)}"
         words = size - size % 4
-        pieces = [(at, WORD) for at in range(0, words, 4)] + [
-            (at, "i8") for at in range(words, size)
-        ]
         stores = []
-        for at, type in pieces:
+        for at in (*range(0, words, 4), *range(words, size)):
+            type = WORD if at < words else "i8"
             load = nodes.load(graph, chain, type, nodes.address(graph, source, at))
             pointer = nodes.address(graph, copy, at)
             stores.append(nodes.store(graph, load.chain_out, load.value(), pointer, name, at))

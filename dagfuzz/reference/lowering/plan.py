@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from dagfuzz.model.program import Access, Program, Value
 from dagfuzz.reference.function import FunctionState
-from dagfuzz.reference.toy.layout import REGISTER_TYPES
-from dagfuzz.reference.toy.registers import ARGUMENTS, RESULT, part
+from dagfuzz.reference.toy.registers import ARGUMENTS, REGISTER_TYPES, RESULT, part
 
 
 class Phi(NamedTuple):

@@ -73,7 +73,7 @@ class UnitBuilder:
             traits = self.target.instructions[node.opcode].traits
             return _with_aliases(CALL_CLOBBERED if traits.is_call else traits.implicit_definitions)
         if node.opcode == "CopyToReg":
-            register, value = leaves.content(node.leaf(1)), node.inputs[1]
+            register, value = node.register, node.inputs[1]
             if born_in(value, self.target) != register:
                 return _with_aliases((register,))
         return frozenset()

@@ -1,7 +1,5 @@
 """The state machine that runs the matcher table: LLVM's `SelectCodeCommon`."""
 
-from collections.abc import Callable
-
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf
 from dagfuzz.model.trace import ChainMerge
 from dagfuzz.reference.dag import leaves
@@ -108,7 +106,7 @@ class Matcher:
     def check_foldable_chain_node(self) -> bool:
         return self.folds.can_fold([value for value in self.path if isinstance(value, SDValue)])
 
-    def check_complex_pattern(self, slot: int) -> bool:
+    def check_complex_pat(self, slot: int) -> bool:
         """Toy's one addressing mode, base plus offset, which fits any address."""
         base, offset = self.recorded[slot], leaves.constant(0)
         if isinstance(base, SDValue) and base.node.opcode == "add":
@@ -188,22 +186,5 @@ class Matcher:
         return self.materialized[value]
 
 
-_STEPS: dict[str, Callable[..., bool]] = {
-    "MoveChild": Matcher.move_child,
-    "MoveParent": Matcher.move_parent,
-    "RecordNode": Matcher.record_node,
-    "RecordChild": Matcher.record_child,
-    "CheckOpcode": Matcher.check_opcode,
-    "CheckType": Matcher.check_type,
-    "CheckChildType": Matcher.check_child_type,
-    "CheckChildSame": Matcher.check_child_same,
-    "CheckChildConstant": Matcher.check_child_constant,
-    "CheckChildInteger": Matcher.check_child_integer,
-    "CheckFoldableChainNode": Matcher.check_foldable_chain_node,
-    "CheckComplexPat": Matcher.check_complex_pattern,
-    "EmitMergeInputChains": Matcher.emit_merge_input_chains,
-    "EmitConvertToTarget": Matcher.emit_convert_to_target,
-    "EmitMaterialize": Matcher.emit_materialize,
-    "EmitCopyToReg": Matcher.emit_copy_to_reg,
-    "MorphNodeTo": Matcher.morph_node_to,
-}
+# `OPC_MoveChild` runs `move_child`.
+_STEPS = {name.title().replace("_", ""): method for name, method in vars(Matcher).items()}

@@ -10,7 +10,7 @@ from dagfuzz.reference.dag.traversal import sort_topologically
 from dagfuzz.reference.selection.matcher import Matcher
 from dagfuzz.reference.stop import CompilerAbort
 
-_EXITS = {"br": "JMP", isd.RETURN: "RET"}
+_TRANSFERS = {"br": "JMP", isd.RETURN: "RET", isd.CALL: "CALLi"}
 
 
 class Selector:
@@ -32,10 +32,8 @@ class Selector:
         before = node.freeze()
         if node.opcode in isd.UNSELECTED:
             self.keep(node)
-        elif node.opcode == isd.CALL:
-            self.select_call(node)
-        elif node.opcode in _EXITS:
-            self.select_exit(node)
+        elif node.opcode in _TRANSFERS:
+            self.select_transfer(node)
         else:
             return self.select_by_table(node, before)
         result = node.opcode if node.is_machine else ""
@@ -57,18 +55,14 @@ class Selector:
             chain, register, value, *glue = node.operands
             self.graph.set_operands(node, [chain, register, self.matcher.materialize(value), *glue])
 
-    def select_call(self, node: SDNode) -> None:
-        chain, callee, *rest = node.operands
+    def select_transfer(self, node: SDNode) -> None:
+        """Jumps, returns and calls have no pattern, since their operands vary in number."""
+        instruction, (chain, *rest) = _TRANSFERS[node.opcode], node.operands
         glue = [rest.pop()] if node.glue_in else []
-        if isinstance(callee, Leaf) and callee.opcode.startswith("Target"):
-            self.select_as(node, "CALLi", [callee, *rest, chain, *glue])
-        else:
-            self.select_as(node, "CALLr", [self.matcher.materialize(callee), *rest, chain, *glue])
-
-    def select_exit(self, node: SDNode) -> None:
-        chain, *rest = node.operands
-        glue = [rest.pop()] if node.glue_in else []
-        self.select_as(node, _EXITS[node.opcode], [*rest, chain, *glue])
+        is_direct = rest and isinstance(rest[0], Leaf) and rest[0].opcode.startswith("Target")
+        if node.opcode == isd.CALL and not is_direct:
+            instruction, rest[0] = "CALLr", self.matcher.materialize(rest[0])
+        self.select_as(node, instruction, [*rest, chain, *glue])
 
     def select_as(self, node: SDNode, instruction: str, operands: list[Input]) -> None:
         """How custom code must end: with no generic node left behind."""

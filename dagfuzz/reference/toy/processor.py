@@ -107,9 +107,6 @@ class ToyProcessor:
         else:
             self.stack.update(enumerate(value.to_bytes(size, "little"), address))
 
-    def intrinsic(self, name: str, arguments: list[int]) -> int:
-        return self.world.intrinsic(name, arguments)
-
     def read_slot(self, address: int) -> int:
         """A stack argument, which may be narrower than its slot."""
         size = sum(address + at in self.stack for at in range(STACK_SLOT))

@@ -3,26 +3,16 @@
 import operator
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Protocol
 
 from dagfuzz.reference.dag import opcodes as isd
 from dagfuzz.reference.dag.leaves import BITS, signed
 from dagfuzz.reference.toy.instructions import Instruction
 from dagfuzz.reference.toy.patterns import Hole, Tree
+from dagfuzz.reference.toy.processor import ToyProcessor
 from dagfuzz.reference.toy.registers import FLAGS, PORT
 
-
-class ProcessorState(Protocol):
-    """What an instruction can touch besides its operands."""
-
-    def read(self, register: str) -> int: ...
-    def load(self, address: int, size: int) -> int: ...
-    def store(self, address: int, size: int, value: int) -> None: ...
-    def intrinsic(self, name: str, arguments: list[int]) -> int: ...
-
-
 # From the values of an instruction's explicit operands to its result, which is not yet cut to size.
-Meaning = Callable[[ProcessorState, Sequence[int]], int]
+Meaning = Callable[[ToyProcessor, Sequence[int]], int]
 
 # The flags hold one bit for each condition.
 CARRY = isd.CONDITIONS.index("ult")
@@ -97,9 +87,10 @@ def _action(tree: Tree) -> Callable[..., int | None]:
         "bswap": lambda _, value: int.from_bytes(value.to_bytes(size, "little"), "big"),
         "adde": lambda cpu, left, right: left + right + holds(CARRY, cpu.read(FLAGS)),
         isd.COMPARE: lambda _, left, right: _compare(left, right, bits),
-        isd.SEND: lambda cpu, value: cpu.intrinsic("llvm.toy.send", [cpu.read(PORT), value]),
+        isd.SEND: lambda cpu, value: cpu.world.intrinsic("llvm.toy.send", [cpu.read(PORT), value]),
     }
-    return actions.get(tree.opcode, lambda cpu, _, *values: cpu.intrinsic(tree.opcode, [*values]))
+    name = tree.opcode  # any other node is an intrinsic, whose first operand is its id
+    return actions.get(name, lambda cpu, _, *values: cpu.world.intrinsic(name, [*values]))
 
 
 def _compare(left: int, right: int, bits: int) -> int:

@@ -67,7 +67,11 @@ def register_instruction(name: str, pattern: str, clobbers: Iterable[str] = ()) 
     _toy = ToyTarget((*_toy.instructions.values(), added))
 
 
-_ARITHMETIC = {op: isd.PURE[op] for op in isd.PURE if "::" not in op and op not in ("addc", "adde")}
+# The nodes that a new pattern may have below its root, and how many operands each takes.
+_OPERANDS = {
+    **dict.fromkeys((*isd.UNARY, "load"), 1),
+    **dict.fromkeys(("add", "and", "or", "xor", "mul", "sub", *isd.SHIFTS), 2),
+}
 
 
 def _check_pattern(root: Tree, text: str) -> None:
@@ -77,7 +81,7 @@ def _check_pattern(root: Tree, text: str) -> None:
     if sum(tree.opcode == "load" for tree in trees) > 1:
         raise DagfuzzError(f"an instruction reads memory at most once, and {text!r} does more")
     for tree in trees:
-        known = {**_ARITHMETIC, "load": 1} | ({"store": 2} if tree is root else {})
+        known = _OPERANDS | ({"store": 2} if tree is root else {})
         if tree.opcode not in known:
             raise unknown_name("opcode", tree.opcode, known)
         kinds = [child.kind if isinstance(child, Hole) else "" for child in tree.children]

@@ -7,8 +7,8 @@ from dagfuzz.errors import InputError
 from dagfuzz.model.program import Block, Op, Program, Value
 from dagfuzz.model.types import VOID
 from dagfuzz.reference.dag.opcodes import CONDITIONS
-from dagfuzz.reference.toy.layout import REGISTER_TYPES, SCALAR_SIZES
 from dagfuzz.reference.toy.profile import PROFILE
+from dagfuzz.reference.toy.registers import REGISTER_TYPES, SCALAR_SIZES
 
 _STORED = "i8|i16|i32|ptr"
 _HELD = f"i1|{_STORED}"
