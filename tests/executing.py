@@ -5,7 +5,7 @@ import pytest
 from dagfuzz.execution import has_extra
 from dagfuzz.execution.machines import machines
 from dagfuzz.formats.ir_reader import read_program
-from dagfuzz.semantics.interpreter import interpret
+from dagfuzz.semantics.interpreter import Interpreter
 from dagfuzz.semantics.scenario import Scenario
 
 needs_extra = pytest.mark.skipif(not has_extra(), reason="dagfuzz[execute] is not installed")
@@ -20,7 +20,7 @@ def function(body, parameters="ptr %p, ptr %q", result="void", before=""):
 def interpreted(ir, machine="x86_64", input_number=0):
     scenario = Scenario(read_program(ir), machines()[machine].platform)
     start = list(scenario.starts())[input_number]
-    return start.input, interpret(scenario, start)
+    return start.input, Interpreter(scenario, start).run()
 
 
 def result_of(type_, body, machine="x86_64"):

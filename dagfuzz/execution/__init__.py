@@ -1,8 +1,7 @@
-"""Runs compiled code, and says what it should have done.
+"""Runs compiled code on the inputs for which `semantics` says what it should do.
 
-`interpreter.py` states what a program means, in the surroundings that `scenario.py` makes up.
-`toy.py` runs the reference target's code there, and `executor.py` that of real targets. Only the
-latter needs the `execute` extra.
+`reference_runner.py` runs the reference target's code, and `executor.py` that of real targets.
+Only the latter needs the `execute` extra.
 """
 
 from importlib.util import find_spec

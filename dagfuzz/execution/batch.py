@@ -25,6 +25,7 @@ from dagfuzz.semantics.signatures import PassedType, Signature
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer
 
 _MOST_EVENTS = 20_000
+_linker = cache(Linker)  # each remembers what its machine's runtime lacks
 
 
 class Member(NamedTuple):
@@ -90,11 +91,6 @@ class Batch:
         finally:
             if not is_whole:
                 vars(self).pop("emulator", None)
-
-
-@cache
-def _linker(machine: Machine) -> Linker:
-    return Linker(machine)
 
 
 def _compile(compiler: Compiler, ir: str, settings: Settings, what: str) -> bytes:

@@ -23,21 +23,6 @@ _DATA = "dagfuzz.data"
 _END = "dagfuzz.end"
 _UNDEFINED = re.compile(r"undefined (?:\w+ )?symbol: (\S+)")
 
-# The image starts with the address of each symbol that is asked for, so nothing has to read ELF.
-_SCRIPT = """
-SECTIONS {{
-  .table {image:#x} : {{ {table} }}
-  .text : {{ *(.text .text.* .ltext .ltext.*) }}
-  .rodata : {{ *(.rodata .rodata.* .lrodata .lrodata.* .srodata .srodata.*) }}
-  .data : ALIGN({page}) {{ {data} = .; *(.data .data.* .ldata .ldata.* .sdata .sdata.* .got2) }}
-  .got : {{ _gp = . + 0x7ff0; *(.got .got.*) }}
-  .bss : {{ *(.bss .bss.* .lbss .lbss.* .sbss .sbss.* COMMON) }}
-  .missing : ALIGN({spacing}) {{ {end} = .; {missing} BYTE(0) }}
-  .shared {shared:#x} (NOLOAD) : {{ {variables} . += 1; }}
-  /DISCARD/ : {{ *(.eh_frame .gcc_except_table* .ARM.ex* .note* .MIPS.* .reginfo .pdr) }}
-}}
-"""
-
 
 class Linked(NamedTuple):
     data: bytes  # from IMAGE_ADDRESS on
@@ -71,7 +56,7 @@ class Linker:
                 path.write_bytes(code)
             while True:
                 runtime = [self._runtime(triple, objects[0])] if self._needs_runtime else []
-                (folder / "script").write_text(self._script(names, variables))
+                (folder / "script").write_text(_script(names, variables, self._missing))
                 options = ["--oformat=binary", "--gc-sections", "--error-limit=0", "--threads=1"]
                 paths: list[str | Path] = ["-T", "script", "-o", "image", *inputs, *runtime]
                 complaint = _zig("ld.lld", *options, "-e", wanted[0], *paths, folder=folder)
@@ -83,19 +68,6 @@ class Linker:
         addresses = dict(zip(names, struct.unpack_from(f"{order}{len(names)}I", data), strict=True))
         missing = {addresses[_END] + _SPACING * n: name for n, name in enumerate(self._missing)}
         return Linked(data, addresses[_DATA], addresses, missing)
-
-    def _script(self, names: Sequence[str], variables: Mapping[str, int]) -> str:
-        return _SCRIPT.format(
-            image=IMAGE_ADDRESS,
-            page=PAGE,
-            shared=SHARED_ADDRESS,
-            data=_DATA,
-            end=_END,
-            table=" ".join(f"LONG({name})" for name in names),
-            variables=" ".join(f"{name} = . + {at};" for name, at in variables.items()),
-            spacing=_SPACING,
-            missing=" ".join(f'"{name}" = .; . += {_SPACING};' for name in self._missing),
-        )
 
     def _learn(self, complaint: str) -> None:
         """Prepares another try, or gives up."""
@@ -110,6 +82,26 @@ class Linker:
     def _runtime(self, triple: str, example: bytes) -> Path:
         key = f"{triple} {_elf_flags(example):x}"
         return _built_runtime(*next(r[1:] for r in self._machine.runtime if re.search(r[0], key)))
+
+
+def _script(names: Sequence[str], variables: Mapping[str, int], missing: Sequence[str]) -> str:
+    """The image starts with the address of each of `names`, so nothing has to read ELF."""
+    table = " ".join(f"LONG({name})" for name in names)
+    placed = " ".join(f"{name} = . + {at};" for name, at in variables.items())
+    stubs = " ".join(f'"{name}" = .; . += {_SPACING};' for name in missing)
+    return f"""
+SECTIONS {{
+  .table {IMAGE_ADDRESS:#x} : {{ {table} }}
+  .text : {{ *(.text .text.* .ltext .ltext.*) }}
+  .rodata : {{ *(.rodata .rodata.* .lrodata .lrodata.* .srodata .srodata.*) }}
+  .data : ALIGN({PAGE}) {{ {_DATA} = .; *(.data .data.* .ldata .ldata.* .sdata .sdata.* .got2) }}
+  .got : {{ _gp = . + 0x7ff0; *(.got .got.*) }}
+  .bss : {{ *(.bss .bss.* .lbss .lbss.* .sbss .sbss.* COMMON) }}
+  .missing : ALIGN({_SPACING}) {{ {_END} = .; {stubs} BYTE(0) }}
+  .shared {SHARED_ADDRESS:#x} (NOLOAD) : {{ {placed} . += 1; }}
+  /DISCARD/ : {{ *(.eh_frame .gcc_except_table* .ARM.ex* .note* .MIPS.* .reginfo .pdr) }}
+}}
+"""
 
 
 def _elf_flags(code: bytes) -> int:

@@ -4,13 +4,14 @@ from functools import partial
 
 from dagfuzz.model.program import Op
 from dagfuzz.model.types import Type
-from dagfuzz.semantics.arithmetic import integer, lanewise
+from dagfuzz.semantics.arithmetic import lanewise
 from dagfuzz.semantics.effect_intrinsics import INTRINSICS, nothing, va_arg
 from dagfuzz.semantics.floats import Floats
+from dagfuzz.semantics.intrinsics import combined
 from dagfuzz.semantics.layout import address_of
 from dagfuzz.semantics.signatures import call_signature
 from dagfuzz.semantics.state import Meaning, RunState, Values, known
-from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined, ones, signed
+from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined, ones
 
 
 def meaning(op: Op) -> Meaning | None:
@@ -22,8 +23,7 @@ def meaning(op: Op) -> Meaning | None:
 
 
 def _load(state: RunState, op: Op, values: Values) -> Concrete:
-    type_ = op.type
-    return state.memory.load(type_, *state.address(op, values[0], type_, "load"))
+    return state.memory.load(op.type, *state.address(op, values[0], op.type, "load"))
 
 
 def _store(state: RunState, op: Op, values: Values) -> None:
@@ -32,25 +32,16 @@ def _store(state: RunState, op: Op, values: Values) -> None:
 
 
 def _updated(floats: Floats, name: str, type_: Type, old: int, new: int) -> int | None:
-    bits = type_.bits
     match name:
         case "nand":
-            return ~(old & new) & ones(bits)
-        case "min" | "max":
-            return (min if name == "min" else max)(old, new, key=lambda n: signed(n, bits))
-        case "umin" | "umax":
-            return (min if name == "umin" else max)(old, new)
+            return ~(old & new) & ones(type_.bits)
         case "uinc_wrap":
             return 0 if old >= new else old + 1
         case "udec_wrap":
             return new if old == 0 or old > new else old - 1
         case "usub_cond" | "usub_sat":
             return old - new if old >= new else old if name == "usub_cond" else 0
-        case "fadd" | "fsub":
-            return (floats.add if name == "fadd" else floats.subtract)(type_, old, new)
-        case "fmin" | "fmax" | "fminimum" | "fmaximum":
-            return floats.extreme(type_, old, new, "max" in name, name.endswith("imum"))
-    return integer(name, "", bits, old, new)
+    return combined(floats, name, type_, old, new)
 
 
 def _atomicrmw(state: RunState, op: Op, values: Values) -> Concrete:

@@ -22,18 +22,13 @@ _PURE = {opcode for opcode, traits in TRAITS.items() if traits.is_pure}
 _CONTROL = {o for o, t in TRAITS.items() if t.leads_block or (t.terminator and not t.is_call)}
 
 
-def interpret(scenario: Scenario, start: InitialState) -> Run:
-    """Raises Undefined for this input, or CannotRun for what is not modelled."""
-    return _Interpreter(scenario, start).run()
-
-
 def expectations(
     scenario: Scenario, starts: Iterable[InitialState], steps: int = STEPS
 ) -> list[tuple[InitialState, Run]]:
     """The inputs on which a program is defined, each with its run. There is at least one."""
     found, refusals = [], []
     for start in starts:
-        interpreter = _Interpreter(scenario, start)
+        interpreter = Interpreter(scenario, start)
         try:
             found.append((start, interpreter.run()))
         except Undefined as undefined:
@@ -51,7 +46,7 @@ def _meaning(op: Op) -> Meaning | None:
     return effects.meaning(op)
 
 
-class _Interpreter:
+class Interpreter:
     def __init__(self, scenario: Scenario, start: InitialState) -> None:
         self.scenario, self.platform = scenario, scenario.platform
         self.state = RunState(scenario, start)
@@ -60,6 +55,7 @@ class _Interpreter:
         self.values: dict[str, Concrete] = dict(zip(names, self.state.arguments, strict=False))
 
     def run(self) -> Run:
+        """Raises Undefined for this input, or CannotRun for what is not modelled."""
         blocks = {block.label: block for block in self.scenario.program.blocks}
         previous, block = "", self.scenario.program.blocks[0]
         while self.steps <= MAX_STEPS:

@@ -15,7 +15,10 @@ from dagfuzz.semantics.values import Concrete, filled, ones, signed
 
 _STRICT = "experimental.constrained."
 _REDUCE = "vector.reduce."
-_FLOAT_REDUCTIONS = {
+# The intrinsic behind each reduction or `atomicrmw` operation that has another name.
+_STEPS = {
+    "min": "smin",
+    "max": "smax",
     "fmin": "minnum",
     "fmax": "maxnum",
     "fminimum": "minimum",
@@ -80,6 +83,7 @@ _ON_FLOATS: dict[str, Callable[..., int | None]] = {
     "sqrt": Floats.square_root,
     "fma": Floats.fused,
     "fmuladd": Floats.maybe_fused,
+    "is.fpclass": Floats.is_in_classes,
     "minnum": partial(Floats.extreme, largest=False, orders_all=False),
     "maxnum": partial(Floats.extreme, largest=True, orders_all=False),
     "minimum": partial(Floats.extreme, largest=False, orders_all=True),
@@ -107,8 +111,8 @@ def pure_intrinsic(name: str) -> PureIntrinsic | None:
         return plain and partial(_strict, plain)
     if name.startswith(_REDUCE):
         step = name.removeprefix(_REDUCE)
-        step = _FLOAT_REDUCTIONS.get(step, step)
-        return partial(_reduction, step) if step in (*INTEGER, *_ON_INTEGERS, *_ON_FLOATS) else None
+        is_known = step in (*_STEPS, *INTEGER, *_ON_INTEGERS, *_ON_FLOATS)
+        return partial(_reduction, step) if is_known else None
     return _by_name(name)
 
 
@@ -118,21 +122,15 @@ def _by_name(name: str) -> PureIntrinsic | None:
         (_ON_FLOATS, _on_floats),
         (_TO_INTEGERS, _to_integer),
         (("fptosi.sat", "fptoui.sat"), _to_saturated),
-        (("is.fpclass",), _classify),
-        (APPROXIMATE, _approximate),
+        (APPROXIMATE, lambda name, platform, op, values: filled(op.type, None)),
     ):
         if name in names:
             return partial(intrinsic, name)
     return partial(_with_overflow, name[:4]) if name[4:] == ".with.overflow" else None
 
 
-def _types(op: Op) -> tuple[Type, Type]:
-    """That of the result, and that of a lane of the first argument."""
-    return op.type, op.operands[0].type.element
-
-
 def _on_integers(name: str, _: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    type_, lane = _types(op)
+    type_, lane = op.type, op.operands[0].type.element
 
     def compute(*lanes: int) -> int | None:
         result = _ON_INTEGERS[name](lane.bits, *lanes)
@@ -150,31 +148,28 @@ def _with_overflow(name: str, _: Platform, op: Op, values: Sequence[Concrete]) -
     )
 
 
+def combined(floats: Floats, name: str, type_: Type, a: int, b: int) -> int | None:
+    """One step of a reduction or of an `atomicrmw`, on two scalars."""
+    name = _STEPS.get(name, name)
+    if type_.is_float:
+        return _ON_FLOATS[name](floats, type_, a, b)
+    compute = INTEGER.get(name) or partial(_ON_INTEGERS[name], type_.bits)
+    return (compute(a, b) or 0) & ones(type_.bits)
+
+
 def _reduction(name: str, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
     """From left to right, after the starting value of a float sum or product."""
-    type_ = _types(op)[0]
-
-    def step(a: int, b: int) -> int | None:
-        if type_.is_float:
-            return _ON_FLOATS[name](platform.floats, type_, a, b)
-        compute = INTEGER.get(name) or partial(_ON_INTEGERS[name], type_.bits)
-        return (compute(a, b) or 0) & ones(type_.bits)
-
-    return reduce(lambda a, b: lanewise(step, type_, (a, b)), (*values[:-1], *values[-1]))
-
-
-def _classify(name: str, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    type_, lane = _types(op)
-    return lanewise(partial(platform.floats.is_in_classes, lane), type_, values)
+    step = partial(combined, platform.floats, name, op.type)
+    return reduce(lambda a, b: lanewise(step, op.type, (a, b)), (*values[:-1], *values[-1]))
 
 
 def _on_floats(name: str, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    type_, lane = _types(op)
-    return lanewise(partial(_ON_FLOATS[name], platform.floats, lane), type_, values)
+    compute = partial(_ON_FLOATS[name], platform.floats, op.operands[0].type.element)
+    return lanewise(compute, op.type, values)
 
 
 def _to_integer(name: str, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    type_, lane = _types(op)
+    type_, lane = op.type, op.operands[0].type.element
     # The library's `lround` and `lrint` go through a C `long`, whatever type is asked for.
     bits = type_.element.bits
     low, high = integer_range(min(bits, 64 if "ll" in name else platform.layout.pointer_bits), True)
@@ -189,7 +184,7 @@ def _to_integer(name: str, platform: Platform, op: Op, values: Sequence[Concrete
 
 
 def _to_saturated(name: str, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    type_, lane = _types(op)
+    type_, lane = op.type, op.operands[0].type.element
     low, high = integer_range(type_.element.bits, name == "fptosi.sat")
 
     def convert(a: int) -> int:
@@ -199,17 +194,13 @@ def _to_saturated(name: str, platform: Platform, op: Op, values: Sequence[Concre
     return lanewise(convert, type_, values)
 
 
-def _approximate(name: str, _: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    return filled(_types(op)[0], None)
-
-
 def _strict(
     plain: PureIntrinsic, platform: Platform, op: Op, values: Sequence[Concrete]
 ) -> Concrete:
     """The rounding mode is never changed, so a call that assumes another one has no meaning."""
     roundings = [each for each in values if isinstance(each, str) and each.startswith("round.")]
     if not set(roundings) <= set(_DEFAULT_ROUNDING):
-        return filled(_types(op)[0], None)
+        return filled(op.type, None)
     return plain(platform, op, [each for each in values if not isinstance(each, str)])
 
 

@@ -128,11 +128,8 @@ class Memory:
         bits, open_bits = layout.pack(type_, value)
         open_bits |= ones(8 * size) ^ ones(layout.bits(type_))
         masks = enumerate(open_bits.to_bytes(size, layout.byte_order) if open_bits else b"")
-        _put(
-            storage,
-            at,
-            Image(bits.to_bytes(size, layout.byte_order), {n: m for n, m in masks if m}),
-        )
+        data = bits.to_bytes(size, layout.byte_order)
+        _put(storage, at, Image(data, {n: mask for n, mask in masks if mask}))
         if open_bits:
             storage.cells[at] = type_, size, value
 

@@ -209,12 +209,6 @@ def _float(type_: Type, is_random: bool, dice: int, noise: int) -> int:
         fraction = noise & ones(format_.fraction_bits)
         return format_.join(is_negative, format_.bias + dice % 10 - 2, fraction)
     # Zero, a half, one, two and infinity.
-    exponents = (
-        0,
-        0,
-        format_.bias - 1,
-        format_.bias,
-        format_.bias + 1,
-        ones(format_.exponent_bits),
-    )
+    one = format_.bias
+    exponents = 0, 0, one - 1, one, one + 1, ones(format_.exponent_bits)
     return format_.join(is_negative, exponents[dice % 6], 0) if dice % 7 else NAN
