@@ -11,15 +11,10 @@ from dagfuzz.model.program import Module, Program
 from dagfuzz.reduce.program import ModuleReduction
 
 
-def reduce_ir(text: str, still_fails: Callable[[str], bool]) -> str:
-    """The smallest IR found that still fails. `still_fails` must say no to invalid IR."""
-    return print_module(start_reduction(text, still_fails).shrink())
-
-
 def start_reduction(text: str, still_fails: Callable[[str], bool]) -> ModuleReduction:
-    """It has tested nothing yet. Its first step is to try the function without its module."""
+    """It has tested nothing yet. `still_fails` must say no to invalid IR."""
     alone: list[Module] = []
-    with suppress(InputError):
+    with suppress(InputError):  # the first step is to try the function without its module
         alone.append((read_program(text),))
     module = ModuleReader(text).module()
     return ModuleReduction(module, lambda each: still_fails(print_module(each)), guesses=alone)

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from commands import dagfuzz_json
 from executing import function, interpreted, needs_extra, result_of
+from reducing import reduce_ir
 
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.model.trial import NAN
-from dagfuzz.reduce.ir import reduce_ir
 from dagfuzz.semantics.values import Undefined
 
 VERDICTS = Path(__file__).parents[1] / "data" / "verdicts"

@@ -3,8 +3,9 @@
 import llvmlite.binding as llvm
 import pytest
 from commands import EMPTY_FUNCTION, dagfuzz, dagfuzz_json
+from reducing import reduce_ir
 
-from dagfuzz.reduce.ir import count_operations, reduce_ir
+from dagfuzz.reduce.ir import count_operations
 from dagfuzz.reduce.llvm_reduce import find_llvm_reduce, run_llvm_reduce
 
 # In a front end's style: numbered values, attributes, metadata and more than one function.

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dagfuzz.model.program import Block, Op, Program, Value
 from dagfuzz.model.types import VOID
-from dagfuzz.reduce.passes.editing import Edits, predecessors, tidy
+from dagfuzz.reduce.passes.editing import Edits, predecessors, tidy, without
 
 
 def isolate_blocks(program: Program) -> Edits:
@@ -93,8 +93,7 @@ def _straightenings(program: Program, block: Block) -> Iterator[Program]:
 
 def _without_case(program: Program, block: Block, case: int) -> Iterator[Program]:
     last = block.ops[-1]
-    operands = last.operands[:case] + last.operands[case + 1 :]
-    labels = last.labels[:case] + last.labels[case + 1 :]
+    operands, labels = without(last.operands, [case]), without(last.labels, [case])
     yield _ending(program, block, last._replace(operands=operands, labels=labels))
 
 

@@ -5,27 +5,11 @@ from dataclasses import replace
 
 from dagfuzz.model.program import FAST_MATH, Global, Op, Program, Value
 from dagfuzz.model.types import I1, TOKEN
-from dagfuzz.reduce.passes.editing import (
-    Edits,
-    fresh_names,
-    tidy,
-    with_op,
-    with_operand,
-    zero,
-)
+from dagfuzz.reduce.passes.editing import Edits, fresh_names, tidy, with_op, with_operand, zero
 from dagfuzz.reduce.passes.operations import may_be_zero
 
-_FLAGS = FAST_MATH | {
-    "nuw",
-    "nsw",
-    "nusw",
-    "exact",
-    "disjoint",
-    "nneg",
-    "samesign",
-    "inbounds",
-    "weak",
-}
+_POISON_FLAGS = {"nuw", "nsw", "nusw", "exact", "disjoint", "nneg", "samesign", "inbounds"}
+_FLAGS = FAST_MATH | _POISON_FLAGS | {"weak"}
 # Their constants are masks, cases, sizes or places in an object.
 _FIXED_CONSTANTS = ("shufflevector", "switch", "alloca", "getelementptr", "landingpad")
 

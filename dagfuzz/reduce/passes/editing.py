@@ -1,12 +1,14 @@
 """Edits to a Program that leave its definitions, edges and declarations consistent."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
+from typing import Any, TypeVar
 
 from dagfuzz.model.program import NO_ATTRIBUTES, Block, Op, Parameter, Program, Value
 from dagfuzz.model.types import I1, Type
 
+T = TypeVar("T")
 # For each site that a pass could change, the alternatives to try there.
 Edits = Iterator[Iterator[Program]]
 
@@ -32,18 +34,21 @@ def with_op(program: Program, index: int, op: Op) -> Program:
     return program.map_ops(lambda old: op if next(position) == index else old)
 
 
+def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def without(items: Iterable[T], indices: Container[int]) -> tuple[T, ...]:
+    return tuple(item for index, item in enumerate(items) if index not in indices)
+
+
 def with_operand(op: Op, slot: int, value: Value) -> Op:
-    return op._replace(operands=(*op.operands[:slot], value, *op.operands[slot + 1 :]))
+    return op._replace(operands=replaced(op.operands, slot, value))
 
 
-def without_argument(op: Op, slot: int) -> Op:
-    assert op.call is not None
-    attributes, fixed = op.call.argument_attributes, op.call.fixed_arguments
-    call = op.call._replace(
-        argument_attributes=attributes[:slot] + attributes[slot + 1 :],
-        fixed_arguments=fixed - 1 if fixed is not None and slot < fixed else fixed,
-    )
-    return op._replace(operands=op.operands[:slot] + op.operands[slot + 1 :], call=call)
+def with_call(op: Op, **changes: Any) -> Op:
+    """Changes these fields of its Call, if it has one."""
+    return op._replace(call=op.call._replace(**changes)) if op.call else op
 
 
 def mirrors_parameters(op: Op) -> bool:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from dagfuzz.formats.ir_reader.module import reachable
 from dagfuzz.formats.ir_reader.tokens import references
 from dagfuzz.model.program import Entity, Module, Op, Program
+from dagfuzz.reduce.passes.editing import replaced, without
 from dagfuzz.reduce.reduction import Pass, all_then_runs
 
 ModuleEdits = Iterator[Iterator[Module]]
@@ -91,9 +92,8 @@ def _is_function(part: Program | Entity) -> bool:
 
 
 def _replacing(module: Module, index: int, programs: Iterator[Program]) -> Iterator[Module]:
-    return (swept((*module[:index], program, *module[index + 1 :])) for program in programs)
+    return (swept(replaced(module, index, program)) for program in programs)
 
 
 def _without(module: Module, indices: Collection[int]) -> Iterator[Module]:
-    doomed = set(indices)
-    yield swept(tuple(part for index, part in enumerate(module) if index not in doomed))
+    yield swept(without(module, set(indices)))

@@ -10,8 +10,10 @@ from dagfuzz.reduce.passes.editing import (
     Edits,
     fresh_names,
     has_constants,
+    replaced,
     tidy,
     used_values,
+    with_call,
     zero,
 )
 from dagfuzz.reduce.reduction import run_lengths, runs
@@ -113,16 +115,15 @@ def _returning(program: Program, number: int, end: int, value: Value) -> Iterato
         changed = replace(program, return_type=value.type, return_attributes=NO_ATTRIBUTES).map_ops(
             lambda op: op._replace(operands=(other,)) if op.opcode == "ret" else op
         )
-    blocks = list(changed.blocks)
-    label, ops = blocks[number]
-    blocks[number] = Block(label, (*ops[:end], Op("ret", operands=(value,))))
-    yield tidy(replace(changed, blocks=tuple(blocks)))
+    label, ops = changed.blocks[number]
+    ended = Block(label, (*ops[:end], Op("ret", operands=(value,))))
+    yield tidy(replace(changed, blocks=replaced(changed.blocks, number, ended)))
 
 
 def _voided(program: Program) -> Iterator[Program]:
     def void(op: Op) -> Op:
-        if op.call and op.is_musttail:
-            return op._replace(result=None, call=op.call._replace(result_attributes=NO_ATTRIBUTES))
+        if op.is_musttail:
+            return with_call(op._replace(result=None), result_attributes=NO_ATTRIBUTES)
         return op._replace(operands=()) if op.opcode == "ret" else op
 
     yield tidy(replace(program.map_ops(void), return_type=VOID, return_attributes=NO_ATTRIBUTES))

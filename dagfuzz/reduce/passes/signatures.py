@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from dagfuzz.model.program import (
     NO_ATTRIBUTES,
@@ -17,11 +19,13 @@ from dagfuzz.reduce.passes.editing import (
     Edits,
     fresh_names,
     mirrors_parameters,
+    replaced,
     tidy,
     used_values,
+    with_call,
     with_op,
     with_operand,
-    without_argument,
+    without,
     zero,
 )
 from dagfuzz.reduce.passes.operations import may_be_zero
@@ -32,7 +36,7 @@ def drop_arguments(program: Program) -> Edits:
     for index, op in enumerate(program.ops()):
         if op.calls_function and not mirrors_parameters(op):
             for run in all_then_runs(len(op.operands) - 1):
-                yield _without_arguments(program, index, op, run)
+                yield _dropping(program, index, op, run)
 
 
 def drop_unused_parameters(program: Program) -> Edits:
@@ -58,19 +62,10 @@ def simplify_calls(program: Program) -> Edits:
 
 
 def simplify_function(program: Program) -> Edits:
-    def plain_convention(op: Op) -> Op:
-        return (
-            op._replace(call=op.call._replace(convention="")) if op.is_musttail and op.call else op
-        )
+    def with_musttails(**changes: Any) -> Program:
+        return program.map_ops(lambda op: with_call(op, **changes) if op.is_musttail else op)
 
-    def not_variadic(op: Op) -> Op:
-        if op.call and op.is_musttail:
-            return op._replace(call=op.call._replace(fixed_arguments=None))
-        return op
-
-    def relaxed(op: Op) -> Op:
-        return op._replace(call=op.call._replace(attributes=())) if op.call else op
-
+    relaxed = partial(with_call, attributes=())
     if len(program.attributes) > 2 and "strictfp" not in program.attributes:
         yield _once(replace(program, attributes=()))
     yield _once(replace(program, linkage=()))
@@ -78,8 +73,8 @@ def simplify_function(program: Program) -> Edits:
         kept = tuple(other for other in program.attributes if other != attribute)
         edited = program.map_ops(relaxed) if attribute == "strictfp" else program
         yield _once(replace(edited, attributes=kept))
-    yield _once(replace(program.map_ops(plain_convention), convention=""))
-    yield _once(replace(program.map_ops(not_variadic), variadic=False))
+    yield _once(replace(with_musttails(convention=""), convention=""))
+    yield _once(replace(with_musttails(fixed_arguments=None), variadic=False))
     yield _once(replace(program, return_attributes=NO_ATTRIBUTES))
     for slot, parameter in enumerate(program.parameters):
         simpler = _simpler_attributes(parameter.attributes)
@@ -94,20 +89,25 @@ def _without_forwarding(op: Op) -> Op:
     return op._replace(operands=op.operands[-1:]) if mirrors_parameters(op) else op
 
 
-def _dropping(op: Op, slots: Sequence[int]) -> Op:
-    for slot in reversed(slots):
-        op = without_argument(op, slot)
-    return op
+def _without_arguments(op: Op, slots: Sequence[int]) -> Op:
+    assert op.call is not None
+    fixed = op.call.fixed_arguments
+    return with_call(
+        op._replace(operands=without(op.operands, slots)),
+        argument_attributes=without(op.call.argument_attributes, slots),
+        fixed_arguments=fixed and fixed - sum(slot < fixed for slot in slots),
+    )
 
 
-def _without_arguments(program: Program, index: int, op: Op, slots: range) -> Iterator[Program]:
-    yield tidy(with_op(program, index, _dropping(op, slots)))
+def _dropping(program: Program, index: int, op: Op, slots: range) -> Iterator[Program]:
+    yield tidy(with_op(program, index, _without_arguments(op, slots)))
 
 
 def _without_parameters(program: Program, slots: Sequence[int]) -> Iterator[Program]:
-    kept = tuple(each for slot, each in enumerate(program.parameters) if slot not in slots)
-    changed = program.map_ops(lambda op: _dropping(op, slots) if mirrors_parameters(op) else op)
-    yield tidy(replace(changed, parameters=kept))
+    less = program.map_ops(
+        lambda op: _without_arguments(op, slots) if mirrors_parameters(op) else op
+    )
+    yield tidy(replace(less, parameters=without(program.parameters, slots)))
 
 
 def _parameter_replacements(program: Program, slot: int) -> Iterator[Program]:
@@ -132,14 +132,14 @@ def _simpler_calls(program: Program, op: Op, used: set[Value]) -> Iterator[Op]:
         direct = Value(callee.type, next(fresh_names(program, "@callee")))
         yield with_operand(op, len(op.operands) - 1, direct)
     if op.result and op.result not in used:
-        yield op._replace(result=None, call=call._replace(result_attributes=NO_ATTRIBUTES))
-    yield op._replace(call=call._replace(bundles=()))
-    yield op._replace(call=call._replace(tail=""))
-    yield op._replace(call=call._replace(convention=""))
-    yield op._replace(call=call._replace(fixed_arguments=None))
-    yield op._replace(call=call._replace(result_attributes=NO_ATTRIBUTES))
+        yield with_call(op._replace(result=None), result_attributes=NO_ATTRIBUTES)
+    yield with_call(op, bundles=())
+    yield with_call(op, tail="")
+    yield with_call(op, convention="")
+    yield with_call(op, fixed_arguments=None)
+    yield with_call(op, result_attributes=NO_ATTRIBUTES)
     if "strictfp" not in program.attributes:
-        yield op._replace(call=call._replace(attributes=()))
+        yield with_call(op, attributes=())
     for slot, words in enumerate(call.argument_attributes):
         for simpler in _simpler_attributes(words):
             yield _with_argument_attributes(op, slot, simpler)
@@ -162,15 +162,14 @@ def _simpler_attributes(old: Attributes) -> Iterator[Attributes]:
 
 def _with_argument_attributes(op: Op, slot: int, words: Attributes) -> Op:
     assert op.call is not None
-    old = op.call.argument_attributes
-    changed = (*old[:slot], words, *old[slot + 1 :])
-    return op._replace(call=op.call._replace(argument_attributes=changed))
+    return with_call(op, argument_attributes=replaced(op.call.argument_attributes, slot, words))
 
 
 def _with_parameter_attributes(program: Program, slot: int, words: Attributes) -> Program:
     def mirror(op: Op) -> Op:
         return _with_argument_attributes(op, slot, words) if mirrors_parameters(op) else op
 
-    parameters = list(program.parameters)
-    parameters[slot] = Parameter(parameters[slot].value, words)
-    return tidy(replace(program.map_ops(mirror), parameters=tuple(parameters)))
+    parameters = replaced(
+        program.parameters, slot, Parameter(program.parameters[slot].value, words)
+    )
+    return tidy(replace(program.map_ops(mirror), parameters=parameters))
