@@ -43,13 +43,11 @@ def finish(b: Builder) -> Program:
         b.attributes["float"] = "strictfp"
     b.run()
     result = b.ending() if b.ending else _last_result(b)
+    b.store_unused()
     b.emit("ret", VOID, *([] if result.type == VOID else [result]))
     return b.program(result.type)
 
 
 def _last_result(b: Builder) -> Value:
-    returned = NOTHING
-    if b.unused and b.accepts(b.unused[-1].type, "return") and b.may_return():
-        returned = b.unused.pop()
-    b.store_unused()
-    return returned
+    can_return = b.unused and b.accepts(b.unused[-1].type, "return") and b.may_return()
+    return b.unused.pop() if can_return else NOTHING

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from dagfuzz.model.profile import Profile
 from dagfuzz.model.program import Value
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 TypeFilter = Callable[[Type], bool]
 Build = Callable[["Builder", Type], Value | None]
-T = TypeVar("T")
 
 
 class Construct(NamedTuple):

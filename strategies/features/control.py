@@ -92,10 +92,8 @@ def switch(b: Builder, type_: Type) -> Value:
         for index in range(count)
     ]
     cases = list(dict.fromkeys(number(type_, each) for each in numbers))
-    labels, join = (
-        [b.new_label() for _ in range(min(2 + b.roll() % 4, len(cases) + 1))],
-        b.new_label(),
-    )
+    labels = [b.new_label() for _ in range(min(2 + b.roll() % 4, len(cases) + 1))]
+    join = b.new_label()
     targets = [labels[1 + index % (len(labels) - 1)] for index in range(len(cases))]
     b.emit("switch", VOID, b.variable(type_), *cases, labels=(labels[0], *targets))
     merged = b.type_for("if")

@@ -1,6 +1,5 @@
 """Inline asm. The text is empty, since it is the constraints that selection has to honour."""
 
-from dagfuzz.model.profile import Profile
 from dagfuzz.model.program import NO_ATTRIBUTES, Attributes, Call, Value, attributes, inline_asm
 from dagfuzz.model.types import I8, PTR, VOID, Type, structure
 from dagfuzz.strategies.builder import Builder
@@ -30,6 +29,8 @@ class _Statement:
 
     def add_registers(self) -> None:
         b = self.b
+        if not b.profile.constraints:
+            return
         for _ in range(b.pick((1, 0, 1, 2))):
             if chosen := self.register():
                 code, type_ = chosen
@@ -62,15 +63,14 @@ class _Statement:
         return b.emit("callbr" if labels else "call", result, *operands, call=call, labels=labels)
 
     def finish(self) -> None:
-        result = self.emit()
-        if result.type.is_aggregate:
-            unpack(self.b, result)
-        else:
-            self.b.keep(result)
+        _offer(self.b, self.emit())
 
 
-def _has_registers(profile: Profile) -> bool:
-    return bool(profile.constraints)
+def _offer(b: Builder, result: Value) -> None:
+    if result.type.is_aggregate:
+        unpack(b, result)
+    else:
+        b.keep(result)
 
 
 @construct("asm-barrier", "inline-asm")
@@ -78,7 +78,7 @@ def barrier(b: Builder, _: Type) -> None:
     _Statement(b).finish()
 
 
-@construct("asm-register", "inline-asm", weight=3, defined=False, needs=_has_registers)
+@construct("asm-register", "inline-asm", weight=3, defined=False, needs=lambda p: p.constraints)
 def registers(b: Builder, _: Type) -> None:
     statement = _Statement(b)
     statement.add_registers()
@@ -99,8 +99,7 @@ def memory(b: Builder, _: Type) -> None:
         statement.arguments.append(cell)
     if not statement.outputs or b.one_in(2):
         statement.add_input("*m", *cell)
-    if b.profile.constraints:
-        statement.add_registers()
+    statement.add_registers()
     statement.finish()
 
 
@@ -110,12 +109,11 @@ def flags(b: Builder, _: Type) -> None:
     for _index in range(b.pick((1, 1, 2))):
         statement.outputs.append(f"={b.pick(b.profile.flag_outputs)}")
         statement.results.append(b.c_int)
-    if b.profile.constraints:
-        statement.add_registers()
+    statement.add_registers()
     statement.finish()
 
 
-@construct("asm-goto", "inline-asm", defined=False, needs=_has_registers)
+@construct("asm-goto", "inline-asm", defined=False, needs=lambda p: p.constraints)
 def goto(b: Builder, _: Type) -> None:
     statement = _Statement(b)
     statement.add_registers()
@@ -124,10 +122,7 @@ def goto(b: Builder, _: Type) -> None:
     for label, steps in ((fell, 0), (taken, 1)):
         b.start(label)
         with b.scope():
-            if result.type.is_aggregate:
-                unpack(b, result)
-            else:
-                b.keep(result)
+            _offer(b, result)
             b.run(steps)
         b.jump(join)
     b.start(join)

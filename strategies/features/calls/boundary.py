@@ -37,22 +37,12 @@ def returned(b: Builder, type_: Type) -> None:
         b.return_attributes = extension(b, type_)
         return b.value(type_)
 
-    b.end_with(lambda: _after_the_rest(b, value()) if b.may_return() else _after_the_rest(b))
+    b.end_with(lambda: value() if b.may_return() else NOTHING)
 
 
 @construct("aggregate-return", "aggregate", anything)
 def aggregate_return(b: Builder, type_: Type) -> None:
-    def ending() -> Value:
-        if not b.may_return():
-            return _after_the_rest(b)
-        return _after_the_rest(b, aggregate_value(b, aggregate_type(b, type_)))
-
-    b.end_with(ending)
-
-
-def _after_the_rest(b: Builder, result: Value = NOTHING) -> Value:
-    b.store_unused()
-    return result
+    b.end_with(lambda: aggregate_value(b, aggregate_type(b, type_)) if b.may_return() else NOTHING)
 
 
 @construct("aggregate-parameter", "aggregate", anything)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dagfuzz.model.profile import Immediate
 from dagfuzz.model.program import Attributes, Call, Value
-from dagfuzz.model.types import PTR, Type, mangled, pointer
+from dagfuzz.model.types import PTR, VOID, Type, mangled, pointer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number
 from dagfuzz.strategies.construct import construct
@@ -18,9 +18,10 @@ def intrinsic(
     overloads: Sequence[Type] = (),
     modifier: str = "",
     attributes: tuple[Attributes, ...] = (),
+    fixed: int | None = None,
 ) -> Value:
     symbol = ".".join([f"@llvm.{name}", *map(mangled, overloads)])
-    call = Call(attributes, attributes=b.theme.call_attributes)
+    call = Call(attributes, fixed_arguments=fixed, attributes=b.theme.call_attributes)
     callee = Value(pointer(b.profile.code_space), symbol)
     return b.emit("call", result, *arguments, callee, call=call, modifier=modifier)
 
@@ -55,3 +56,15 @@ def _argument(b: Builder, argument: Type | Immediate) -> Value:
         inside = low + (b.roll() << 8 | b.roll()) % (high - low + 1)
         return number(type_, b.pick((low, high, inside, inside)))
     return b.address() if argument == PTR else b.value(argument)
+
+
+def trap_if(b: Builder, condition: Value, steps: int = 0) -> None:
+    """Branches to a block that runs the next few steps and then traps."""
+    failed, passed = b.new_label(), b.new_label()
+    b.emit("br", VOID, condition, labels=(failed, passed))
+    b.start(failed)
+    with b.scope():
+        b.run(steps)
+    intrinsic(b, "trap", VOID)
+    b.emit("unreachable", VOID)
+    b.start(passed)

@@ -1,13 +1,13 @@
 """Intrinsics that speak to a run-time system or to the machine, most of them on the chain."""
 
-from dagfuzz.model.program import NO_ATTRIBUTES, Call, Value, attributes
+from dagfuzz.model.program import NO_ATTRIBUTES, Value, attributes
 from dagfuzz.model.types import I8, I32, I64, PTR, TOKEN, VOID, Type, array, mangled, pointer
 from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number, zero
 from dagfuzz.strategies.construct import anything, construct, constructs
 from dagfuzz.strategies.features.calls.call_site import flat_code
-from dagfuzz.strategies.features.calls.intrinsic import intrinsic
+from dagfuzz.strategies.features.calls.intrinsic import intrinsic, trap_if
 
 
 def recordable(type_: Type) -> bool:
@@ -19,34 +19,18 @@ def _values(b: Builder, type_: Type, most: int) -> list[Value]:
     return [b.value(b.type_for() if index else type_) for index in range(b.roll() % (most + 1))]
 
 
-def _variadic(
-    b: Builder,
-    name: str,
-    result: Type,
-    fixed: list[Value],
-    rest: list[Value],
-    callee_type: str = "",
-) -> Value:
-    words = [NO_ATTRIBUTES] * (len(fixed) + len(rest))
-    if callee_type:
-        words[2] = attributes(f"elementtype({callee_type})")
-    call = Call(tuple(words), fixed_arguments=len(fixed), attributes=b.theme.call_attributes)
-    return b.emit(
-        "call", result, *fixed, *rest, Value(PTR, f"@llvm.experimental.{name}"), call=call
-    )
-
-
 @construct("stackmap", "stack-map", recordable, defined=False, needs=flat_code)
 def stack_map(b: Builder, type_: Type) -> None:
     fixed = [number(I64, b.roll()), number(I32, b.pick((0, 16)))]
-    _variadic(b, "stackmap", VOID, fixed, _values(b, type_, 5))
+    intrinsic(b, "experimental.stackmap", VOID, *fixed, *_values(b, type_, 5), fixed=len(fixed))
 
 
 @construct("patchpoint", "stack-map", recordable, defined=False, needs=flat_code)
 def patch_point(b: Builder, type_: Type) -> Value:
     passed, result = _values(b, type_, 9), b.pick((VOID, I64))
     fixed = [number(I64, b.roll()), number(I32, 64), zero(PTR), number(I32, len(passed))]
-    return _variadic(b, f"patchpoint.{result}", result, fixed, passed + _values(b, type_, 3))
+    arguments = *fixed, *passed, *_values(b, type_, 3)
+    return intrinsic(b, f"experimental.patchpoint.{result}", result, *arguments, fixed=len(fixed))
 
 
 @construct("statepoint", "stack-map", recordable, defined=False, needs=flat_code)
@@ -56,8 +40,11 @@ def state_point(b: Builder, type_: Type) -> Value | None:
     signature = f"{result} ({', '.join(value.type for value in passed)})"
     callee = Value(PTR, b.function_symbol(signature))
     fixed = [number(I64, 0), number(I32, 0), callee, number(I32, len(passed)), number(I32, 0)]
-    rest = [*passed, number(I32, 0), number(I32, 0)]
-    token = _variadic(b, "gc.statepoint.p0", TOKEN, fixed, rest, signature)
+    arguments = *fixed, *passed, number(I32, 0), number(I32, 0)
+    typed = attributes(f"elementtype({signature})")
+    words = tuple(typed if each is callee else NO_ATTRIBUTES for each in arguments)
+    name = "experimental.gc.statepoint.p0"
+    token = intrinsic(b, name, TOKEN, *arguments, attributes=words, fixed=len(fixed))
     if result == VOID:
         return None
     return intrinsic(b, f"experimental.gc.result.{mangled(result)}", result, token)
@@ -89,14 +76,7 @@ def debug_trap(b: Builder, _: Type) -> None:
 
 @construct("trap", "system", defined=False)
 def trap(b: Builder, _: Type) -> None:
-    failed, passed = b.new_label(), b.new_label()
-    b.emit("br", VOID, b.condition(), labels=(failed, passed))
-    b.start(failed)
-    with b.scope():
-        b.run(b.roll() % 2)
-    intrinsic(b, "trap", VOID)
-    b.emit("unreachable", VOID)
-    b.start(passed)
+    trap_if(b, b.condition(), b.roll() % 2)
 
 
 @construct("lifetime", "system", anything, defined=False)

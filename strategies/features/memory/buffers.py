@@ -92,17 +92,22 @@ def loaded_address(b: Builder, type_: Type) -> Value | None:
     return visit(b, Buffer(b.load(PTR), align=16), type_)
 
 
+def _spill(b: Builder, buffer: Buffer, type_: Type, most_steps: int) -> Value:
+    """Stores a value in new memory, and loads it again a few steps later."""
+    address, access = b.cell(type_, buffer)
+    b.emit("store", VOID, b.value(type_), address, access=access)
+    if not b.defined:  # the rest of it holds nothing yet
+        b.keep_buffer(buffer)
+    b.run(b.roll() % (most_steps + 1))
+    return b.emit("load", type_, address, access=access)
+
+
 @construct("alloca", "stack", anything)
 def stack_variable(b: Builder, type_: Type) -> Value:
     align = b.pick((16, 16, 4, 8, 1, 64))
     size = b.theme.offset + 4 * max(b.repertoire.size_of(type_), 16)
     buffer = Buffer(b.stack_slot(array(size, I8), align), size, align)
-    address, access = b.cell(type_, buffer)
-    b.emit("store", VOID, b.value(type_), address, access=access)
-    if not b.defined:  # the rest of it holds nothing yet
-        b.keep_buffer(buffer)
-    b.run(b.roll() % 3)
-    return b.emit("load", type_, address, access=access)
+    return _spill(b, buffer, type_, most_steps=2)
 
 
 @construct("dynamic-alloca", "dynamic-stack", anything)
@@ -113,13 +118,7 @@ def dynamic_alloca(b: Builder, type_: Type) -> Value:
     count = b.emit("add", b.word, small_index(b, 64), number(b.word, 32))
     with b.scope():
         memory = b.emit("alloca", stack, count, access=Access(align=align), element=array(8, I8))
-        buffer = Buffer(memory, 256, align)
-        address, access = b.cell(type_, buffer)
-        b.emit("store", VOID, b.value(type_), address, access=access)
-        if not b.defined:
-            b.keep_buffer(buffer)
-        b.run(b.roll() % 4)
-        result = b.emit("load", type_, address, access=access)
+        result = _spill(b, Buffer(memory, 256, align), type_, most_steps=3)
     if saved:
         intrinsic(b, "stackrestore", VOID, saved, overloads=[stack])
     return result

@@ -1,11 +1,11 @@
 """Integer intrinsics: bit counts, funnel shifts, min and max, saturation and overflow."""
 
 from dagfuzz.model.program import Value
-from dagfuzz.model.types import I1, I32, VOID, Type, shaped_like, structure
+from dagfuzz.model.types import I1, I32, Type, shaped_like, structure
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number
 from dagfuzz.strategies.construct import construct, constructs, numbers, scalar_numbers
-from dagfuzz.strategies.features.calls.intrinsic import intrinsic, unpack
+from dagfuzz.strategies.features.calls.intrinsic import intrinsic, trap_if, unpack
 from dagfuzz.strategies.features.values.arithmetic import shift_amount
 
 
@@ -93,10 +93,5 @@ def carry_chain(b: Builder, type_: Type) -> Value:
 def trap_on_overflow(b: Builder, type_: Type) -> Value:
     operation = b.pick(("sadd", "uadd", "ssub", "usub"))
     result, overflowed = _parts(b, checked(b, operation, b.variable(type_), b.value(type_)))
-    failed, passed = b.new_label(), b.new_label()
-    b.emit("br", VOID, overflowed, labels=(failed, passed))
-    b.start(failed)
-    intrinsic(b, "trap", VOID)
-    b.emit("unreachable", VOID)
-    b.start(passed)
+    trap_if(b, overflowed)
     return result
