@@ -20,7 +20,6 @@ from dagfuzz.strategies import (
     Recipe,
     build_program,
     grow_program,
-    mutate,
     random_recipe,
     random_settings,
     recipe_buffer,
@@ -55,14 +54,6 @@ class Generator(ABC):
     def simpler_settings(self) -> Iterator[Mapping[str, Any]]:
         """Changes to try, each on its own, towards the settings that a reader expects."""
 
-    def draw(
-        self, rng: random.Random, settings: AnySettings, weights: Mapping[str, float]
-    ) -> Recipe:
-        return random_recipe(rng, self.profile(settings), weights)
-
-    def mutate(self, rng: random.Random, recipe: Recipe, settings: AnySettings) -> Recipe:
-        return mutate(rng, recipe, self.profile(settings))
-
     def build(self, recipe: Recipe, settings: AnySettings) -> Program | Dag:
         return build_program(recipe, self.profile(settings))
 
@@ -75,7 +66,8 @@ class Generator(ABC):
     def sample(self, rng: random.Random) -> str:
         """One program as a file that stands on its own."""
         settings = self.draw_settings(rng)
-        ir = print_program(build_program(self.draw(rng, settings, {}), self.profile(settings)))
+        profile = self.profile(settings)
+        ir = print_program(build_program(random_recipe(rng, profile), profile))
         run_line = print_run_line(settings)
         return f'{run_line}\n\ntarget triple = "{settings.target}"\n\n{ir}' if run_line else ir
 

@@ -7,20 +7,13 @@ from typing import NamedTuple
 from dagfuzz.campaign.coverage import coverage, is_opcode
 from dagfuzz.campaign.generators import Generator
 from dagfuzz.campaign.plan import Plan
-from dagfuzz.campaign.steering import (
-    MOST_WEIGHT,
-    Avoidance,
-    Costs,
-    Payoffs,
-    Trait,
-    traits,
-)
+from dagfuzz.campaign.steering import MOST_WEIGHT, Avoidance, Costs, Payoffs, Trait, traits
 from dagfuzz.checking.checker import Outcome
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import AnySettings
 from dagfuzz.store.state import POOL_SIZE, Seed
-from dagfuzz.strategies import Recipe
+from dagfuzz.strategies import Recipe, mutate, random_recipe
 
 MUTATION_SHARE = 0.4  # while mutants pay as well as new programs do
 RIVAL_SETTINGS = 2
@@ -89,11 +82,12 @@ class TargetSearch:
     def _next_input(
         self, rng: random.Random, settings: AnySettings, weights: dict[str, float], mutating: bool
     ) -> tuple[Recipe, Program | Dag]:
+        profile = self.generator.profile(settings)
         for _ in range(DRAWS_TO_REACH_SIZE):
             if mutating:
-                recipe = self.generator.mutate(rng, self._parent(rng).recipe, settings)
+                recipe = mutate(rng, self._parent(rng).recipe, profile)
             else:
-                recipe = self.generator.draw(rng, settings, weights)
+                recipe = random_recipe(rng, profile, weights)
             if not self._size:
                 return recipe, self.generator.build(recipe, settings)
             recipe, subject = self.generator.grow(rng, recipe, settings, self._size)

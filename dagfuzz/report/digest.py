@@ -110,14 +110,7 @@ def read_digest(root: Path, trusted: Collection[str] = ()) -> Digest:
     corpus = Corpus(root, trusted)
     summary = SearchState(root).last_campaign()
     found = set(summary.signatures if summary else ())
-    items = [
-        Item(
-            entry,
-            stated_finding(entry),
-            entry.case.signature in found,
-        )
-        for entry in corpus.entries
-    ]
+    items = [Item(e, stated_finding(e), e.case.signature in found) for e in corpus.entries]
     return Digest(_joined(items), summary, corpus.damaged)
 
 

@@ -59,11 +59,10 @@ class CheckProgress(_Display):
             row = Table.grid(padding=(0, 1))
             row.add_row(ProgressBar(total if total > 1 else None, done, BAR_WIDTH), Text(line))
             self._live.update(row, refresh=True)
+            self._due = time.monotonic() + LIVE_SECONDS
         else:
             self._console.print(line)
-        self._due = time.monotonic() + (
-            LIVE_SECONDS if self._console.is_terminal else PLAIN_SECONDS
-        )
+            self._due = time.monotonic() + PLAIN_SECONDS
 
 
 class ProgressDisplay(_Display):

@@ -5,6 +5,7 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.report.escaping import visible_line
 from dagfuzz.report.html.picture import draw_html
+from dagfuzz.report.picture.dag_panel import WHOLE_DAG_NODES
 from dagfuzz.report.picture.dot import draw_dot
 from dagfuzz.report.picture.panels import panels_of
 from dagfuzz.report.picture.svg import draw_svg
@@ -19,10 +20,7 @@ def draw(trace: Trace, violation: Violation | None, format: str) -> str:
     """The violation, before and after; or with none, the largest block's first and last DAG."""
     if format not in FORMATS:
         raise unknown_name("picture format", format, FORMATS)
-    if format == "dot":
-        panels = panels_of(trace, violation, GRAPHVIZ_NODES)
-    else:
-        panels = panels_of(trace, violation)
+    panels = panels_of(trace, violation, GRAPHVIZ_NODES if format == "dot" else WHOLE_DAG_NODES)
     if not panels:
         raise DagfuzzError(
             "there is no DAG, schedule or machine code to draw; an llc with assertions prints "

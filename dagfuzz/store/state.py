@@ -6,6 +6,7 @@ Both live in `.state/`, which version control ignores. Losing them costs only a 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,10 +39,8 @@ class SearchState:
         """A line that no longer makes sense is passed over."""
         seeds = []
         for line in _lines(self._seeds_path(target)):
-            try:
+            with suppress(*_DAMAGE):
                 seeds.append(_read_seed(line))
-            except _DAMAGE:
-                continue
         return seeds
 
     def save(
@@ -53,8 +52,7 @@ class SearchState:
                 path = self._seeds_path(target)
                 lines = dict.fromkeys([*_lines(path), *map(_print_seed, kept)])
                 _write_lines(path, list(lines)[-POOL_SIZE:])
-            record = self._root / "runs" / f"{shard[0]}-of-{shard[1]}.json"
-            write_atomically(record, _print_summary(summary))
+            self._write_record(f"{shard[0]}-of-{shard[1]}", summary)
 
     def merge(self, other: "SearchState") -> None:
         """The order of merging does not matter, and a second merge changes nothing."""
@@ -69,8 +67,7 @@ class SearchState:
             mine = dict(self._records())
             for name, summary in other._records():
                 if name not in mine or summary.ended > mine[name].ended:
-                    record = self._root / "runs" / f"{name}.json"
-                    write_atomically(record, _print_summary(summary))
+                    self._write_record(name, summary)
 
     def last_campaign(self) -> Summary | None:
         """The latest record, joined with those of the other shards of its matrix."""
@@ -84,16 +81,16 @@ class SearchState:
         name = re.sub(r"[^\w-]", "_", target)
         return self._root / "programs" / f"{name}.jsonl"
 
+    def _write_record(self, name: str, summary: Summary) -> None:
+        record = msgspec.json.encode(summary, enc_hook=dict).decode()
+        _write_lines(self._root / "runs" / f"{name}.json", [record])
+
     def _records(self) -> Iterator[tuple[str, Summary]]:
+        decoder = msgspec.json.Decoder(Summary, dec_hook=_counter)
         for path in sorted(self._root.glob("runs/*.json")):
-            try:
-                if _RECORD_NAME.fullmatch(path.stem):
-                    yield (
-                        path.stem,
-                        msgspec.json.decode(path.read_bytes(), type=Summary, dec_hook=_counter),
-                    )
-            except _DAMAGE:
-                continue
+            if _RECORD_NAME.fullmatch(path.stem):
+                with suppress(*_DAMAGE):
+                    yield path.stem, decoder.decode(path.read_bytes())
 
 
 def _lines(path: Path) -> list[str]:
@@ -122,10 +119,6 @@ def _read_seed(line: str) -> Seed:
     data = msgspec.json.decode(line, type=_SeedLine)
     recipe = Recipe(data.features, bytes.fromhex(data.theme), tuple(map(bytes.fromhex, data.steps)))
     return Seed(recipe, read_run_line(data.run or "") or ReferenceSettings())
-
-
-def _print_summary(summary: Summary) -> str:
-    return msgspec.json.encode(summary, enc_hook=dict).decode() + "\n"
 
 
 def _counter(_: type, counts: object) -> Counter[str]:

@@ -1,6 +1,7 @@
 """Picks the stages that tell a violation's story: the last good one, then the first bad one."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from dagfuzz.formats.dag.node import read_node
 from dagfuzz.model.dag import Dag
@@ -21,17 +22,11 @@ def panels_of(
     block = block_of(trace, violation)
     if violation is None:
         return _overview(trace, block, limit)
-    after = _panel(trace, block, violation.stage, violation.nodes, violation.excerpt, limit)
+    panel_at = partial(_panel, trace, block, limit)
+    after = panel_at(violation.stage, violation.nodes, violation.excerpt)
     if after is None:
         return _overview(trace, block, limit)[-1:]
-    before = _panel(
-        trace,
-        block,
-        violation.earlier_stage,
-        violation.earlier_nodes,
-        violation.earlier_excerpt,
-        limit,
-    )
+    before = panel_at(violation.earlier_stage, violation.earlier_nodes, violation.earlier_excerpt)
     if before is None:
         return [after]
     mark_lost_order(before, after)
@@ -57,17 +52,17 @@ def _overview(trace: Trace, block: BlockTrace, limit: int) -> list[Panel]:
     if dags := [dag for dag in block.dags if dag.nodes]:
         ends = dict.fromkeys([dags[0], dags[-1]])
         return [dag_panel(dag, block.name, trace.target, limit=limit) for dag in ends]
-    rest = (_panel(trace, block, stage, (), (), limit) for stage in (SCHEDULE, MACHINE_CODE))
+    rest = (_panel(trace, block, limit, stage, (), ()) for stage in (SCHEDULE, MACHINE_CODE))
     return [panel for panel in rest if panel]
 
 
 def _panel(
     trace: Trace,
     block: BlockTrace,
+    limit: int,
     stage: str,
     marked: Sequence[str],
     excerpt: Sequence[str],
-    limit: int,
 ) -> Panel | None:
     if stage == MACHINE_CODE:
         machine = trace.machine
