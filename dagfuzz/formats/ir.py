@@ -24,6 +24,13 @@ def print_module(parts: Sequence[Program | Entity]) -> str:
     return "\n".join(texts).removesuffix("\n") + "\n"
 
 
+def print_op(op: Op) -> str:
+    """One operation as it would read in a function, after the line of its address if it has one."""
+    printer = Printer()
+    printer.op(op)
+    return "\n".join(line.strip() for line in printer.lines)
+
+
 def _words(*words: str) -> str:
     return " ".join(filter(None, words))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from dagfuzz.formats.ir import Printer, print_program
+from dagfuzz.formats.ir import print_op, print_program
 from dagfuzz.model.program import (
     Access,
     Block,
@@ -52,9 +52,7 @@ X, P, RESULT = Value(I32, "%x"), Value(PTR, "%p"), Value(I32, "%r")
     ],
 )
 def test_an_operation_reads_as_llvm_spells_it(op, text):
-    printer = Printer()
-    printer.op(op)
-    assert "\n".join(line.strip() for line in printer.lines) == text
+    assert print_op(op) == text
 
 
 def test_a_module_declares_just_what_it_uses():
