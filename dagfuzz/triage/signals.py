@@ -1,7 +1,7 @@
 """Compiles again a function that killed the compiler without a word, to narrow down why.
 
-Three experiments, none of which needs assertions: leave out each kind of operation, print the code
-after each pass, and change the scheduler. They cost a dozen compiles, once for each finding.
+No experiment needs assertions: leave out each kind of operation, try a plain call, print the code
+after each pass, and change the scheduler. They cost about a dozen compiles, once for each finding.
 """
 
 import re
@@ -12,7 +12,7 @@ from dataclasses import replace
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.case import print_subject
-from dagfuzz.formats.diagnostics.parts import running_pass
+from dagfuzz.formats.diagnostics.parts import running_pass, stack_frames
 from dagfuzz.formats.ir import print_op, print_program
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.formats.machine import FUNCTION_HEADER
@@ -30,6 +30,7 @@ from dagfuzz.reduce.removal import without_operations
 MAX_KINDS = 10  # of operation that are left out in turn
 MAX_SHOWN = 3  # operations, nodes or instructions; more than that narrow nothing down
 
+_PLAIN_CALL = "declare void @g()\ndefine void @f() {\n  call void @g()\n  ret void\n}\n"
 _BANNER = re.compile(r"^# \*\*\* IR Dump After (?!Verify)(.*?)(?: \([\w-]+\))? \*\*\*", re.M)
 
 
@@ -64,9 +65,17 @@ class _Experimenter:
         )
         if self._trace.machine:
             return self._after_selection(shown, passing)
-        if step_of(self._death) or "Selection" not in running_pass(self._death.text):
+        if "Selection" not in running_pass(self._death.text):
             return shown
-        return self._with_other_scheduler(shown)
+        if not shown.needs_call and self._any_call_dies():
+            shown = replace(shown, needs_call=True, any_call_dies=True)
+        return shown if step_of(self._death) else self._with_other_scheduler(shown)
+
+    def _any_call_dies(self) -> bool:
+        """Many operations become a libcall, and then it may be the call that is at fault."""
+        said = self._compiled(_PLAIN_CALL).diagnostics
+        frames = [stack_frames(each.text) for each in said if each.kind == "signal"]
+        return frames[:1] == [stack_frames(self._death.text)]
 
     def _needed_operations(self) -> Iterator[tuple[Op, Trace]]:
         """The first of each kind without which the function compiles, and that compile."""

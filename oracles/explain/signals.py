@@ -48,7 +48,8 @@ class Experiments:
     """What compiling the same function in other ways showed."""
 
     operations: tuple[str, ...] = ()  # the IR without which it does not die
-    needs_call: bool = False  # one of them calls a function
+    needs_call: bool = False  # one of them is a call, or seems to become one
+    any_call_dies: bool = False  # a function with one plain call has the same backtrace
     nodes: tuple[Node, ...] = ()  # of the last DAG, that the compiles without them lack
     instructions: tuple[MachineInstruction, ...] = ()  # the same, of the last machine code
     last_pass: str = ""  # the last machine pass that finished
@@ -78,6 +79,7 @@ def advise_on_signal(death: Diagnostic, trace: Trace, shown: Experiments | None 
         f"It died while {step.value}" if step else "",
         shown.last_pass and f'The last pass to finish was "{shown.last_pass}"',
         needed and f"It does not die without {each}{needed}",
+        "A plain call dies in the same place" * shown.any_call_dies,
         advice.facts,
     )
     return advice._replace(facts=facts, more="" if advice.fix else advice.more or _ASSERTIONS)

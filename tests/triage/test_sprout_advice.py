@@ -1,6 +1,7 @@
 """Sprout's mistakes get the right advice, on a release build and with DAGs."""
 
 import pytest
+from commands import dagfuzz
 
 from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.declarations import Declarations
@@ -49,8 +50,8 @@ MISTAKES = {
 }
 
 
-def findings(sprout, mistake, dags=False, declarations=None):
-    ir = MISTAKES[mistake][0]
+def findings(sprout, mistake, dags=False, declarations=None, ir=None):
+    ir = ir or MISTAKES[mistake][0]
     with Checker(str(sprout.llc(mistake, dags)), declarations=declarations) as checker:
         outcome = checker.run(ir, Settings(sprout.triple, whole_pipeline=True))
         located = with_signal_located(ir, outcome, checker)
@@ -72,6 +73,28 @@ def test_a_signal_in_selection_is_narrowed_to_its_operation_and_its_node(sprout)
     assert "without `call void @llvm.xcore.setps(i32 %a, i32 3)`." in release.message
     (traced,) = findings(sprout, "BUG_OUT_NO_CHAIN", dags=True)
     assert ["SproutISD::OUT" in line for line in traced.excerpt] == [True]
+
+
+def test_a_signal_in_a_libcall_is_traced_to_calls(sprout):
+    ir = "define i32 @f(i32 %a, i32 %b) {\n  %v = sdiv i32 %a, %b\n  ret i32 %v\n}\n"
+    (violation,) = findings(sprout, "BUG_CALL_NO_CHAIN", ir=ir)
+    assert "A plain call dies in the same place" in violation.message
+    assert "the call lacks SDNPHasChain" in violation.likely[0]
+
+
+@pytest.mark.parametrize("command", ["check", "shrink", "replay"])
+def test_each_command_locates_a_signal(sprout, command, tmp_path):
+    source, case = tmp_path / "port.ll", tmp_path / "case.ll"
+    source.write_text(f'target triple = "{sprout.triple}"\n{PORT}')
+    llc = ["--llc", str(sprout.llc("BUG_OUT_NO_CHAIN"))]
+    if command == "check":
+        output = dagfuzz("check", source, *llc).output
+    else:
+        shrink = ["shrink", source, "-o", case, "--no-llvm-reduce", *llc]
+        output = dagfuzz(*shrink).output
+    if command == "replay":
+        output = dagfuzz("replay", case, *llc).output
+    assert "It does not die without `call void @llvm.xcore.setps" in " ".join(output.split())
 
 
 def test_a_signal_after_selection_names_the_last_pass_that_finished(sprout):
