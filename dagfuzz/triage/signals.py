@@ -13,7 +13,7 @@ from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.case import print_subject
 from dagfuzz.formats.diagnostics.parts import running_pass, stack_frames
-from dagfuzz.formats.ir import print_op, print_program
+from dagfuzz.formats.ir import Printer, print_program
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.formats.machine import FUNCTION_HEADER
 from dagfuzz.llvm.compiler import EMPTY_FUNCTION, Compiler, Output, read_output
@@ -59,7 +59,7 @@ class _Experimenter:
         passing = [*needed.values(), self._traced(EMPTY_FUNCTION)]
         passing = [trace for trace in passing if not trace.diagnostics]
         shown = Experiments(
-            operations=tuple(map(print_op, needed))[:MAX_SHOWN],
+            operations=tuple(map(_printed, needed))[:MAX_SHOWN],
             needs_call=any(op.calls_function for op in needed),
             nodes=self._own_nodes(passing) if needed else (),
         )
@@ -132,6 +132,12 @@ class _Experimenter:
 
 def _kind(op: Op) -> tuple[str, str, bool]:
     return op.opcode, op.intrinsic, op.asm is not None
+
+
+def _printed(op: Op) -> str:
+    printer = Printer()
+    printer.op(op)
+    return printer.lines[-1].strip()  # after the line of its address, if it has one
 
 
 def _instructions(code: MachineFunction | None) -> Iterable[MachineInstruction]:
