@@ -11,11 +11,14 @@ from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.dag import read_dag
 from dagfuzz.formats.machine import read_machine_function
 from dagfuzz.model.dag import Dag, Leaf, Node, Use
+from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.settings import ReferenceSettings
 from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import check_trace
+from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.reference import FAULTS, run_reference
+from dagfuzz.report.picture.boxes import dag_boxes
 from dagfuzz.report.picture.layout import lay_out
 from dagfuzz.report.picture.machine_panel import machine_panel
 from dagfuzz.report.picture.panels import panels_of
@@ -188,3 +191,11 @@ def test_the_picture_in_the_readme_is_what_show_draws(tmp_path):
         return [(g.get("class"), g.findtext(f"{SVG}title")) for g in groups]
 
     assert cards(tmp_path / "picture.svg") == cards(published)
+
+
+def test_the_order_of_boxes_does_not_follow_that_of_a_set():
+    graph = Graph(random_dag(random.Random(0), steps=30))
+    names = list(graph.live)
+    boxes = dag_boxes(graph, TargetFacts(), names)
+    assert len(boxes) > len({len(box.members) for box in boxes})  # some are equally large
+    assert dag_boxes(graph, TargetFacts(), names[::-1]) == boxes

@@ -17,7 +17,7 @@ def sequence_box(members: Iterable[str]) -> Box:
 
 
 def dag_boxes(graph: Graph, target: TargetFacts, shown: Collection[str]) -> list[Box]:
-    runs = {run[0]: run for name in shown if (run := graph.run_of.get(name))}
+    runs = {run[0]: run for name, run in graph.run_of.items() if name in shown}
     boxes = [*map(sequence_box, _sequences(graph, target, shown)), *map(run_box, runs.values())]
     return nested(box._replace(members=box.members.intersection(shown)) for box in boxes)
 
