@@ -19,7 +19,6 @@ from dagfuzz.reference import PROFILE
 from dagfuzz.strategies import (
     Recipe,
     build_program,
-    grow_program,
     random_recipe,
     random_settings,
     recipe_buffer,
@@ -43,6 +42,7 @@ class FuzzTarget:
 
 class Generator(ABC):
     other_orders: Sequence[Mapping[str, Any]] = ()  # changes that only reorder the schedule
+    makes_programs = True  # only those have a size to reach
 
     def __init__(self, target: FuzzTarget) -> None:
         self.target = target
@@ -56,12 +56,6 @@ class Generator(ABC):
 
     def build(self, recipe: Recipe, settings: AnySettings) -> Program | Dag:
         return build_program(recipe, self.profile(settings))
-
-    def grow(
-        self, rng: random.Random, recipe: Recipe, settings: AnySettings, size: int
-    ) -> tuple[Recipe, Program | Dag]:
-        """Builds the recipe, with more steps if it has fewer than `size` instructions."""
-        return grow_program(rng, recipe, self.profile(settings), size)
 
     def sample(self, rng: random.Random) -> str:
         """One program as a file that stands on its own."""
@@ -120,13 +114,10 @@ class ReferencePrograms(Generator):
 
 
 class ReferenceDags(ReferencePrograms):
+    makes_programs = False
+
     def build(self, recipe: Recipe, settings: AnySettings) -> Dag:
         return build_dag(recipe)
-
-    def grow(
-        self, rng: random.Random, recipe: Recipe, settings: AnySettings, size: int
-    ) -> tuple[Recipe, Dag]:
-        return recipe, build_dag(recipe)
 
 
 def generators_of(target: FuzzTarget) -> list[Generator]:

@@ -13,7 +13,7 @@ from dagfuzz.model.dag import Dag
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import AnySettings
 from dagfuzz.store.state import POOL_SIZE, Seed
-from dagfuzz.strategies import Recipe, mutate, random_recipe
+from dagfuzz.strategies import Recipe, grow_program, mutate, random_recipe
 
 MUTATION_SHARE = 0.4  # while mutants pay as well as new programs do
 RIVAL_SETTINGS = 2
@@ -34,7 +34,7 @@ class TargetSearch:
         self.generator = generator
         self.avoidance = Avoidance()
         self._feedback = plan.feedback
-        self._size = plan.size
+        self._size = plan.size if generator.makes_programs else 0
         self._seen: set[str] = set()
         stored = plan.seeds.get(generator.target.name, ()) if plan.feedback else ()
         self._pool = deque(stored, maxlen=POOL_SIZE)
@@ -90,10 +90,10 @@ class TargetSearch:
                 recipe = random_recipe(rng, profile, weights)
             if not self._size:
                 return recipe, self.generator.build(recipe, settings)
-            recipe, subject = self.generator.grow(rng, recipe, settings, self._size)
-            if isinstance(subject, Dag) or subject.instructions >= self._size:
+            recipe, program = grow_program(rng, recipe, profile, self._size)
+            if program.instructions >= self._size:
                 break
-        return recipe, subject
+        return recipe, program
 
     def _settings(self, rng: random.Random, mutating: bool) -> AnySettings:
         """The one of a few whose processor pays best. One that is untried counts as the best."""

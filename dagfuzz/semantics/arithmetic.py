@@ -86,7 +86,7 @@ def compute(platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
         raise CannotRun(op.opcode)
     if op.modifier and not is_exact(op):
         return filled(op.type, None)
-    return _PURE[op.opcode](platform, op, op.type, values)
+    return _PURE.get(op.opcode, _move)(platform, op, op.type, values)
 
 
 def integer(opcode: str, flags: str, bits: int, a: int, b: int) -> int | None:
@@ -199,28 +199,27 @@ def integer_range(bits: int, is_signed: bool) -> tuple[int, int]:
     return (-1 << bits - 1, ones(bits - 1)) if is_signed else (0, ones(bits))
 
 
-def _select(_: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:
-    condition, a, b = values
-    if op.operands[0].type.is_vector:
-        return tuple(None if c is None else x if c else y for c, x, y in zip(*values, strict=True))
-    return filled(type_, None) if condition is None else a if condition else b
-
-
-def _extract_element(_: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:
-    vector, index = values
-    return vector[index] if index is not None and index < len(vector) else None
-
-
-def _insert_element(_: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:
-    vector, lane, index = values
-    if index is None or index >= len(vector):
-        return filled(type_, None)
-    return _replaced(vector, (index,), lane)
-
-
-def _shuffle(_: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:
-    lanes = values[0] + values[1]
-    return tuple(None if index is None else lanes[index] for index in values[2])
+def _move(_: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:
+    """The operations that only pick or move values, lanes and members."""
+    match op.opcode, values:
+        case "select", [tuple() as conditions, a, b]:
+            lanes = zip(conditions, a, b, strict=True)
+            return tuple(None if c is None else x if c else y for c, x, y in lanes)
+        case "select", [condition, a, b]:
+            return filled(type_, None) if condition is None else a if condition else b
+        case "extractelement", [vector, index]:
+            return vector[index] if index is not None and index < len(vector) else None
+        case "insertelement", [vector, lane, index]:
+            is_inside = index is not None and index < len(vector)
+            return _replaced(vector, (index,), lane) if is_inside else filled(type_, None)
+        case "shufflevector", [a, b, mask]:
+            both = a + b
+            return tuple(None if index is None else both[index] for index in mask)
+        case "extractvalue", [whole]:
+            return reduce(operator.getitem, op.indices, whole)
+        case "insertvalue", [whole, part]:
+            return _replaced(whole, op.indices, part)
+    return values[0]  # `freeze`
 
 
 def _replaced(whole: Concrete, path: Sequence[int], part: Concrete) -> Concrete:
@@ -262,16 +261,9 @@ def element_offset(layout: DataLayout, op: Op, indices: Sequence[int]) -> int:
 
 _PURE: dict[str, Callable[[Platform, Op, Type, Sequence[Concrete]], Concrete]] = {
     **dict.fromkeys(INTEGER, _integer),
-    **dict.fromkeys((*FLOAT, "fneg"), _float),
     **{opcode: _cast for opcode, traits in TRAITS.items() if traits.form == "cast"},
+    **dict.fromkeys((*FLOAT, "fneg"), _float),
     "icmp": _icmp,
     "fcmp": _fcmp,
-    "select": _select,
-    "freeze": lambda _, op, type_, values: values[0],
-    "extractelement": _extract_element,
-    "insertelement": _insert_element,
-    "shufflevector": _shuffle,
-    "extractvalue": lambda _, op, type_, values: reduce(operator.getitem, op.indices, values[0]),
-    "insertvalue": lambda _, op, type_, values: _replaced(values[0], op.indices, values[1]),
     "getelementptr": _element_pointer,
 }

@@ -1,16 +1,22 @@
 """Edits to a Program that leave its definitions, edges and declarations consistent."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from dagfuzz.model.program import NO_ATTRIBUTES, Block, Op, Parameter, Program, Value
 from dagfuzz.model.types import I1, Type
 
 T = TypeVar("T")
+P = ParamSpec("P")
 # For each site that a pass could change, the alternatives to try there.
 Edits = Iterator[Iterator[Program]]
+
+
+def only(edit: Callable[P, Program], *arguments: P.args, **named: P.kwargs) -> Iterator[Program]:
+    """A site with one alternative, which is not built until it is tried."""
+    yield tidy(edit(*arguments, **named))
 
 
 def zero(type_: Type) -> Value:

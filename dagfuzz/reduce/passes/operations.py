@@ -10,6 +10,7 @@ from dagfuzz.reduce.passes.editing import (
     Edits,
     fresh_names,
     has_constants,
+    only,
     replaced,
     tidy,
     used_values,
@@ -27,7 +28,7 @@ def delete_runs(program: Program, length: int) -> Edits:
     indices = [index for index, op in enumerate(program.ops()) if is_deletable(op)]
     if length in run_lengths(len(indices)):
         for run in runs(len(indices), length):
-            yield _deletion(program, indices[run.start : run.stop])
+            yield only(_without, program, indices[run.start : run.stop])
 
 
 def delete_unused(program: Program) -> Edits:
@@ -40,7 +41,7 @@ def delete_unused(program: Program) -> Edits:
             needed.update(op.uses)
         else:
             unused.append(index)
-    yield _deletion(program, unused)
+    yield only(_without, program, unused)
 
 
 def rewire_results(program: Program) -> Edits:
@@ -65,8 +66,15 @@ def return_early(program: Program) -> Edits:
 
 
 def return_nothing(program: Program) -> Edits:
+    def void(op: Op) -> Op:
+        if op.is_musttail:
+            return with_call(op._replace(result=None), result_attributes=NO_ATTRIBUTES)
+        return op._replace(operands=()) if op.opcode == "ret" else op
+
     if program.return_type != VOID:
-        yield _voided(program)
+        yield only(
+            replace(program, return_type=VOID, return_attributes=NO_ATTRIBUTES).map_ops, void
+        )
 
 
 def may_be_zero(program: Program, value: Value) -> bool:
@@ -85,10 +93,6 @@ def is_deletable(op: Op) -> bool:
 def _without(program: Program, indices: Collection[int]) -> Program:
     doomed, index = set(indices), count()
     return program.map_ops(lambda op: None if next(index) in doomed else op)
-
-
-def _deletion(program: Program, indices: Collection[int]) -> Iterator[Program]:
-    yield tidy(_without(program, indices))
 
 
 def _rewirings(program: Program, index: int, op: Op, earlier: tuple[Op, ...]) -> Iterator[Program]:
@@ -118,12 +122,3 @@ def _returning(program: Program, number: int, end: int, value: Value) -> Iterato
     label, ops = changed.blocks[number]
     ended = Block(label, (*ops[:end], Op("ret", operands=(value,))))
     yield tidy(replace(changed, blocks=replaced(changed.blocks, number, ended)))
-
-
-def _voided(program: Program) -> Iterator[Program]:
-    def void(op: Op) -> Op:
-        if op.is_musttail:
-            return with_call(op._replace(result=None), result_attributes=NO_ATTRIBUTES)
-        return op._replace(operands=()) if op.opcode == "ret" else op
-
-    yield tidy(replace(program.map_ops(void), return_type=VOID, return_attributes=NO_ATTRIBUTES))

@@ -19,6 +19,7 @@ from dagfuzz.reduce.passes.editing import (
     Edits,
     fresh_names,
     mirrors_parameters,
+    only,
     replaced,
     tidy,
     used_values,
@@ -58,7 +59,7 @@ def simplify_calls(program: Program) -> Edits:
     for index, op in enumerate(program.ops()):
         if op.calls_function:
             for simpler in _simpler_calls(program, op, used):
-                yield _once(with_op(program, index, simpler))
+                yield only(with_op, program, index, simpler)
 
 
 def simplify_function(program: Program) -> Edits:
@@ -67,22 +68,18 @@ def simplify_function(program: Program) -> Edits:
 
     relaxed = partial(with_call, attributes=())
     if len(program.attributes) > 2 and "strictfp" not in program.attributes:
-        yield _once(replace(program, attributes=()))
-    yield _once(replace(program, linkage=()))
+        yield only(replace, program, attributes=())
+    yield only(replace, program, linkage=())
     for attribute in program.attributes:
         kept = tuple(other for other in program.attributes if other != attribute)
         edited = program.map_ops(relaxed) if attribute == "strictfp" else program
-        yield _once(replace(edited, attributes=kept))
-    yield _once(replace(with_musttails(convention=""), convention=""))
-    yield _once(replace(with_musttails(fixed_arguments=None), variadic=False))
-    yield _once(replace(program, return_attributes=NO_ATTRIBUTES))
+        yield only(replace, edited, attributes=kept)
+    yield only(replace, with_musttails(convention=""), convention="")
+    yield only(replace, with_musttails(fixed_arguments=None), variadic=False)
+    yield only(replace, program, return_attributes=NO_ATTRIBUTES)
     for slot, parameter in enumerate(program.parameters):
         simpler = _simpler_attributes(parameter.attributes)
         yield (_with_parameter_attributes(program, slot, each) for each in simpler)
-
-
-def _once(program: Program) -> Iterator[Program]:
-    yield tidy(program)
 
 
 def _without_forwarding(op: Op) -> Op:
