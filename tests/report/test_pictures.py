@@ -168,8 +168,25 @@ def test_broken_traces_are_drawn_with_no_card_on_another_or_in_a_wrong_box(fault
             break
 
 
+# These hold a diagnostic or a few matcher steps, and no DAG.
+NO_DAG = (
+    "cannot-select-elided-address",
+    "forum-table",
+    "scavenger-two-lines",
+    "trace-self-operand",
+)
+DRAWABLE = [path for path in sorted(DATA.glob("dumps/*.txt")) if path.stem not in NO_DAG]
+
+
+@pytest.mark.parametrize("name", NO_DAG)
+def test_a_dump_with_no_dag_is_refused(name, tmp_path):
+    result = dagfuzz("show", DATA / "dumps" / f"{name}.txt", "-o", tmp_path / "picture.svg")
+    assert result.exit_code == 2
+    assert "there is no DAG to draw" in result.output
+
+
 @pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.parametrize("dump", sorted(DATA.glob("dumps/*.txt")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("dump", DRAWABLE, ids=lambda path: path.stem)
 def test_every_dump_is_drawn(dump, format, tmp_path):
     picture = tmp_path / f"picture.{format}"
     assert dagfuzz("show", dump, "-o", picture).exit_code == 0
