@@ -20,6 +20,7 @@ from peer import LLC
 from dagfuzz.api import fuzz
 from dagfuzz.campaign.generators import LlvmPrograms
 from dagfuzz.checking.places import back_end
+from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.store.corpus import Corpus, accept_case
 
@@ -38,7 +39,10 @@ def against(others: list, **options: object) -> str:
     with tempfile.TemporaryDirectory() as folder:
         for entry in others:
             Corpus(Path(folder)).save(replace(entry.case, accepted=True, note=entry.path.name))
-        findings = fuzz(corpus=folder, seed=1, max_findings=1, **options)
+        try:
+            findings = fuzz(corpus=folder, seed=1, max_findings=1, **options)
+        except DagfuzzError as error:
+            return f"exit 2: {error}"
     hidden_by = [finding.case.note for finding in findings if finding.case.accepted]
     return "" if len(hidden_by) < len(findings) else ", ".join(hidden_by) or "nothing was found"
 
