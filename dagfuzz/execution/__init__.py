@@ -8,6 +8,8 @@ from importlib.util import find_spec
 
 from dagfuzz.errors import DagfuzzError
 
+NOTHING_TO_COMPARE = "any code is right, since it takes no input and is"
+
 
 def has_extra() -> bool:
     return all(map(find_spec, ("unicorn", "ziglang")))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from dagfuzz.execution import NOTHING_TO_COMPARE
 from dagfuzz.execution.batch import Batch, Member, member
 from dagfuzz.execution.isolation import Isolation
 from dagfuzz.execution.machines import Machine, machine_for
@@ -16,7 +17,7 @@ from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trial import Run, Trial
 from dagfuzz.oracles.values.execution import difference
-from dagfuzz.semantics.interpreter import STEPS, expectations
+from dagfuzz.semantics.interpreter import STEPS, NeverDefined, expectations
 from dagfuzz.semantics.scenario import InitialState, Scenario
 from dagfuzz.semantics.values import CannotRun
 
@@ -51,7 +52,11 @@ def execute(
         try:
             prepared[number] = _prepare(program, number, settings, rounds)
         except CannotRun as reason:
-            executions[number] = Execution([], f"cannot run {reason}")
+            is_settled = isinstance(reason, NeverDefined) and not (
+                program.parameters or program.symbols()
+            )
+            opening = NOTHING_TO_COMPARE if is_settled else "cannot run"
+            executions[number] = Execution([], f"{opening} {reason}")
     results = _run_together(list(prepared.values()), compiler, isolation, settings)
     for (number, each), runs in zip(prepared.items(), results, strict=True):
         if isinstance(runs, CannotRun):

@@ -21,6 +21,7 @@ from typing import NamedTuple
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome, judge
 from dagfuzz.checking.executing import EXECUTION
 from dagfuzz.errors import InputError
+from dagfuzz.execution import NOTHING_TO_COMPARE
 from dagfuzz.formats.diagnostics import declines
 from dagfuzz.formats.ir_reader import ModuleReader, Statement
 from dagfuzz.inspection.results import Checked, NotChecked, Origin
@@ -219,7 +220,10 @@ class ModuleCheck:
                 outcome = self._executed(function, outcome)
                 alone = self.module.cut_out([function], stubs=False) if outcome.violations else ""
                 outcome = with_signal_located(alone, outcome, self._checker)
-                yield Checked(outcome, alone, self._caveat(outcome.trace, compiled))
+                caveat = self._caveat(outcome.trace, compiled)
+                if outcome.not_executed.startswith(NOTHING_TO_COMPARE):
+                    outcome, caveat = replace(outcome, not_executed=""), outcome.not_executed
+                yield Checked(outcome, alone, caveat)
 
     def _outcomes(self, functions: Functions, output: Output) -> list[Outcome]:
         """One for each function. With no function, one for how the compile ended."""
@@ -262,14 +266,14 @@ class ModuleCheck:
                     return replace(outcome, not_executed=UNCONFIRMED)
         except InputError as error:
             return replace(outcome, not_executed=f"cannot run it on its own: {error.cause}")
-        if not ran.trace.trials:
+        if not ran.trace.trials and not ran.not_executed.startswith(NOTHING_TO_COMPARE):
             return replace(outcome, not_executed=ran.not_executed or "cannot run it on its own")
         outcome.trace.trials, verdict = ran.trace.trials, outcome.verdict
         verdict.skipped.pop(EXECUTION, None)
         verdict.ran.append(EXECUTION)
-        verdict.judged.append(EXECUTION)
+        verdict.judged += ran.verdict.judged
         verdict.violations += ran.verdict.violations
-        return replace(outcome)
+        return replace(outcome, not_executed=ran.not_executed)
 
     def _places(self, output: Output) -> set[tuple[str, ...]]:
         """Where the compiler says that it failed, whatever was traced."""

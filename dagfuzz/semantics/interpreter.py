@@ -22,6 +22,10 @@ _PURE = {opcode for opcode, traits in TRAITS.items() if traits.is_pure}
 _CONTROL = {o for o, t in TRAITS.items() if t.leads_block or (t.terminator and not t.is_call)}
 
 
+class NeverDefined(CannotRun):
+    """No input that was tried gives the program a meaning."""
+
+
 def expectations(
     scenario: Scenario, starts: Iterable[InitialState], steps: int = STEPS
 ) -> list[tuple[InitialState, Run]]:
@@ -36,7 +40,7 @@ def expectations(
         if (steps := steps - interpreter.steps) < 0:
             break
     if not found:
-        raise CannotRun(f"a function that is undefined on every input tried: {refusals[0]}")
+        raise NeverDefined(f"a function that is undefined on every input tried: {refusals[0]}")
     return found
 
 

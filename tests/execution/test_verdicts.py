@@ -33,8 +33,9 @@ def test_it_runs_and_is_clean(name):
 
 @needs_extra
 def test_a_store_to_a_dead_variable_is_no_wrong_code():
-    result = dagfuzz_json("check", VERDICTS / "store-to-dead-alloca.ll", "--execute", status=2)
-    assert (result["findings"], result["failed"]) == ([], 0)  # no run can say anything of it
+    result = dagfuzz_json("check", VERDICTS / "store-to-dead-alloca.ll", "--execute", status=0)
+    assert (result["findings"], result["passed"]) == ([], 1)
+    assert "execution" not in result["oracles"]  # it had nothing to judge
     assert "outside the lifetime of %a" in result["skipped"][0]
 
 
