@@ -11,6 +11,8 @@ from dagfuzz.model.violation import Violation
 _ORDER_ORACLES = ("effect-order", "memory-order")
 # These point at one node that is wrong in itself, whatever it was made from.
 _SHAPE_ORACLES = ("node-shape", "glue-position", "chain-position")
+# A target's own node comes from one lowering, and the list schedulers see only machine nodes.
+_PAST_IR = re.compile(r"\w+ISD::|RegReductionPQ|_rr_sort")
 
 
 class FailurePlace(NamedTuple):
@@ -26,8 +28,9 @@ class FailurePlace(NamedTuple):
 
     @property
     def says_all(self) -> bool:
-        """A malformed node is itself the operation needed. So is any in the reference engine."""
-        return self.oracle in _SHAPE_ORACLES or self.back_end.startswith(REFERENCE)
+        """Whether the place itself names the operation at fault, whatever IR led there."""
+        is_reference = self.back_end.startswith(REFERENCE)  # which is traced in full
+        return is_reference or self.oracle in _SHAPE_ORACLES or bool(_PAST_IR.search(self.where))
 
     def __str__(self) -> str:
         return "/".join(filter(None, self))

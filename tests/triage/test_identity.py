@@ -71,6 +71,14 @@ def test_where_the_place_says_little_a_bug_that_needs_o0_is_another():
         assert at_o0.is_same_bug(identify(place, ir(XOR), X86)) == same
 
 
+@pytest.mark.parametrize(
+    "where", ["Legalized chain taken by PPCISD::LD_SPLAT", "RegReductionPQBase::RegPressureDiff"]
+)
+def test_a_target_node_or_the_scheduler_names_its_bug_whatever_ir_led_there(where):
+    place = SHARP._replace(where=where)
+    assert identify(place, ir(SELECT), X86).is_same_bug(identify(place, ir(XOR), X86))
+
+
 def test_a_malformed_node_names_its_bug_whatever_it_was_made_from():
     node = Violation("node-shape", "wrong-signature", "t1", stage="Legalized", key="zero_extend")
     place, earlier = (place_of(replace(node, stage=at), X86) for at in ("Legalized", "Initial"))
