@@ -13,7 +13,7 @@ from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.case import print_subject
 from dagfuzz.formats.diagnostics.parts import running_pass, stack_frames
-from dagfuzz.formats.ir import Printer, print_program
+from dagfuzz.formats.ir import print_op, print_program
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.formats.machine import FUNCTION_HEADER
 from dagfuzz.llvm.compiler import EMPTY_FUNCTION, Compiler, Output, read_output
@@ -24,7 +24,7 @@ from dagfuzz.model.program import Op
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles.compiler.crash import signal_violation
-from dagfuzz.oracles.explain.signals import Experiments, step_of
+from dagfuzz.oracles.explain.signals import Experiments, Step, step_of
 from dagfuzz.reduce.removal import without_operations
 
 MAX_KINDS = 10  # of operation that are left out in turn
@@ -59,7 +59,7 @@ class _Experimenter:
         passing = [*needed.values(), self._traced(EMPTY_FUNCTION)]
         passing = [trace for trace in passing if not trace.diagnostics]
         shown = Experiments(
-            operations=tuple(map(_printed, needed))[:MAX_SHOWN],
+            operations=tuple(map(print_op, needed))[:MAX_SHOWN],
             needs_call=any(op.calls_function for op in needed),
             nodes=self._own_nodes(passing) if needed else (),
         )
@@ -69,7 +69,8 @@ class _Experimenter:
             return shown
         if not shown.needs_call and self._any_call_dies():
             shown = replace(shown, needs_call=True, any_call_dies=True)
-        return shown if step_of(self._death) else self._with_other_scheduler(shown)
+        may_be_scheduler = step_of(self._death) in (None, Step.SCHEDULING)
+        return self._with_other_scheduler(shown) if may_be_scheduler else shown
 
     def _any_call_dies(self) -> bool:
         """Many operations become a libcall, and then it may be the call that is at fault."""
@@ -132,12 +133,6 @@ class _Experimenter:
 
 def _kind(op: Op) -> tuple[str, str, bool]:
     return op.opcode, op.intrinsic, op.asm is not None
-
-
-def _printed(op: Op) -> str:
-    printer = Printer()
-    printer.op(op)
-    return printer.lines[-1].strip()  # after the line of its address, if it has one
 
 
 def _instructions(code: MachineFunction | None) -> Iterable[MachineInstruction]:

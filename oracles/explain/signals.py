@@ -12,6 +12,7 @@ from dagfuzz.formats.diagnostics.parts import running_pass, stack_frames
 from dagfuzz.model.dag import CHAIN, Node
 from dagfuzz.model.machine import MachineInstruction
 from dagfuzz.model.trace import Diagnostic, Trace
+from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.machine_code import blocks_of
 from dagfuzz.oracles.analysis.opcodes import branch_targets, is_call
 from dagfuzz.oracles.explain.diagnostics import Advice, defined_at, sentences
@@ -82,7 +83,9 @@ def advise_on_signal(death: Diagnostic, trace: Trace, shown: Experiments | None 
         "A plain call dies in the same place" * shown.any_call_dies,
         advice.facts,
     )
-    return advice._replace(facts=facts, more="" if advice.fix else advice.more or _ASSERTIONS)
+    lacks_dags = not trace.blocks
+    more = "" if advice.fix else advice.more or _ASSERTIONS * lacks_dags
+    return advice._replace(facts=facts, more=more)
 
 
 def _in_selection(step: Step, death: Diagnostic, trace: Trace, shown: Experiments) -> Advice:
@@ -100,12 +103,15 @@ def _in_selection(step: Step, death: Diagnostic, trace: Trace, shown: Experiment
         fits = len(own) != 1 or own[0].types[0] == CHAIN
         return Advice(title, facts, (likely,) * fits, more=_LINT)
     if step is Step.SCHEDULING and shown.rescheduled:
-        return _only_in_scheduler(title, trace, shown.rescheduled)
-    if step in (Step.SCHEDULING, Step.EMITTING):
-        if shown.rescheduled_step is Step.EMITTING and step is Step.SCHEDULING:
-            facts = sentences(facts, "With -pre-RA-sched=fast it dies in the emitter instead")
-        return Advice(title, facts, _malformed(step, node, shown), more=_LINT)
-    return Advice(title, facts)
+        return _only_in_scheduler(Advice(title, facts), trace, shown.rescheduled)
+    if step is Step.SCHEDULING and shown.rescheduled_step is Step.EMITTING:
+        facts = sentences(facts, "With -pre-RA-sched=fast it dies in the emitter instead")
+    elif step is not Step.EMITTING:
+        return Advice(title, facts)
+    # Where there is a Selected DAG, the oracles on its shape have looked for these causes.
+    if trace.blocks and analysis_of(trace).selected(trace.blocks[-1]):
+        return Advice(title, facts)
+    return Advice(title, facts, _malformed(step, node, shown), more=_LINT)
 
 
 def _malformed(step: Step, node: str, shown: Experiments) -> tuple[str, ...]:
@@ -127,23 +133,18 @@ def _malformed(step: Step, node: str, shown: Experiments) -> tuple[str, ...]:
     )
 
 
-def _only_in_scheduler(title: str, trace: Trace, code: tuple[MachineInstruction, ...]) -> Advice:
-    facts = "With -pre-RA-sched=fast it gets through."
+def _only_in_scheduler(known: Advice, trace: Trace, code: tuple[MachineInstruction, ...]) -> Advice:
+    facts = sentences(known.facts, "With -pre-RA-sched=fast it gets through")
     for each in code:
         if is_call(each, trace.target) and any(o.kind == "block" for o in each.operands):
-            return Advice(
-                title,
-                f"{facts} That shows the call {each.opcode} with a basic block operand. A block "
-                "has the type of a chain, so the list scheduler follows it, and never finds the "
-                "start of the call sequence.",
+            return known._replace(
+                facts=f"{facts} That shows the call {each.opcode} with a basic block operand. A "
+                "block has the type of a chain, so the list scheduler follows it, and never finds "
+                "the start of the call sequence.",
                 fix=f"Select {defined_at(each.opcode, trace.target)} without the BasicBlock "
                 "operand, and add that after selection, in a custom inserter.",
             )
-    likely = (
-        "The chain from the end of a call sequence does not lead to its start.",
-        "A physical register is live across another write of it, and cannot be copied.",
-    )
-    return Advice(title, facts, likely)
+    return known._replace(facts=facts)
 
 
 def _in_pass(death: Diagnostic, trace: Trace, shown: Experiments) -> Advice:

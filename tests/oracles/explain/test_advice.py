@@ -220,3 +220,19 @@ def test_code_after_a_terminator_blames_the_one_whose_flag_is_wrong(first, follo
     rule = "Non-terminator instruction after the first terminator"
     detail = f"First terminator was:\t{first}\n"
     assert fix in rejected(rule, f"{first}; {follower}", follower, detail).fix
+
+
+@pytest.mark.parametrize(
+    ("machine_pass", "frame", "fact", "cause"),
+    [
+        ("X DAG->DAG", "ScheduleDAGRRList::Schedule", "while scheduling", ""),
+        ("X DAG->DAG", "InstrEmitter::EmitMachineNode", "into instructions", "chain or glue"),
+        ("Greedy Register Allocator", "InlineSpiller::spill", "Greedy", "storeRegToStackSlot"),
+    ],
+)
+def test_a_pasted_backtrace_gets_only_the_causes_of_its_step(machine_pass, frame, fact, cause):
+    dump = f"Stack dump:\n1. Running pass '{machine_pass}' on function '@f'\n#0 0x1f {frame}()"
+    violation = violation_in(dump, "crash")
+    assert fact in violation.message
+    assert [cause in each for each in violation.likely[:1]] == [True] * bool(cause)
+    assert not violation.fix
