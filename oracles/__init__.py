@@ -22,7 +22,8 @@ _BUILT_IN = {
     "calls": ("call_pairing", "call_nesting"),
     "schedule": ("schedule", "glue_adjacent"),
     "effects": ("effect_kept", "effect_order", "memory_order"),
-    "machine": ("terminator", "physreg_value", "physreg_defined", "block"),
+    "convention": ("call_clobbers", "glued_copies", "call_operands", "call_agreement"),
+    "machine": ("terminator", "physreg_value", "physreg_defined", "block", "effect_survives"),
     "values": ("execution",),
     "compiler": ("selected", "crash", "verifier", "hang"),
 }

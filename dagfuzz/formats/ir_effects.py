@@ -4,11 +4,14 @@ An opaque instruction is left out, which only means that less is demanded of the
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 
+from dagfuzz.errors import InputError
 from dagfuzz.formats.ir import Printer
 from dagfuzz.formats.ir_reader import ModuleReader
 from dagfuzz.model.dag import MemoryOperand
 from dagfuzz.model.program import Op, Program, Value
+from dagfuzz.model.signature import signatures_of
 from dagfuzz.model.source import Address, Source, SourceEffect
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.types import I8, METADATA, PTR
@@ -21,14 +24,18 @@ def attach_sources(traces: Iterable[Trace], compiled: Program | str) -> None:
     """Gives each trace the effects of its function. Only a user's text has to be read."""
     if isinstance(compiled, Program):
         for trace in traces:
-            trace.source = source_of(compiled) if trace.function == compiled.name else None
+            if trace.function == compiled.name:
+                trace.program, trace.source = compiled, source_of(compiled)
         return
     module = ModuleReader(compiled)
     functions = {function.symbol: function for function in module.functions.values()}
     for trace in traces:
         function = functions.get(trace.function)
-        if program := function and module.function(function, unnamed=""):
-            trace.source = source_of(program, module)
+        if function and (program := module.function(function, unnamed="")):
+            trace.program, trace.source = program, source_of(program, module)
+            if any("%" in str(signature) for signature in signatures_of(program)):
+                with suppress(InputError):  # spell out the named types that it passes
+                    trace.program = module.program(function)
 
 
 def source_of(program: Program, module: ModuleReader | None = None) -> Source:

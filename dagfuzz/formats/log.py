@@ -12,7 +12,13 @@ from dagfuzz.formats.dag import DAG_HEADER
 from dagfuzz.formats.dag.matcher import SELECTION_HEADER, read_matches
 from dagfuzz.formats.dag.node import NODES, escape_asm, without_annotations
 from dagfuzz.formats.dag.schedule import SCHEDULE_HEADER, read_units
-from dagfuzz.formats.machine import FUNCTION_HEADER, follows_selection, read_machine_function
+from dagfuzz.formats.machine import (
+    DEAD_CODE_PASS,
+    FUNCTION_HEADER,
+    follows_selection,
+    later_pass,
+    read_machine_function,
+)
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.trace import BlockTrace, Schedule, Trace
 
@@ -62,6 +68,7 @@ class _Log:
         self.matches = matches
         self.traces: list[Trace] = []
         self.machine_code: dict[Trace, str] = {}  # parsed last, as a later print may replace it
+        self.selected: dict[str, Trace] = {}  # those that have machine code, by function
         self.last_stage = ""  # the text of the latest DAG
 
     def read(self) -> list[Trace]:
@@ -76,14 +83,26 @@ class _Log:
             elif kind == SCHEDULE_HEADER:
                 self._read_schedule(escape_asm(self.text[body:end]))
             elif function := FUNCTION_HEADER.match(title):
-                trace = self._trace(function[1])
-                if trace not in self.machine_code or follows_selection(self._line_above(start)):
-                    self.machine_code[trace] = self.text[start:end]
+                self._keep_machine_code(function[1], start, end)
             elif kind != _SCHEDULER and (header := DAG_HEADER.match(self._line_above(start))):
                 self._read_dag(header, escape_asm(self.text[body:end]))
         for trace, code in self.machine_code.items():
             trace.machine = read_machine_function(code)
         return self.traces
+
+    def _keep_machine_code(self, function: str, start: int, end: int) -> None:
+        banner, code = self._line_above(start), self.text[start:end]
+        later = later_pass(banner)
+        # A pass over the whole module makes these come after the next function's selection.
+        trace = self.selected.get(function) if later else None
+        if trace is None:
+            trace = self.selected[function] = self._trace(function)
+            if trace not in self.machine_code or follows_selection(banner):
+                self.machine_code[trace] = code
+        elif later == DEAD_CODE_PASS:
+            trace.cleaned = trace.cleaned or read_machine_function(code)  # it runs several times
+        else:
+            trace.framed = read_machine_function(code)
 
     def _sections(self) -> Iterator[tuple[str, int, int]]:
         """The kind of each, and where it starts and ends."""

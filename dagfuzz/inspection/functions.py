@@ -237,6 +237,7 @@ class ModuleCheck:
             trace = (by_name.get(function.symbol) or read_output(Output(), settings)).pop()
             trace.function, trace.diagnostics = function.symbol, list(output.diagnostics)
             chosen.append(trace)
+        self._checker.pair_calls(chosen, settings)
         compiled = Compilation([], settings, outgrew_trace=output.outgrew_trace)
         return [
             judge(compiled._replace(traces=[trace]), self._checker.compiler, self._checker.request)

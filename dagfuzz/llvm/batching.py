@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from dagfuzz.model.program import Program
 
-_FINAL_DUMP = re.compile(r"IR Dump After Finalize ?ISel")  # either pass manager's name
+_DUMP = re.compile(r"IR Dump After (.*)\n# Machine code")
+_SELECTED = re.compile(r"Finalize ?ISel")  # either pass manager's name
 _DUMP_END = "# End machine code for function"
 
 
@@ -22,13 +23,13 @@ def _suffixed(program: Program, suffix: str) -> Program:
 
 
 def split_log(log: str) -> list[str]:
-    """The log of each function that got through selection."""
-    logs = []
+    """The log of each function that got through selection, with its code after later passes."""
+    logs: dict[str, str] = {}
     start = 0
-    while (dump := _FINAL_DUMP.search(log, start)) and (
-        last := log.find(_DUMP_END, dump.end())
-    ) >= 0:
+    while (dump := _DUMP.search(log, start)) and (last := log.find(_DUMP_END, dump.end())) >= 0:
         end = log.find("\n", last) + 1 or len(log)
-        logs.append(log[start:end])
+        function = log[last:end].rstrip()
+        if function in logs or _SELECTED.match(dump[1]):
+            logs[function] = logs.get(function, "") + log[start:end]
         start = end
-    return logs
+    return list(logs.values())

@@ -17,12 +17,14 @@ from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.ir_effects import attach_sources
 from dagfuzz.formats.llc_options import TRACE, llc_arguments
 from dagfuzz.formats.log import read_log
+from dagfuzz.formats.machine import DEAD_CODE_PASS, FRAME_PASS
 from dagfuzz.llvm.option_table import OptionTable
 from dagfuzz.llvm.rejection import CompilerBroken, FatalSetting, UnhonouredSetting, did_you_mean
-from dagfuzz.llvm.targets import TRIPLES
-from dagfuzz.llvm.targets.facts import facts_for
+from dagfuzz.llvm.targets import BACK_ENDS, TRIPLES, back_end_of
+from dagfuzz.llvm.targets.facts import BARE_CALL, facts_for, learn_facts
 from dagfuzz.llvm.worker import limits
 from dagfuzz.model.engine import Compilation, Detail, Subject
+from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic, Trace
@@ -40,7 +42,8 @@ _NO_BACK_END = re.compile(r"unable to get target for|No available targets are|in
 _ENDLESS_LOG_KEPT = 4 << 20
 _OUT_OF_MEMORY = re.compile(r"^LLVM ERROR: out of memory|^terminate called .*bad_alloc", re.M)
 _HAS_ISEL_DUMP = re.compile(r"(?:1[89]|[2-9]\d)\.")  # before 18, `isel` printed the DAGs too
-_MACHINE_CODE = ("-print-after=finalize-isel",)
+# A compile that stops after selection never gets to the later pass, and so pays nothing for it.
+_MACHINE_CODE = (f"-print-after=finalize-isel,{DEAD_CODE_PASS}",)
 
 
 PRINTING = {
@@ -48,6 +51,7 @@ PRINTING = {
     Detail.MACHINE: _MACHINE_CODE,
     Detail.DAGS: (*_MACHINE_CODE, "-debug-only=isel-dump,pre-RA-sched", "-dag-dump-verbose"),
     Detail.FULL: (*_MACHINE_CODE, *TRACE),
+    Detail.FRAMES: (f"-print-after=finalize-isel,{FRAME_PASS}",),
     Detail.OBJECT: ("-filetype=obj",),
 }
 PATIENCE_IN_A_HURRY = 0.08
@@ -65,6 +69,7 @@ class Output:
     ir: Program | str = ""  # the module that the log speaks of
     outgrew_trace: bool = False  # tracing met a limit, so it was compiled again without
     has_fast_isel: bool = False  # the target has FastISel, and this compile may have used it
+    facts: TargetFacts | None = None  # where more was learnt than its triple tells
 
     @property
     def hung(self) -> bool:
@@ -84,6 +89,7 @@ class Compiler(ABC):
         self._required: dict[tuple[Settings, tuple[str, ...]], str] = {}  # the refusal, if any
         self._controlled: dict[tuple[str, str], float] = {}  # when, by triple and kind of failure
         self._has_fast_isel: dict[Settings, bool] = {}
+        self._learnt: dict[str, TargetFacts | None] = {}  # by triple
 
     @property
     def prints_dags(self) -> bool:
@@ -97,17 +103,29 @@ class Compiler(ABC):
         self, subjects: Sequence[Subject], settings: Settings, detail: Detail, hurry: bool = False
     ) -> Iterator[Compilation | InputError]:
         modules = [each if isinstance(each, Program) else print_subject(each) for each in subjects]
+        for output in self.outputs(modules, settings, detail, hurry):
+            if isinstance(output, InputError):
+                yield output
+                continue
+            read = output if detail.has_dags else Output(diagnostics=output.diagnostics)
+            traces = read_output(read, settings)
+            yield Compilation(traces, self.as_run(settings), output.log, output.outgrew_trace)
+
+    def outputs(
+        self,
+        modules: Sequence[Program | str],
+        settings: Settings,
+        detail: Detail,
+        hurry: bool = False,
+    ) -> Iterator[Output | InputError]:
+        """A result for each module, or the error for one that is not valid."""
         done = 0
         while done < len(modules):
             self.patience = PATIENCE_IN_A_HURRY if hurry else 1.0
             try:
                 for output in self.compile_each(modules[done:], settings, detail):
                     done += 1
-                    read = output if detail.has_dags else Output(diagnostics=output.diagnostics)
-                    traces = read_output(read, settings)
-                    yield Compilation(
-                        traces, self.as_run(settings), output.log, output.outgrew_trace
-                    )
+                    yield output
             except InputError as error:
                 done += 1
                 yield error
@@ -140,7 +158,8 @@ class Compiler(ABC):
             again = self._compile(ir, settings, Detail.MACHINE)
             output = replace(again, log=output.log) if again.diagnostics else again
             output = replace(output, outgrew_trace=True)
-        return replace(output, ir=output.ir or module, has_fast_isel=has_fast_isel)
+        facts = self._learn(settings) if detail.has_dags or detail is Detail.MACHINE else None
+        return replace(output, ir=output.ir or module, has_fast_isel=has_fast_isel, facts=facts)
 
     def require(self, settings: Settings) -> None:
         """Raises UnhonouredSetting or CompilerBroken now, before any program is compiled."""
@@ -323,6 +342,15 @@ class Compiler(ABC):
             self._has_fast_isel[trial] = "'f:loop'" not in log
         return self._has_fast_isel[trial]
 
+    def _learn(self, settings: Settings) -> TargetFacts | None:
+        """The facts of a back end that has no file, from one compile."""
+        triple, known = settings.triple, facts_for(settings.triple)
+        if triple not in self._learnt and back_end_of(triple) not in BACK_ENDS:
+            traces = read_log(self._compile(BARE_CALL, Settings(triple), Detail.MACHINE).log)
+            code = traces[0].machine if traces else None
+            self._learnt[triple] = learn_facts(known, code) if code else None
+        return self._learnt.get(triple)
+
     def _available(self, detail: Detail) -> Detail:
         if detail.has_dags and not self.prints_dags:
             return Detail.MACHINE
@@ -357,10 +385,15 @@ def read_output(output: Output, settings: Settings) -> list[Trace]:
     log = output.log
     traces = read_log(log, has_fast_isel=output.has_fast_isel) if len(log) > 1 else []
     traces = traces or [Trace()]
-    for trace in traces:
-        trace.target = facts_for(settings.triple)
-        trace.observed = trace.verified = True
     attach_sources(traces, output.ir)
+    # Above O0, only an `optnone` function gets another selector without asking.
+    is_dag = settings.selector == "sdag" or (settings.selector == "default" and settings.opt > 0)
+    may_be_optnone = isinstance(output.ir, str) and "optnone" in output.ir
+    for trace in traces:
+        trace.target = output.facts or facts_for(settings.triple)
+        trace.observed = trace.verified = True
+        if is_dag and trace.program and not may_be_optnone:
+            trace.only_selection_dag = "optnone" not in trace.program.attributes
     traces[-1].diagnostics = list(output.diagnostics)
     return traces
 

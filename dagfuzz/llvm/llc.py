@@ -95,7 +95,7 @@ class OutsideCompiler(Compiler):
             yield from super().compile_each(modules, settings, detail)
             return
         # Machine code is always printed, since it shows how far a failing process got.
-        shared = self._available(detail) if detail.has_dags else Detail.MACHINE
+        shared = Detail.MACHINE if detail is Detail.VERDICT else self._available(detail)
         self._require_options(settings)
         attributes = " ".join(word for program in programs for word in program.attributes)
         has_fast_isel = shared.has_dags and self._may_use_fast_isel(attributes, settings)
@@ -110,7 +110,7 @@ class OutsideCompiler(Compiler):
             self._refuse_if_ignored(settings, output.log)
             logs = split_log(output.log)
             outputs = [
-                Output(log, ir=program, has_fast_isel=has_fast_isel)
+                Output(log, ir=program, has_fast_isel=has_fast_isel, facts=self._learn(settings))
                 for log, program in zip(logs, batch, strict=False)
             ]
             if not output.diagnostics and len(logs) == len(programs):

@@ -15,12 +15,15 @@ from dagfuzz.formats.ir import Printer
 from dagfuzz.formats.ir_reader import ModuleReader, Statement
 from dagfuzz.formats.ir_reader.module import UNNAMED
 from dagfuzz.formats.ir_reader.tokens import NAME
+from dagfuzz.formats.machine import DEAD_CODE_PASS
 from dagfuzz.model.program import Block, Op, Program, Value
 
 # CodeGenPrepare copies these into each block that has an access through them, but not past a cast.
 _ADDRESS_ARITHMETIC = frozenset({"getelementptr", "inttoptr", "addrspacecast", "select", "phi"})
 _LISTING = re.compile(
-    r"^# Machine code for function (.*):.*\n((?:(?!# (?:End m|M)achine code for ).*+\n)*+)", re.M
+    rf"(?<!\({DEAD_CODE_PASS}\) \*\*\*:\n)"
+    r"^# Machine code for function (.*):.*\n((?:(?!# (?:End m|M)achine code for ).*+\n)*+)",
+    re.M,
 )
 _CODE = re.compile(r"^bb\.\d++|^  (?!fi#|cp#).*", re.MULTILINE)
 # What depends on the names in the IR, and on what else the module holds.

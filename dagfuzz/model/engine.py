@@ -19,7 +19,8 @@ class Detail(Enum):
 
     VERDICT = auto()  # only how it ended
     MACHINE = auto()  # the machine code after selection, in the log alone
-    DAGS = auto()  # each block's DAGs and schedule too
+    FRAMES = auto()  # that, and the same code with its prologue
+    DAGS = auto()  # MACHINE, and each block's DAGs and schedule
     FULL = auto()  # the matcher's steps too, which explain "Cannot select"
     OBJECT = auto()  # no trace, but an object file
 

@@ -38,10 +38,15 @@ class TargetFacts:
     may_reserve_more: bool = False  # records do not show what getReservedRegs adds
     constant: frozenset[str] = frozenset()  # such as a zero register
     stack_pointer: str = ""
+    # What the name of a register starts with in the caller, and then in the callee.
+    register_window: tuple[str, ...] = ()
     # For each register, the others that share bits with it.
     aliases: Mapping[str, frozenset[str]] = field(default_factory=dict)
     instructions: Mapping[str, InstructionFacts] = field(default_factory=dict)
     ignores_fp_environment: bool = False  # it selects strict operations as if they were plain
+    ignores_byval: bool = False  # it passes such a pointer as it is, and makes no copy
+    # A pattern for the calls and returns whose register copies may be apart from them.
+    unglued: str = ""
     # Target nodes, and intrinsics that give a value, whose side effect no dump shows.
     effectful_nodes: frozenset[str] = frozenset()
     # Flags registers: no call keeps them, and they are not copied without need.
@@ -65,3 +70,8 @@ class TargetFacts:
     def knows_reserved(self) -> bool:
         """Whether a register that is not in `reserved` is known to be an ordinary one."""
         return bool(self.reserved) and not self.may_reserve_more
+
+    @property
+    def knows_aliases(self) -> bool:
+        """Whether two registers that `aliases` does not link are known to share no bits."""
+        return self.knows_reserved or bool(self.instructions)

@@ -1,6 +1,7 @@
 """Machine code as it stands just after instruction selection."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dagfuzz.model.dag import MemoryOperand
@@ -39,6 +40,13 @@ class StackObject(NamedTuple):
     alloca: str = ""  # the IR value that it is for; empty for the copy of a `byval` argument
 
 
+class FrameObject(NamedTuple):
+    """An entry of a printed frame. A fixed object is a stack argument, or a place of the ABI's."""
+
+    size: int | None  # None where it is known only at run time
+    offset: int = 0  # of a fixed object, from the stack pointer on entry
+
+
 @dataclass(frozen=True, eq=False)
 class MachineFunction:
     name: str
@@ -47,3 +55,4 @@ class MachineFunction:
     live_outs: tuple[str, ...] = ()  # printed up to LLVM 3.2
     complete: bool = True
     stack_objects: tuple[StackObject, ...] = ()  # `%stack.0` and on, where the engine says
+    frame: Mapping[str, FrameObject] = field(default_factory=dict)  # by name: `%fixed-stack.0`

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from dagfuzz.model.dag import Dag, Node
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction
+from dagfuzz.model.program import Program
+from dagfuzz.model.signature import CallPair
 from dagfuzz.model.source import Source
 from dagfuzz.model.trial import Trial
 
@@ -72,11 +74,17 @@ class Trace:
     target: TargetFacts = field(default_factory=TargetFacts)
     blocks: list[BlockTrace] = field(default_factory=list)
     machine: MachineFunction | None = None  # after pseudos are expanded, where that was printed
+    # The same code after dead-mi-elimination, and with its prologue, where those were printed.
+    cleaned: MachineFunction | None = None
+    framed: MachineFunction | None = None
+    only_selection_dag: bool = False  # it is known that neither FastISel nor GlobalISel had a part
+    call_pairs: list[CallPair] | None = None  # for the signatures in its IR, if they were compiled
     diagnostics: list[Diagnostic] = field(default_factory=list)
     observed: bool = False  # the compiler was watched to its end, so silence means no crash
     verified: bool = False  # and its machine verifier was on
     matcher_table: dict[int, str] = field(default_factory=dict)  # known steps, by index
     events: list[str] = field(default_factory=list)  # hard paths taken: "refused fold"
+    program: Program | None = None  # the function, where a compiler was given its IR
     source: Source | None = None  # the effects of the IR that was compiled
     trials: list[Trial] = field(default_factory=list)  # runs of the code, one for each input
     # What the oracles have worked out so far. It lives for one `check_trace`.

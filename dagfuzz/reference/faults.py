@@ -102,7 +102,11 @@ class ReusedGlue(CallLowering):
         return super().glue_after(copies[:1])
 
 
-@fault("unglued-argument-copy", "calls", caught_by="physreg-value physreg-defined execution")
+@fault(
+    "unglued-argument-copy",
+    "calls",
+    caught_by="glued-copies physreg-value physreg-defined execution",
+)
 class UngluedArgumentCopy(CallLowering):
     """A copy to an argument register is not glued to its call."""
 

@@ -11,6 +11,7 @@ from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.register_flow import RegisterFlow
 from dagfuzz.oracles.analysis.sequences import bracketing_of, pairing_of
 from dagfuzz.oracles.analysis.tracking import Tracking, track
+from dagfuzz.oracles.analysis.transfers import Transfers
 from dagfuzz.oracles.oracle import SELECTED
 
 Part = TypeVar("Part")
@@ -56,6 +57,11 @@ class Analysis:
     def flow(self) -> RegisterFlow:
         machine = self._trace.machine
         return RegisterFlow(machine.blocks if machine else (), self._trace.target)
+
+    @cached_property
+    def transfers(self) -> Transfers:
+        machine = self._trace.machine
+        return Transfers(machine.blocks if machine else (), self._trace.target)
 
     @cached_property
     def tracking(self) -> Tracking:

@@ -14,6 +14,9 @@ from dagfuzz.oracles.analysis.opcodes import sequence_role
 from dagfuzz.oracles.oracle import MACHINE_CODE
 
 _LISTED_MASK = re.compile(r"<regmask [^>]*>")
+_UNDEFINED = re.compile(
+    r"Using an undefined physical register.*\n(?:-.*\n)*?- operand \d+:.*?(\$\w+)"
+)
 
 
 class Location(NamedTuple):
@@ -59,6 +62,24 @@ def blocks_of(trace: Trace) -> tuple[MachineBlock, ...]:
 def register_kind(register: str, facts: TargetFacts) -> str:
     """For a key: which argument register is hit is chance, but the flags are another matter."""
     return register if register in facts.status else "register"
+
+
+def with_record(opcode: str, facts: TargetFacts) -> str:
+    """An opcode, and where it is declared if that is known."""
+    declared = facts.instructions.get(opcode)
+    return f"{opcode} ({declared.location})" if declared and declared.location else opcode
+
+
+def undefined_for_verifier(trace: Trace) -> set[str]:
+    """The registers that LLVM's verifier saw read with no value. None of them is reserved."""
+    complaints = (said.text for said in trace.diagnostics if said.kind == "verifier")
+    return {register for text in complaints for register in _UNDEFINED.findall(text)}
+
+
+def lacks_live_ins(trace: Trace) -> bool:
+    """Whether a function with parameters declares no register to be live on entry."""
+    has_parameters = bool(trace.program and trace.program.parameters)
+    return has_parameters and not any(block.live_ins for block in blocks_of(trace)[:1])
 
 
 def brief_text(instruction: MachineInstruction) -> str:

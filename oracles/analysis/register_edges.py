@@ -27,6 +27,12 @@ def copied_register(node: Node) -> str:
     return ""
 
 
+def listed_registers(node: Node) -> set[str]:
+    """The physical registers that a call or a return has as operands."""
+    names = (o.detail.strip() for o in node.operands if type(o) is Leaf and o.opcode == "Register")
+    return {name for name in names if name.startswith("$") and name != "$noreg"}
+
+
 def scheduled_nodes(schedule: Schedule) -> list[Node]:
     return [node for unit in schedule.units for node in unit.nodes]
 

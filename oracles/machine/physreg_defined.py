@@ -5,10 +5,11 @@ overlaps it, or else the register is live-in. A definition marked dead, a call's
 a read marked killed each end the value. Reserved registers and reads marked undef are exempt.
 
 Sound because the register allocator trusts these marks: it is free to put anything in a register
-that holds no value. Where the back end is unknown, so are its reserved and overlapping registers,
-and a read is reported only if the function itself shows that neither can excuse it. Which
-registers are reserved depends on the function too: one that it never sets is, if LLVM's verifier
-saw the read and let it pass.
+that holds no value. Where the back end is unknown, so are its reserved registers, and its records
+do not show them either. Then LLVM's verifier decides, since it does know them. Where it did not
+run, a read is reported only if the function itself shows that nothing unknown can excuse it. Which
+registers are reserved depends on the function too: one that it never sets is, if the verifier saw
+the read and let it pass.
 """
 
 import re
@@ -20,8 +21,17 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import Location, in_code, last_of, register_kind
-from dagfuzz.oracles.analysis.opcodes import branch_targets, is_call, sequence_role
+from dagfuzz.oracles.analysis.machine_code import (
+    Location,
+    blocks_of,
+    in_code,
+    lacks_live_ins,
+    last_of,
+    register_kind,
+    undefined_for_verifier,
+    with_record,
+)
+from dagfuzz.oracles.analysis.opcodes import Role, branch_targets, is_call, role_of, sequence_role
 from dagfuzz.oracles.analysis.register_flow import Read, RegisterFlow, lost_its_marks
 from dagfuzz.oracles.oracle import Oracle, has_whole_function
 from dagfuzz.oracles.stages import MAX_IN_CODE, distinct
@@ -40,6 +50,9 @@ def check(trace: Trace) -> Iterator[Violation]:
     reads = flow.undefined
     if lost_its_marks(function):
         reads = [read for read in reads if _is_branch_reading_result(read, results, flow.facts)]
+    elif not trace.target.knows_reserved and trace.verified:
+        rejected = undefined_for_verifier(trace)
+        reads = [read for read in reads if read.register in rejected]
     elif not trace.target.knows_reserved:
         reads = _without_excuse(function, flow, results)
     if _passed_verifier(trace):
@@ -137,6 +150,28 @@ def _is_never_set(trace: Trace, read: Read) -> bool:
     return read.register not in trace.target.status and read.register not in written
 
 
+def _declare_and_glue(trace: Trace, read: Read) -> str:
+    """The fix for flags that nothing sets. A glued writer would stand directly before."""
+    register, (block, position), _ = read
+    if position == len(block.instructions) - 1 and not block.successors:
+        return ""  # a return, which reads results
+    if position:
+        opcode, operands, memory, _ = block.instructions[position - 1]
+        is_plain = not memory and role_of(block.instructions[position - 1], trace.target) in (
+            Role.PLAIN,
+            Role.UNKNOWN,
+        )
+        if is_plain and operands and not any(each.defines for each in operands):
+            writer = with_record(opcode, trace.target)
+            return f"{writer} comes just before and defines nothing. List {register} in its Defs."
+    return (
+        f"The instruction that sets {register} must list it in its Defs, and be glued to "
+        f"{read.place.opcode}: its node needs SDNPOutGlue, and the reader's SDNPInGlue. If the "
+        f"value comes from another block, as after a split, add it to the live-ins of "
+        f"{block.name}. If {register} always holds a value, reserve it in getReservedRegs."
+    )
+
+
 def _violation(trace: Trace, read: Read, results: set[str]) -> Violation:
     register, place, write = read
     opcode, block = place.opcode, place.block.name
@@ -164,11 +199,16 @@ def _violation(trace: Trace, read: Read, results: set[str]) -> Violation:
         )
     if write is None and _is_never_set(trace, read):
         key = re.sub(r"\d+", "", register)  # its every reader has the same fault
+    if write is None and _is_implicit(read) and not is_call(place.instruction, trace.target):
+        fix = _declare_and_glue(trace, read) or fix
     if write is None and opcode == "COPY":
         fix = (
             f"Glue the CopyFromReg to the node that defines {register}. If that is the caller or "
             f"another block, add {register} to the live-ins of {block} (addLiveIn)."
         )
+    if opcode == "COPY" and place.block is blocks_of(trace)[0] and lacks_live_ins(trace):
+        rule, why = "no-definition", f"{why}. The function has parameters, and no live-ins"
+        fix = "In LowerFormalArguments, copy from the virtual register that addLiveIn gives."
     if _is_branch_reading_result(read, results, trace.target):
         rule, key = "branch-reads-result", opcode_family(opcode)
         why += f". {register} is the function's live-out, which only a return has reason to read"

@@ -9,17 +9,23 @@ from dataclasses import dataclass, field
 from dagfuzz.errors import InputError
 from dagfuzz.formats.machine.instruction import print_instruction, read_instruction
 from dagfuzz.formats.syntax.registers import modern_register
-from dagfuzz.model.machine import MachineBlock, MachineFunction, MachineInstruction
+from dagfuzz.model.machine import FrameObject, MachineBlock, MachineFunction, MachineInstruction
 
 __all__ = [
     "BLOCK_HEADER",
+    "DEAD_CODE_PASS",
+    "FRAME_PASS",
     "FUNCTION_END",
     "FUNCTION_HEADER",
     "follows_selection",
+    "later_pass",
     "print_instruction",
     "print_machine_function",
     "read_machine_function",
 ]
+
+DEAD_CODE_PASS = "dead-mi-elimination"
+FRAME_PASS = "prologepilog"
 
 # Markdown takes the number signs for headings, so a paste may lack them.
 FUNCTION_HEADER = re.compile(r"(?:# )?Machine code for function (.*):")
@@ -40,6 +46,9 @@ _OLD_ATTRIBUTES = {"EH LANDING PAD": "landing-pad", "ADDRESS TAKEN": "address-ta
 _SELECTION_BANNER = re.compile(
     r"finalize-isel|(?:Finalize|Expand) ISel|After Instruction Selection"
 )
+_FRAME_OBJECT = re.compile(
+    r"fi#(?P<index>-?\d{1,9}): (?:size=(?P<size>\d{1,20}))?(?:.*\[SP(?P<offset>[+-]\d{1,20})\])?"
+)
 _LEFT_OUT = ("DBG_", "BUNDLE")
 
 
@@ -57,11 +66,18 @@ def follows_selection(banner: str) -> bool:
     return "Before" not in banner and _SELECTION_BANNER.search(banner) is not None
 
 
+def later_pass(banner: str) -> str:
+    """DEAD_CODE_PASS or FRAME_PASS, if the line above a machine function says that it just ran."""
+    passes = (DEAD_CODE_PASS, FRAME_PASS) if "Dump After" in banner else ()
+    return next((name for name in passes if f"({name})" in banner), "")
+
+
 def read_machine_function(text: str) -> MachineFunction:
     """It is complete if it has its first and last lines, and every block that it names."""
     name = None
     live: dict[str, tuple[str, ...]] = {"Ins": (), "Outs": ()}
     blocks: list[_OpenBlock] = []
+    objects: list[re.Match[str]] = []
     ended = False
     understood = True
     if "0B" in text:
@@ -78,6 +94,8 @@ def read_machine_function(text: str) -> MachineFunction:
             understood &= _add_line(blocks[-1], line)
         elif title := FUNCTION_HEADER.match(line):
             name = title[1]
+        elif entry := _FRAME_OBJECT.match(line):
+            objects.append(entry)
         elif listed := re.match(r"Function Live (Ins|Outs):", line):
             live[listed[1]] = _registers(line)
     if name is None and not blocks:
@@ -86,7 +104,21 @@ def read_machine_function(text: str) -> MachineFunction:
     names = {block.name for block in finished}
     closed = len(names) == len(blocks) and all(names.issuperset(b.successors) for b in finished)
     complete = name is not None and ended and understood and closed
-    return MachineFunction(name or "", finished, live["Ins"], live["Outs"], complete)
+    return MachineFunction(
+        name or "", finished, live["Ins"], live["Outs"], complete, frame=_frame(objects)
+    )
+
+
+def _frame(objects: list[re.Match[str]]) -> dict[str, FrameObject]:
+    """Fixed objects are listed from -N up, and named in code from 0 up."""
+    frame = {}
+    for entry in objects:
+        index, lowest = int(entry["index"]), int(objects[0]["index"])
+        name = f"%stack.{index}" if index >= 0 else f"%fixed-stack.{index - lowest}"
+        frame[name] = FrameObject(
+            int(entry["size"]) if entry["size"] else None, int(entry["offset"] or 0)
+        )
+    return frame
 
 
 def print_machine_function(function: MachineFunction) -> str:

@@ -11,8 +11,12 @@ from functools import cache
 
 from dagfuzz.llvm.targets import BACK_ENDS, back_end_of, tables_of
 from dagfuzz.model.facts import TargetFacts
+from dagfuzz.model.machine import MachineFunction, MachineInstruction
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles.analysis.register_edges import copied_register, scheduled_nodes
+from dagfuzz.oracles.analysis.transfers import registers_read, registers_written
+
+BARE_CALL = "declare void @g()\ndefine void @f() {\n  call void @g()\n  ret void\n}\n"
 
 _INDEX = re.compile(r"\{(\d*)n(?:\+(\d+))?\}")
 _REPEATS = 64
@@ -25,6 +29,30 @@ _SEQUENCE_END = re.compile(r"\w*(?:ADJ(?:CALL)?STACK_?UP|CALLSEQ_?END)\w*", re.I
 def facts_for(triple: str) -> TargetFacts:
     """The facts of a triple's back end."""
     return replace(_facts(back_end_of(triple)), name=triple)
+
+
+def learn_facts(facts: TargetFacts, code: MachineFunction) -> TargetFacts:
+    """Adds what an unknown back end's code for BARE_CALL shows: its call-frame pseudos.
+
+    They are the two instructions that start with two amounts, and the second precedes the return.
+    """
+    body = [each for block in code.blocks for each in block.instructions][:-1]
+    marks = [each for each in body if _has_only_amounts(each)]
+    if len(marks) != 2 or marks[0].opcode == marks[1].opcode or body[-1] is not marks[1]:
+        return facts
+    start, end = marks
+    moved = [name for name in registers_written(start) if name in registers_read(start)]
+    return replace(
+        facts,
+        sequence_starts=(start.opcode,),
+        sequence_ends=(end.opcode,),
+        stack_pointer=moved[0] if len(moved) == 1 else "",
+    )
+
+
+def _has_only_amounts(instruction: MachineInstruction) -> bool:
+    explicit = [each.kind for each in instruction.operands if not each.implicit]
+    return explicit[:2] == ["immediate", "immediate"]
 
 
 def guess_facts(trace: Trace) -> TargetFacts:

@@ -13,6 +13,7 @@ from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.emission import Emission
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.tracking.accesses import Tag, is_ordered, tag_of
+from dagfuzz.oracles.analysis.tracking.addresses import with_lasting_names
 from dagfuzz.oracles.analysis.tracking.first_dag import start_history
 from dagfuzz.oracles.analysis.tracking.following import follow_dags
 from dagfuzz.oracles.analysis.tracking.from_ir import follow_from_ir
@@ -76,7 +77,7 @@ def track(
     for number, block in enumerate(trace.blocks):
         if not _has_first_dag(block) or not graphs[block][0].is_sound:
             continue
-        first, *later = graphs[block]
+        first, *later = with_lasting_names(graphs[block])
         source = trace.source if first.stage == "Initial" else None
         history = start_history(number, first, trace.target, source, loose)
         follow_dags(history, later, block.schedule, trace.source)

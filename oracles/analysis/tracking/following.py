@@ -69,7 +69,7 @@ def _follow(history: History, stage: Stage, source: Source | None) -> None:
 
 def _inherit(stage: Stage, effect: Effect, old: list[Piece]) -> list[Piece]:
     """The pieces of an effect that no memory operand speaks for."""
-    kept = [site for site, _ in old if _is_same(stage, site)]
+    kept = [site for site, _ in old if site in stage.chained_names]
     heirs: list[Node] = []
     if stage.newcomers:
         for order in dict.fromkeys(stage.earlier.nodes[site].order for site, _ in old):
@@ -86,14 +86,6 @@ def _inherit(stage: Stage, effect: Effect, old: list[Piece]) -> list[Piece]:
 def _is_plain(node: Node) -> bool:
     """An intrinsic that only loads or stores may be lowered to that, which may then move."""
     return node.opcode in ("load", "store") and not any(map(is_ordered, node.memory))
-
-
-def _is_same(stage: Stage, site: str) -> bool:
-    """Up to LLVM 3.7 a name is an address, which a later node may be given."""
-    if site not in stage.chained_names:
-        return False
-    old, new = stage.earlier.nodes[site], stage.nodes[site]
-    return site[0] == "t" or old.opcode == new.opcode or old.order == new.order is not None
 
 
 def _best_heirs(stage: Stage, effect: Effect, heirs: list[Node]) -> list[Node]:
