@@ -19,8 +19,8 @@ from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import OTHER, UNKNOWN, Graph, Shape
 from dagfuzz.oracles.analysis.keys import opcode_family
+from dagfuzz.oracles.analysis.machine_code import with_record
 from dagfuzz.oracles.analysis.operands import bits_of
-from dagfuzz.oracles.explain.diagnostics import defined_at
 from dagfuzz.oracles.explain.dropped_edges import dropped_results
 from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle, has_dag, has_machine_code
 from dagfuzz.oracles.stages import ShapeRule, distinct, family, first_broken, label
@@ -227,13 +227,13 @@ def _miscounted(
         rule = "extra-operand"
         llvm_says = "Trying to add an operand to a machine instr that is already done!"
         fix = (
-            f"Make {defined_at(opcode, target)} and the code that builds it agree. If only some "
+            f"Make {with_record(opcode, target)} and the code that builds it agree. If only some "
             "uses need the extra operand, define a second instruction that has it, and switch to "
             "that (setDesc)."
         )
     else:
         rule, llvm_says = "too-few-operands", "Too few operands"
-        fix = f"Give {defined_at(opcode, target)} every operand of its (outs) and (ins)."
+        fix = f"Give {with_record(opcode, target)} every operand of its (outs) and (ins)."
     return Violation(
         "node-shape",
         rule,

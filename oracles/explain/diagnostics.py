@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dagfuzz.formats.diagnostics.known_errors import known_error
-from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Violation
 
@@ -29,12 +28,6 @@ def sentence(text: str) -> str:
 
 def sentences(*texts: str) -> str:
     return " ".join(sentence(text) for text in texts if text)
-
-
-def defined_at(opcode: str, target: TargetFacts) -> str:
-    """An opcode, with the line of its record where that is known."""
-    declared = target.instructions.get(opcode)
-    return f"{opcode} ({declared.location})" if declared and declared.location else opcode
 
 
 def last_seen(trace: Trace) -> str:

@@ -13,9 +13,9 @@ from dagfuzz.model.dag import CHAIN, Node
 from dagfuzz.model.machine import MachineInstruction
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.oracles.analysis.context import analysis_of
-from dagfuzz.oracles.analysis.machine_code import blocks_of
+from dagfuzz.oracles.analysis.machine_code import blocks_of, with_record
 from dagfuzz.oracles.analysis.opcodes import branch_targets, is_call
-from dagfuzz.oracles.explain.diagnostics import Advice, defined_at, sentences
+from dagfuzz.oracles.explain.diagnostics import Advice, sentences
 from dagfuzz.oracles.explain.passes import hooks_of
 from dagfuzz.oracles.stages import label, listing
 
@@ -141,7 +141,7 @@ def _only_in_scheduler(known: Advice, trace: Trace, code: tuple[MachineInstructi
                 facts=f"{facts} That shows the call {each.opcode} with a basic block operand. A "
                 "block has the type of a chain, so the list scheduler follows it, and never finds "
                 "the start of the call sequence.",
-                fix=f"Select {defined_at(each.opcode, trace.target)} without the BasicBlock "
+                fix=f"Select {with_record(each.opcode, trace.target)} without the BasicBlock "
                 "operand, and add that after selection, in a custom inserter.",
             )
     return known._replace(facts=facts)
@@ -172,7 +172,7 @@ def _return_with_successors(trace: Trace) -> Advice | None:
         if (declared := target.instructions.get(opcode)) and declared.is_return:
             return Advice(
                 facts=f"{opcode} branches to a block, and is flagged isReturn. {why}",
-                fix=f"Flag {defined_at(opcode, target)} isBranch, not isReturn.",
+                fix=f"Flag {with_record(opcode, target)} isBranch, not isReturn.",
             )
     if not jumps or target.instructions or target.returns:  # its returns are known
         return None

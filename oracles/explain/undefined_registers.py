@@ -7,7 +7,7 @@ before it in its block, and what became of its glue.
 from dagfuzz.model.machine import MachineInstruction
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles.analysis.context import analysis_of
-from dagfuzz.oracles.analysis.machine_code import Location, blocks_of, last_of
+from dagfuzz.oracles.analysis.machine_code import Location, blocks_of, last_of, with_record
 from dagfuzz.oracles.analysis.opcodes import (
     END,
     START,
@@ -16,7 +16,7 @@ from dagfuzz.oracles.analysis.opcodes import (
     is_compare,
     sequence_role,
 )
-from dagfuzz.oracles.explain.diagnostics import Advice, defined_at
+from dagfuzz.oracles.explain.diagnostics import Advice
 from dagfuzz.oracles.explain.dropped_edges import dropped_glue_operands
 
 _TITLE = "a read of an undefined register"
@@ -151,7 +151,7 @@ def _lacks_def(trace: Trace, opcode: str, register: str, evidence: str) -> Advic
     return Advice(
         _TITLE,
         f"{opcode} {evidence}, and does not define {register}.",
-        fix=f"Add {register[1:].upper()} to the Defs of {defined_at(opcode, trace.target)}.",
+        fix=f"Add {register[1:].upper()} to the Defs of {with_record(opcode, trace.target)}.",
     )
 
 

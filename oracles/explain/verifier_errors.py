@@ -6,9 +6,9 @@ from dagfuzz.formats.diagnostics.parts import VerifierError, read_verifier_error
 from dagfuzz.formats.machine.instruction import read_instruction
 from dagfuzz.model.machine import MachineBlock, MachineInstruction
 from dagfuzz.model.trace import Diagnostic, Trace
-from dagfuzz.oracles.analysis.machine_code import Location, blocks_of
+from dagfuzz.oracles.analysis.machine_code import Location, blocks_of, with_record
 from dagfuzz.oracles.analysis.opcodes import branch_targets
-from dagfuzz.oracles.explain.diagnostics import Advice, advise_on_wording, defined_at, sentences
+from dagfuzz.oracles.explain.diagnostics import Advice, advise_on_wording, sentences
 from dagfuzz.oracles.explain.passes import hooks_of
 from dagfuzz.oracles.explain.undefined_registers import advise_on_undefined_register
 
@@ -27,7 +27,7 @@ def advise_on_verifier_error(diagnostic: Diagnostic, trace: Trace) -> Advice:
     usual = usual._replace(facts=sentences(usual.facts, *_DETAIL.findall(diagnostic.text)[:1]))
     instruction = _instruction(error.fields.get("instruction", ""))
     if instruction and error.rule.startswith("Missing may"):
-        named = defined_at(instruction.opcode, trace.target)
+        named = with_record(instruction.opcode, trace.target)
         return usual._replace(fix=usual.fix.replace("on it", f"on {named}"))
     if error.later_pass:
         return _after_pass(error, usual)
@@ -97,7 +97,7 @@ def _after_terminator(
         return Advice(
             title,
             f"It follows the call {first.opcode}, which is flagged isTerminator.",
-            fix=f"Drop isTerminator from {defined_at(first.opcode, target)}, unless it is a tail "
+            fix=f"Drop isTerminator from {with_record(first.opcode, target)}, unless it is a tail "
             "call. For one of those, emit nothing after it: no callseq_end, and no return.",
         )
     if first and branch_targets(first, target):
@@ -118,14 +118,14 @@ def _lacks_terminator(trace: Trace, branch: MachineInstruction, evidence: str) -
     return Advice(
         "a branch that is no terminator",
         f"{branch.opcode} {evidence} is no terminator.",
-        fix=f"Flag {defined_at(branch.opcode, trace.target)} isTerminator.",
+        fix=f"Flag {with_record(branch.opcode, trace.target)} isTerminator.",
     )
 
 
 def _block_exit(trace: Trace, rule: str, block: MachineBlock) -> Advice | None:
     """The verifier holds analyzeBranch's answer against the flags of the last instruction."""
     last = block.instructions[-1]
-    opcode, named = last.opcode, defined_at(last.opcode, trace.target)
+    opcode, named = last.opcode, with_record(last.opcode, trace.target)
     targets = branch_targets(last, trace.target)
     is_conditional = any(
         o.kind == "register" and not o.defines and o.text != "$noreg" for o in last.operands
