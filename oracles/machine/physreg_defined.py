@@ -29,10 +29,10 @@ from dagfuzz.oracles.analysis.machine_code import (
     last_of,
     register_kind,
     undefined_for_verifier,
-    with_record,
 )
-from dagfuzz.oracles.analysis.opcodes import Role, branch_targets, is_call, role_of, sequence_role
+from dagfuzz.oracles.analysis.opcodes import branch_targets, is_call, sequence_role
 from dagfuzz.oracles.analysis.register_flow import Read, RegisterFlow, lost_its_marks
+from dagfuzz.oracles.explain.undefined_registers import advise_on_undefined_register
 from dagfuzz.oracles.oracle import Oracle, has_whole_function
 from dagfuzz.oracles.stages import MAX_IN_CODE, distinct
 
@@ -150,28 +150,6 @@ def _is_never_set(trace: Trace, read: Read) -> bool:
     return read.register not in trace.target.status and read.register not in written
 
 
-def _declare_and_glue(trace: Trace, read: Read) -> str:
-    """The fix for flags that nothing sets. A glued writer would stand directly before."""
-    register, (block, position), _ = read
-    if position == len(block.instructions) - 1 and not block.successors:
-        return ""  # a return, which reads results
-    if position:
-        opcode, operands, memory, _ = block.instructions[position - 1]
-        is_plain = not memory and role_of(block.instructions[position - 1], trace.target) in (
-            Role.PLAIN,
-            Role.UNKNOWN,
-        )
-        if is_plain and operands and not any(each.defines for each in operands):
-            writer = with_record(opcode, trace.target)
-            return f"{writer} comes just before and defines nothing. List {register} in its Defs."
-    return (
-        f"The instruction that sets {register} must list it in its Defs, and be glued to "
-        f"{read.place.opcode}: its node needs SDNPOutGlue, and the reader's SDNPInGlue. If the "
-        f"value comes from another block, as after a split, add it to the live-ins of "
-        f"{block.name}. If {register} always holds a value, reserve it in getReservedRegs."
-    )
-
-
 def _violation(trace: Trace, read: Read, results: set[str]) -> Violation:
     register, place, write = read
     opcode, block = place.opcode, place.block.name
@@ -180,11 +158,8 @@ def _violation(trace: Trace, read: Read, results: set[str]) -> Violation:
     if write is None:
         rule, cause = "no-definition", Location(place.block, -1)
         why, note = "nothing in the block defines it and it is not live-in", f"no {register}"
-        fix = (
-            f"Define {register} first, with a CopyToReg glued to {opcode}. If its value comes from "
-            f"another block, as after a split, add it to the live-ins of {block}. If it always "
-            "holds a value, reserve it in getReservedRegs."
-        )
+        advice = advise_on_undefined_register(trace, place, register)
+        why, fix, likely = f"{why}. {advice.facts}".rstrip(". "), advice.fix, advice.likely
     elif write.killed_at and not write.dead:
         rule, cause = "read-after-kill", write.killed_at
         why, note = f"{cause.opcode} is marked as its last reader", f"kills {register}"
@@ -199,22 +174,17 @@ def _violation(trace: Trace, read: Read, results: set[str]) -> Violation:
         )
     if write is None and _is_never_set(trace, read):
         key = re.sub(r"\d+", "", register)  # its every reader has the same fault
-    if write is None and _is_implicit(read) and not is_call(place.instruction, trace.target):
-        fix = _declare_and_glue(trace, read) or fix
-    if write is None and opcode == "COPY":
-        fix = (
-            f"Glue the CopyFromReg to the node that defines {register}. If that is the caller or "
-            f"another block, add {register} to the live-ins of {block} (addLiveIn)."
-        )
     if opcode == "COPY" and place.block is blocks_of(trace)[0] and lacks_live_ins(trace):
         rule, why = "no-definition", f"{why}. The function has parameters, and no live-ins"
         fix = "In LowerFormalArguments, copy from the virtual register that addLiveIn gives."
+        likely = ()
     if _is_branch_reading_result(read, results, trace.target):
         rule, key = "branch-reads-result", opcode_family(opcode)
         why += f". {register} is the function's live-out, which only a return has reason to read"
         declared = trace.target.instructions.get(opcode)
         if declared and declared.is_return:
             why += f", and {opcode} is declared isReturn although it branches to a block"
+            likely = ()
         else:
             likely = (f"{opcode} is flagged isReturn: up to LLVM 3.2 each return reads live-outs.",)
         fix = f"Flag {opcode} isBranch (with isTerminator, and isBarrier if it always jumps), "

@@ -15,7 +15,13 @@ from dagfuzz.model.machine import MachineBlock
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import Location, blocks_of, in_code, last_sequence_mark
+from dagfuzz.oracles.analysis.machine_code import (
+    Location,
+    blocks_of,
+    in_code,
+    last_sequence_mark,
+    with_record,
+)
 from dagfuzz.oracles.analysis.opcodes import (
     START,
     Role,
@@ -98,6 +104,8 @@ def _violation(trace: Trace, terminator: Location, follower: Location) -> Violat
             f"{branch} is meant to branch in mid-block, use a pseudo and split the block after "
             "selection, in EmitInstrWithCustomInserter."
         )
+        if branch_targets(follower.instruction, trace.target):
+            fix = f"Flag {with_record(follower.opcode, trace.target)} isTerminator."
     found = Violation(NAME, rule, message, llvm_says=_LLVM_SAYS, fix=fix, key=opcode_family(branch))
     return in_code(trace, found, *notes)
 

@@ -35,7 +35,7 @@ def test_a_read_with_no_value(code, rule):
     violation = only(NAME, trace_of(machine=code, facts=X86))
     assert violation.rule == rule
     assert "Using an undefined physical register" in violation.llvm_says
-    assert violation.fix
+    assert violation.fix or violation.likely
 
 
 @pytest.mark.parametrize(
