@@ -75,5 +75,7 @@ def check_trace(trace: Trace, names: Collection[str] | None = None) -> Verdict:
 
 
 def _precedence(violation: Violation) -> tuple[bool, int]:
+    if violation.rule == "declined":  # the back end goes on, but what it makes then means nothing
+        return False, -1
     stage = STAGES.index(violation.stage) if violation.stage in STAGES else len(STAGES)
     return violation.oracle in _DIAGNOSTIC, stage

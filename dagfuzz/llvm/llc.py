@@ -108,6 +108,8 @@ class OutsideCompiler(Compiler):
             except InputError:
                 break
             self._refuse_if_ignored(settings, output.log)
+            if any(said.kind == "error" for said in output.diagnostics):
+                break  # llc goes on after one, so how far it got does not say which function it was
             logs = split_log(output.log)
             outputs = [
                 Output(log, ir=program, has_fast_isel=has_fast_isel, facts=self._learn(settings))

@@ -127,3 +127,12 @@ def test_a_back_end_that_cannot_stop_after_selection_is_not_blamed_for_it(bundle
     settings = Settings("nvptx64-nvidia-cuda")
     assert not bundled.compile(ADDS, settings).diagnostics
     assert bundled.as_run(settings).whole_pipeline
+
+
+@needs("llc-22")
+def test_an_orderly_error_in_a_batch_belongs_to_its_function():
+    text = "define i64 @f(i64 %a, i64 %b) {{\n  %r = {} i64 %a, %b\n  ret i64 %r\n}}\n"
+    batch = [read_program(text.format(op)) for op in ("add", "sdiv", "add", "add", "add")]
+    with open_compiler("llc-22") as llc:
+        outputs = llc.compile_each(batch, Settings("bpfel-unknown-none", cpu="v1"), Detail.MACHINE)
+        assert [bool(output.diagnostics) for output in outputs] == [False, True, *[False] * 3]
