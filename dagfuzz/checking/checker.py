@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from dagfuzz.checking.declarations import Declarations
 from dagfuzz.checking.executing import EXECUTION, Emulation, Executor, Simulation, Thoroughness
+from dagfuzz.checking.lookahead import Lookahead
 from dagfuzz.checking.places import FailurePlace, place_of
 from dagfuzz.errors import InputError
 from dagfuzz.execution import has_extra, require_extra
@@ -25,6 +26,7 @@ from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Verdict, Violation
 from dagfuzz.oracles import check_trace, require_oracles
 from dagfuzz.oracles.convention.handover import NAME as AGREEMENT
+from dagfuzz.oracles.machine.effect_survives import NAME as SURVIVAL
 from dagfuzz.reference import ReferenceEngine
 
 # A trace is thousands of small tuples and few cycles, which the default collects far too often.
@@ -87,9 +89,12 @@ class Request(NamedTuple):
     declarations: Declarations | None = None
     may_pair_calls: bool = True
 
+    def asks_for(self, oracle: str) -> bool:
+        return self.oracles is None or oracle in self.oracles
+
     @property
     def pairs_calls(self) -> bool:
-        return self.may_pair_calls and (self.oracles is None or AGREEMENT in self.oracles)
+        return self.may_pair_calls and self.asks_for(AGREEMENT)
 
     @property
     def reads_trace(self) -> bool:
@@ -99,7 +104,7 @@ class Request(NamedTuple):
 
     @property
     def judges_values(self) -> bool:
-        return self.oracles is None or EXECUTION in self.oracles
+        return self.asks_for(EXECUTION)
 
 
 class Checker:
@@ -208,6 +213,12 @@ class Checker:
     ) -> Iterator[Outcome | InputError]:
         engine, executor = self._parts(settings)
         results = engine.trace_each(subjects, settings, detail, request.hurry)
+        if (
+            request.thoroughness is Thoroughness.IN_BATCH
+            and self.llc
+            and request.asks_for(SURVIVAL)
+        ):
+            results = map(self._lookahead.further, subjects, results)
         if request.pairs_calls and isinstance(settings, Settings):
             done = list(results)
             compiled = (each for each in done if isinstance(each, Compilation))
@@ -221,6 +232,10 @@ class Checker:
     @cached_property
     def _call_pairs(self) -> CallPairs:
         return CallPairs(self.compiler)
+
+    @cached_property
+    def _lookahead(self) -> Lookahead:
+        return Lookahead(self.compiler)
 
     def _parts(self, settings: AnySettings) -> tuple[Engine[Any], Executor]:
         if isinstance(settings, ReferenceSettings):

@@ -116,7 +116,9 @@ def _interleaved(trace: Trace, transfer: Transfer) -> Violation | None:
     ):
         return None
     last = {copy.instruction.operands[0].text: copy for copy in transfer.copies}
-    copies = [last[name] for name in registers_read(transfer.place.instruction) if name in last]
+    reserved = {read.register for read in analysis_of(trace).flow.undefined}  # read at any time
+    passed = (name for name in registers_read(transfer.place.instruction) if name not in reserved)
+    copies = [last[name] for name in passed if name in last]
     first = min(copies, key=lambda copy: copy.position, default=transfer.place)
     values = {
         name for copy in copies for name in registers_read(copy.instruction) if name[0] == "%"

@@ -240,7 +240,7 @@ class Routes:
         numbers = immediates(place.instruction)
         if memory.base == name and memory.size and confirms(numbers, memory):
             return Slot(offset + memory.offset, memory.size, place)
-        reach = max((0, *numbers)) + (memory.size or 0)
+        reach = max((0, memory.offset, *numbers)) + (memory.size or 0)
         return Slot(offset, max(size or 1, reach), place)
 
     def _store(
@@ -270,9 +270,13 @@ class Routes:
                 self._note_sent(inputs, place, computation)
         else:
             self._store_through(inputs, inputs)
-            if STACK_POINTER in inputs or not any(
-                type(o) is Local and o.name.startswith("%stack") for o in inputs
-            ):
+            # A register among the inputs may be a stack pointer that is not known to be one.
+            addresses = [each for each in inputs if type(each) is not Piece]
+            is_local = memory.base.startswith("%stack") or (
+                addresses
+                and all(type(a) is Local and a.name.startswith("%stack") for a in addresses)
+            )
+            if not is_local:
                 self._escape(inputs)
 
     def _store_through(self, addresses: Iterable[Origin], stored: Origins) -> None:

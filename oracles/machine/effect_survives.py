@@ -58,7 +58,7 @@ _NO_RESULT = _Effect(
 def check(trace: Trace) -> list[Violation]:
     assert trace.cleaned
     left = [each for block in trace.cleaned.blocks for each in block.instructions]
-    effects = list(_effects(trace))
+    effects = list(effects_of(trace))
     missing = Counter(place.opcode for place, _ in effects) - Counter(each.opcode for each in left)
     lost = [(place, effect) for place, effect in effects if place.opcode in missing]
     kept = set(left) if lost else set()
@@ -66,7 +66,7 @@ def check(trace: Trace) -> list[Violation]:
     return distinct((_violation(trace, place, effect) for place, effect in lost), MAX_IN_CODE)
 
 
-def _effects(trace: Trace) -> Iterator[tuple[Location, _Effect]]:
+def effects_of(trace: Trace) -> Iterator[tuple[Location, _Effect]]:
     for place in locations_in(blocks_of(trace)):
         if effect := _effect_of(place.instruction, trace.target):
             yield place, effect
@@ -111,5 +111,5 @@ ORACLE = Oracle(
     _has_both_stages,
     check,
     reads_dags=False,
-    has_subject=lambda trace: any(_effects(trace)),
+    has_subject=lambda trace: any(effects_of(trace)),
 )

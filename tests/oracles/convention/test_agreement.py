@@ -10,6 +10,7 @@ from traces import only, violations
 from dagfuzz.checking.checker import Checker
 from dagfuzz.formats.machine import read_machine_function
 from dagfuzz.llvm.targets import TRIPLES
+from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Trace
 
@@ -62,6 +63,17 @@ def test_merged_accesses_may_straddle_slots(checker):
     ir = calling(f"i24, i64, {vectors}, i64, i64, {vectors}")
     verdict = checker.run(ir, Settings("powerpc64-ibm-aix", cpu="pwr9")).verdict
     assert (verdict.violations, verdict.judged) == ([], [NAME])
+
+
+def test_an_indexed_load_may_reach_the_next_slot(checker):
+    settings = Settings(TRIPLES["powerpc64le"], cpu="pwr9")
+    verdict = checker.run(calling("i256, i16, float, i256"), settings).verdict
+    assert (verdict.violations, verdict.judged) == ([], [NAME])
+
+
+def test_mips_passes_nothing_for_a_wide_inreg_integer(checker):
+    trace = checker.run(calling("i128 inreg"), Settings(TRIPLES["mips64"])).trace
+    assert only(NAME, trace).rule == "not-passed"
 
 
 def test_a_flags_register_that_stands_for_no_base_carries_no_value(checker):
@@ -118,6 +130,14 @@ def test_a_callee_that_reads_every_slot_too_high(checker):
 def test_a_register_that_the_mask_keeps_and_no_prologue_saves(checker):
     trace = damaged(checker, calling("i32"), "caller", r"\$x10", "$x18", "framed")
     assert only(NAME, trace).rule == "register-not-saved"
+
+
+def test_a_store_through_an_unknown_stack_pointer_is_not_lost(checker):
+    trace = damaged(
+        checker, calling(f"{TEN}, ptr byval(i32)"), "caller", r"^(ADJ\w+) .*", r"\1 12, 0"
+    )
+    trace.target = TargetFacts()
+    assert violations(NAME, trace) == []
 
 
 def test_named_types_are_spelt_out(checker):

@@ -62,6 +62,14 @@ def test_each_function_of_a_batch_gets_its_own_later_code(sprout):
     assert outcomes[0].trace.target.stack_pointer == "$sp"
 
 
+def test_a_campaign_that_stops_after_selection_looks_further_for_a_new_opcode(sprout):
+    with Checker(str(sprout.llc("BUG_OUT_NO_SIDEEFFECT"))) as checker:
+        first, second = checker.run_each([read_program(PROGRAM)] * 2, Settings(sprout.triple))
+        assert first.place.oracle == "effect-survives"
+        assert checker.run_fresh(PROGRAM, first.settings).place == first.place
+    assert not second.settings.whole_pipeline
+
+
 def test_reused_addresses_raise_no_alarm(sprout):
     asm = '  call void asm sideeffect "", ""()\n'
     verdict = check(sprout, "", f"define void @f() {{\n{asm * 3}  ret void\n}}\n", raw_names=True)

@@ -116,6 +116,12 @@ def test_an_argument_that_is_computed_among_the_copies(between, by_dag, is_bad):
     assert len(violations("glued-copies", trace)) == is_bad
 
 
+def test_a_copy_to_an_unknown_stack_pointer_is_no_argument():
+    setup = "%9:gpr = COPY $sp", "$sp = COPY %9:gpr", "%1:gpr = MOVi 2", "$r0 = COPY %1:gpr"
+    trace = code(*setup, f"CALL @g, {MASK}, implicit $sp, implicit $r0", "RET")
+    assert violations("glued-copies", trace) == []
+
+
 def test_glue_that_selection_drops_is_blamed_on_the_node():
     copy = "t1: ch,glue = CopyToReg t0, Register:i32 $r0, Constant:i32<1>\n"
     glued = copy + "t2: ch = XISD::RET t1, Register:i32 $r0, t1:1"
