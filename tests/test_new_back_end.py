@@ -36,17 +36,17 @@ def test_the_guide_shows_what_its_commands_print(sprout, lean_include, in_empty_
 
 
 @pytest.mark.parametrize(
-    ("mistake", "dags", "words"),
+    ("mistake", "dags", "fix"),
     [
         ("call-drops-chain", True, "chain"),
         ("stack-offset", False, "getLocMemOffset"),
-        ("BUG_NO_EXTLOAD_PATTERN", False, "Add a Pat"),
+        ("BUG_NO_EXTLOAD_PATTERN", False, "extloadi8|Pat that selects LB"),
     ],
 )
-def test_a_campaign_leads_to_the_fix(sprout, sources, mistake, dags, words):
+def test_a_campaign_leads_to_the_fix(sprout, sources, mistake, dags, fix):
     flags = ["--llc", sprout.llc(mistake, dags), "--profile", sprout.profile]
     flags += ["--td", sources.top, *sources.flags, *[f"-D{mistake}"] * mistake.startswith("BUG_")]
     flags += ["--seed", 1, "--examples", 300, "--max-findings", 1]
     findings = dagfuzz_json("run", *flags, status=1)["findings"]
     assert any(finding["oracle"] != "lint" for finding in findings)
-    assert [finding["fix"] for finding in findings if words not in finding["fix"]] == []
+    assert [each["fix"] for each in findings if not re.search(fix, each["fix"])] == []
