@@ -9,8 +9,10 @@ replaced. The last stage keeps its names, which the schedule shares.
 from collections.abc import Mapping
 from dataclasses import replace
 
-from dagfuzz.model.dag import Leaf, Node, Use
+from dagfuzz.model.dag import CHAIN, Leaf, Node, Use
 from dagfuzz.oracles.analysis.graph import Graph
+from dagfuzz.oracles.analysis.opcodes import is_generic
+from dagfuzz.oracles.analysis.operands import symbol_of
 
 
 def with_lasting_names(graphs: list[Graph]) -> list[Graph]:
@@ -29,14 +31,19 @@ def with_lasting_names(graphs: list[Graph]) -> list[Graph]:
 
 
 def _is_same(old: Node, new: Node) -> bool:
-    if (old.opcode, old.types, old.order, old.memory) != (
-        new.opcode,
-        new.types,
-        new.order,
-        new.memory,
-    ):
+    """Selection morphs a node in place, so with an ORD to go by, the opcode may differ."""
+    if (old.order, old.memory) != (new.order, new.memory):
         return False
-    return old.order is not None or _leaves(old) == _leaves(new)
+    if old.order is None:
+        return (old.opcode, old.types, _leaves(old)) == (new.opcode, new.types, _leaves(new))
+    is_morphed = not is_generic(new.opcode) and (CHAIN in old.types) == (CHAIN in new.types)
+    return (old.opcode == new.opcode or is_morphed) and _callee(old) == _callee(new)
+
+
+def _callee(node: Node) -> str:
+    """A `byval` argument's memcpy has the ORD of its call."""
+    is_call = any(leaf.opcode == "RegisterMask" for leaf in _leaves(node))
+    return symbol_of(node, {}) if is_call else ""
 
 
 def _leaves(node: Node) -> list[Leaf]:

@@ -70,11 +70,16 @@ def test_a_campaign_that_stops_after_selection_looks_further_for_a_new_opcode(sp
     assert not second.settings.whole_pipeline
 
 
-def test_reused_addresses_raise_no_alarm(sprout):
-    asm = '  call void asm sideeffect "", ""()\n'
-    verdict = check(sprout, "", f"define void @f() {{\n{asm * 3}  ret void\n}}\n", raw_names=True)
+@pytest.mark.parametrize(
+    "effect",
+    ['asm sideeffect "", ""()', "@g(ptr byval([40 x i8]) %p, ptr byval([12 x i32]) %p)"],
+)
+def test_reused_addresses_raise_no_alarm(sprout, effect):
+    calls = f"  call void {effect}\n" * 3
+    ir = f"declare void @g(ptr, ptr)\ndefine void @f(ptr %p) {{\n{calls}  ret void\n}}\n"
+    verdict = check(sprout, "", ir, raw_names=True)
     assert verdict.violations == []
-    assert verdict.tracked == 3
+    assert verdict.tracked >= 3
 
 
 @pytest.mark.usefixtures("in_empty_folder")
