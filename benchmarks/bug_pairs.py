@@ -19,7 +19,7 @@ from peer import LLC
 
 from dagfuzz.api import fuzz
 from dagfuzz.campaign.generators import LlvmPrograms
-from dagfuzz.checking.places import back_end
+from dagfuzz.checking.failure_place import back_end
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.store.corpus import Corpus, accept_case

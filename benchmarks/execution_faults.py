@@ -10,7 +10,7 @@ import sys
 
 from dagfuzz.campaign.generators import ReferencePrograms, reference_target
 from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.executing import EXECUTION
+from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.formats.case import print_subject
 from dagfuzz.reference import FAULTS
 

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from dagfuzz.campaign.generators import FuzzTarget, LlvmPrograms
 from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.executing import EXECUTION, Thoroughness, wrong_result
-from dagfuzz.execution.machines import machines
+from dagfuzz.checking.trials import EXECUTION, Thoroughness, wrong_result
+from dagfuzz.execution.emulated_cpus import machines
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line

@@ -17,7 +17,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from dagfuzz.checking.places import back_end, place_of
+from dagfuzz.checking.failure_place import back_end, place_of
 from dagfuzz.errors import InputError
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line

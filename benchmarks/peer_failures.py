@@ -14,7 +14,7 @@ import click
 from peer import LLC, children_cpu_seconds, stress_program
 
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES
-from dagfuzz.checking.places import place_of
+from dagfuzz.checking.failure_place import place_of
 from dagfuzz.errors import InputError
 from dagfuzz.formats.diagnostics import declines
 from dagfuzz.llvm import Output, open_compiler, read_output

@@ -11,8 +11,8 @@ from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.graph import Graph, Shape
+from dagfuzz.oracles.analysis.instruction_kinds import is_generic
 from dagfuzz.oracles.analysis.keys import opcode_family, without_overloads
-from dagfuzz.oracles.analysis.opcodes import is_generic
 from dagfuzz.oracles.oracle import Oracle, has_dag
 
 MAX_EXCERPT = 12  # lines; a longer one hides the point

@@ -1,8 +1,8 @@
 """Programs that are valid by construction, for campaigns and for anyone's `@given` test."""
 
 from dagfuzz.strategies import features
-from dagfuzz.strategies.building import build_program, grow_program
 from dagfuzz.strategies.construct import CONSTRUCTS
+from dagfuzz.strategies.from_recipe import build_program, grow_program
 from dagfuzz.strategies.function import REGION_BYTES
 from dagfuzz.strategies.hypothesis_strategies import programs, recipe_buffer, recipes
 from dagfuzz.strategies.recipe import Recipe

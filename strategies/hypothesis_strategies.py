@@ -7,7 +7,7 @@ from hypothesis.lowlevel import many
 
 from dagfuzz.model.profile import Profile
 from dagfuzz.model.program import Program
-from dagfuzz.strategies.building import build_program
+from dagfuzz.strategies.from_recipe import build_program
 from dagfuzz.strategies.recipe import MAX_FEATURES, MAX_STEPS, STEP_BYTES, THEME_BYTES, Recipe
 from dagfuzz.strategies.repertoire import repertoire_of
 

@@ -4,8 +4,8 @@ from dagfuzz.model.profile import Profile
 from dagfuzz.model.program import Program
 from dagfuzz.model.types import VOID, Type
 from dagfuzz.strategies.builder import Builder
-from dagfuzz.strategies.building import finish
 from dagfuzz.strategies.construct import CONSTRUCTS
+from dagfuzz.strategies.from_recipe import finish
 from dagfuzz.strategies.recipe import Recipe
 from dagfuzz.strategies.repertoire import repertoire_of
 from dagfuzz.strategies.theme import Theme

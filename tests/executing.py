@@ -3,7 +3,7 @@
 import pytest
 
 from dagfuzz.execution import has_extra
-from dagfuzz.execution.machines import machines
+from dagfuzz.execution.emulated_cpus import machines
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.semantics.interpreter import Interpreter
 from dagfuzz.semantics.scenario import Scenario

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from dagfuzz.campaign.clock import Clock
-from dagfuzz.campaign.planning import make_plan
+from dagfuzz.campaign.make_plan import make_plan
 from dagfuzz.campaign.tally import Tally
 from dagfuzz.campaign.targets import Notify
 from dagfuzz.checking.declarations import Declarations, records_of
-from dagfuzz.checking.executing import EXECUTION
+from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import DagfuzzError
-from dagfuzz.model.records import LintFinding
 from dagfuzz.model.summary import Summary, TargetSummary
+from dagfuzz.model.tablegen import LintFinding
 from dagfuzz.options import Options
 from dagfuzz.oracles import ORACLES
 from dagfuzz.store.corpus import Corpus

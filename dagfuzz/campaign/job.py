@@ -14,7 +14,7 @@ from dagfuzz.campaign.search import Candidate, TargetSearch, gain
 from dagfuzz.campaign.shrinking import shrink
 from dagfuzz.campaign.steering import CRASH_COST, Payoffs
 from dagfuzz.checking.checker import Checker, Outcome
-from dagfuzz.checking.places import FailurePlace
+from dagfuzz.checking.failure_place import FailurePlace
 from dagfuzz.errors import InputError
 from dagfuzz.llvm import CompilerBroken, OutOfTime, UnhonouredSetting
 from dagfuzz.model.finding import Finding
@@ -25,8 +25,8 @@ from dagfuzz.triage.failure import Failure
 from dagfuzz.triage.findings import shrunk_finding
 from dagfuzz.triage.gaps import declared_gap
 from dagfuzz.triage.identity import identify
-from dagfuzz.triage.known import Repeats, StoredBugs
-from dagfuzz.triage.signals import with_signal_located
+from dagfuzz.triage.known_bugs import Repeats, StoredBugs
+from dagfuzz.triage.segfaults import with_signal_located
 
 BATCH_SIZE = 24
 NEW_BUG_GAIN = 200.0

@@ -13,7 +13,7 @@ from dagfuzz.model.summary import Snapshot, Summary, TargetSummary
 from dagfuzz.store.corpus import Corpus, Entry, smallness
 from dagfuzz.store.files import StorageError
 from dagfuzz.store.state import POOL_SIZE, Seed
-from dagfuzz.triage.duplicates import grouped
+from dagfuzz.triage.grouping import grouped
 
 MAX_SAMPLES = 400
 MAX_REASONS = 200

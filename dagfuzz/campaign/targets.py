@@ -10,7 +10,7 @@ from dagfuzz.campaign.generators import FuzzTarget, reference_target
 from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.settings import ALL, pinned_settings, triple_of
 from dagfuzz.errors import DagfuzzError, InputError, unknown_name
-from dagfuzz.execution.machines import machine_for
+from dagfuzz.execution.emulated_cpus import machine_for
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.profile import read_profile, write_profile
 from dagfuzz.formats.text import read_file
@@ -100,6 +100,8 @@ def _llvm_target(
     pinned = pinned_settings(options)
     if name not in TRIPLES:  # a short name stands for every system that the back end serves
         pinned["triple"] = triple
+    if "effect-survives" in options.oracle:  # it reads the code of the passes after selection
+        pinned.setdefault("whole_pipeline", True)
     settings = replace(Settings(triple), **pinned)
     _require(compiler, settings)
     profile = own or builtin_profile(name if name in TRIPLES else triple)

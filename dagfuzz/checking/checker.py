@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from dagfuzz.checking.declarations import Declarations
-from dagfuzz.checking.executing import EXECUTION, Emulation, Executor, Simulation, Thoroughness
+from dagfuzz.checking.failure_place import FailurePlace, place_of
 from dagfuzz.checking.lookahead import Lookahead
-from dagfuzz.checking.places import FailurePlace, place_of
+from dagfuzz.checking.trials import EXECUTION, Emulation, Executor, Simulation, Thoroughness
 from dagfuzz.errors import InputError
 from dagfuzz.execution import has_extra, require_extra
 from dagfuzz.formats.dag import read_dag

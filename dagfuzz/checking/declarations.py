@@ -2,7 +2,7 @@
 
 from dagfuzz.llvm.tblgen import load_records
 from dagfuzz.model.facts import TargetFacts
-from dagfuzz.model.records import Records
+from dagfuzz.model.tablegen import Records
 from dagfuzz.model.trace import Trace
 from dagfuzz.options import Options
 from dagfuzz.oracles.records.facts import facts_from_records, with_records

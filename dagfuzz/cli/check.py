@@ -76,7 +76,7 @@ def show(file: str, output: Path, function: str | None, **flags: Any) -> None:
     The output's suffix picks the format: .svg, .dot or .html.
     """
     from dagfuzz.checking.checker import Checker
-    from dagfuzz.inspection.running import most_telling
+    from dagfuzz.inspection.run_task import most_telling
     from dagfuzz.report.show import draw
     from dagfuzz.store.files import write_atomically
 

@@ -38,8 +38,8 @@ def list_(as_json: bool, **flags: Any) -> None:
     from dagfuzz.report.text import count, plain
     from dagfuzz.store.corpus import Corpus
     from dagfuzz.store.lint_cases import LintCases
-    from dagfuzz.triage.duplicates import grouped
     from dagfuzz.triage.findings import stated_finding
+    from dagfuzz.triage.grouping import grouped
 
     root = _root(flags)
     if not root.is_dir():
@@ -82,8 +82,8 @@ def accept(cases: tuple[str, ...], note: str | None, with_duplicates: bool, **fl
 
     from dagfuzz.store.corpus import Corpus, Entry, accept_case, load_case
     from dagfuzz.store.lint_cases import LintCase, LintCases
-    from dagfuzz.triage.duplicates import grouped
     from dagfuzz.triage.findings import stated_finding
+    from dagfuzz.triage.grouping import grouped
 
     root = _root(flags)
     note = note and os.fsencode(note).decode(errors="replace")  # cases are UTF-8 in any locale

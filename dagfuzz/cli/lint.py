@@ -10,7 +10,7 @@ import click
 
 from dagfuzz.cli import common
 from dagfuzz.errors import DagfuzzError
-from dagfuzz.model.records import LintFinding
+from dagfuzz.model.tablegen import LintFinding
 
 
 @click.command()

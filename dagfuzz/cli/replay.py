@@ -32,7 +32,7 @@ def replay(
     from dagfuzz.checking.checker import Checker
     from dagfuzz.checking.declarations import Declarations, records_of
     from dagfuzz.model.finding import Finding
-    from dagfuzz.model.records import LintFinding
+    from dagfuzz.model.tablegen import LintFinding
     from dagfuzz.report.json_output import result_json
     from dagfuzz.report.terminal import print_finding
     from dagfuzz.report.text import count, plain

@@ -47,7 +47,7 @@ def run(as_json: bool, **flags: Any) -> None:
     from dagfuzz.campaign.campaign import Campaign
     from dagfuzz.campaign.pool import run_campaign
     from dagfuzz.model.finding import Finding
-    from dagfuzz.model.records import LintFinding
+    from dagfuzz.model.tablegen import LintFinding
     from dagfuzz.report.json_output import campaign_json
     from dagfuzz.report.junit import junit_xml
     from dagfuzz.report.lint import lint_totals, print_lint_findings

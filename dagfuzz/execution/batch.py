@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from dagfuzz.errors import InputError
 from dagfuzz.execution import harness
+from dagfuzz.execution.emulated_cpus import Machine, machine_for
 from dagfuzz.execution.emulator import Emulator, StopEmulation
 from dagfuzz.execution.harness import MAILBOX_ADDRESS
 from dagfuzz.execution.linker import Linker
-from dagfuzz.execution.machines import Machine, machine_for
 from dagfuzz.formats.ir import print_module
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.engine import Detail

@@ -8,9 +8,9 @@ import unicorn
 from unicorn import ppc_const, x86_const  # noqa: F401  (the package leaves PowerPC's out)
 
 from dagfuzz.execution import harness
+from dagfuzz.execution.emulated_cpus import Machine, register_names
 from dagfuzz.execution.harness import MAILBOX_ADDRESS, MAILBOX_SIZE
 from dagfuzz.execution.linker import IMAGE_ADDRESS, PAGE, Linked
-from dagfuzz.execution.machines import Machine, register_names
 from dagfuzz.model.trial import RunFault, Touch
 from dagfuzz.semantics.layout import align_up
 from dagfuzz.semantics.scenario import MAX_SHARED, SHARED_ADDRESS

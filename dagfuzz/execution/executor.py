@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from dagfuzz.execution import NOTHING_TO_COMPARE
 from dagfuzz.execution.batch import Batch, Member, member
+from dagfuzz.execution.emulated_cpus import Machine, machine_for
 from dagfuzz.execution.isolation import Isolation
-from dagfuzz.execution.machines import Machine, machine_for
 from dagfuzz.execution.standalone import processor_of, standalone
 from dagfuzz.formats.ir import print_program
 from dagfuzz.llvm import Compiler

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from dagfuzz.execution.machines import Machine
+from dagfuzz.execution.emulated_cpus import Machine
 from dagfuzz.model.trial import Datum
 from dagfuzz.model.types import I32, I64, VOID, Type
 from dagfuzz.semantics.layout import DataLayout, align_up

@@ -11,7 +11,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from dagfuzz.execution.machines import Machine
+from dagfuzz.execution.emulated_cpus import Machine
 from dagfuzz.semantics.scenario import SHARED_ADDRESS
 from dagfuzz.semantics.values import CannotRun
 

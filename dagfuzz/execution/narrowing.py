@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dagfuzz.execution.machines import machine_of
+from dagfuzz.execution.emulated_cpus import machine_of
 from dagfuzz.model.profile import Profile, Unsupported
 
 _REASON = "it cannot be run"

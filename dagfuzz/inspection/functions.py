@@ -19,7 +19,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome, judge
-from dagfuzz.checking.executing import EXECUTION
+from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import InputError
 from dagfuzz.execution import NOTHING_TO_COMPARE
 from dagfuzz.formats.diagnostics import declines
@@ -31,7 +31,7 @@ from dagfuzz.model.engine import Compilation, Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles import check_trace
-from dagfuzz.triage.signals import with_signal_located
+from dagfuzz.triage.segfaults import with_signal_located
 
 # An instruction prints some kilobytes of trace.
 INSTRUCTIONS_PER_TRACE = 1500

@@ -10,9 +10,9 @@ from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.declarations import Declarations, records_of
 from dagfuzz.checking.processes import Children, Exited
 from dagfuzz.errors import DagfuzzError
-from dagfuzz.inspection.planning import File, LogTask, Planner, Task, files_in, name_of
 from dagfuzz.inspection.results import Inspection, NotChecked, Origin, Skipped
-from dagfuzz.inspection.running import run_task
+from dagfuzz.inspection.run_task import run_task
+from dagfuzz.inspection.tasks import File, LogTask, Planner, Task, files_in, name_of
 from dagfuzz.options import Options
 
 WAKE_SECONDS = 0.25

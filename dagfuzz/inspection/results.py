@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from dagfuzz.checking.checker import Outcome
-from dagfuzz.checking.executing import EXECUTION
+from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.model.finding import Finding
 from dagfuzz.triage.findings import make_finding

@@ -13,9 +13,9 @@ from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.ir import print_module
 from dagfuzz.formats.ir_reader import ModuleReader
-from dagfuzz.inspection.planning import CaseTask, CompileTask
 from dagfuzz.inspection.results import NotChecked
-from dagfuzz.inspection.running import results_of_file
+from dagfuzz.inspection.run_task import results_of_file
+from dagfuzz.inspection.tasks import CaseTask, CompileTask
 from dagfuzz.llvm.tagging import tagged
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import REFERENCE
@@ -25,7 +25,7 @@ from dagfuzz.reduce.llvm_reduce import find_llvm_reduce, run_llvm_reduce
 from dagfuzz.reduce.program import ModuleReduction
 from dagfuzz.triage.failure import Failure
 from dagfuzz.triage.findings import make_finding
-from dagfuzz.triage.signals import with_signal_located
+from dagfuzz.triage.segfaults import with_signal_located
 
 # llvm-reduce puts these in the place of what it deletes. Few maintainers want such a case.
 _UNDEFINED = re.compile(r"\b(?:undef|poison|ptr(?: \w++)* null|unreachable)\b| null\(")

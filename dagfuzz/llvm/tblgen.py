@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.tablegen import read_records
 from dagfuzz.llvm.worker.limits import die_with_parent
-from dagfuzz.model.records import Records
+from dagfuzz.model.tablegen import Records
 
 OLDEST_VERSION = 19  # older dumps do not say where a record is
 # A dump of RISC-V takes 9 GB, so the cap on memory follows the machine.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.places import back_end
+from dagfuzz.checking.failure_place import back_end
 from dagfuzz.errors import InputError
 from dagfuzz.formats.case import print_case
 from dagfuzz.formats.diagnostics.parts import read_assertion, read_unselected

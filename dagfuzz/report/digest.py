@@ -16,8 +16,8 @@ from dagfuzz.report.picture.scene import Panel
 from dagfuzz.report.terminal import duplicate_line
 from dagfuzz.store.corpus import Corpus, Entry
 from dagfuzz.store.state import SearchState
-from dagfuzz.triage.duplicates import grouped
 from dagfuzz.triage.findings import stated_finding
+from dagfuzz.triage.grouping import grouped
 from dagfuzz.triage.replaying import CHANGED, FIXED, KEPT, replay_entry
 
 NEW, ACCEPTED, PASSING = "new", "accepted", "passing"

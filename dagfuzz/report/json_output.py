@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from dagfuzz.model.finding import Finding
-from dagfuzz.model.records import LINT, LintFinding
 from dagfuzz.model.summary import Summary
+from dagfuzz.model.tablegen import LINT, LintFinding
 from dagfuzz.report.lint import lint_case_record, lint_record
 from dagfuzz.store.corpus import Entry
 from dagfuzz.store.lint_cases import LintCase

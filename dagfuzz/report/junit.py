@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from dagfuzz.model.finding import Finding
-from dagfuzz.model.records import LINT, LintFinding
 from dagfuzz.model.summary import Summary, TargetSummary
+from dagfuzz.model.tablegen import LINT, LintFinding
 from dagfuzz.report.escaping import visible, visible_line
 from dagfuzz.report.terminal import finding_text
 from dagfuzz.report.text import count

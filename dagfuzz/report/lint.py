@@ -9,7 +9,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from dagfuzz.model.records import LINT, LintFinding
+from dagfuzz.model.tablegen import LINT, LintFinding
 from dagfuzz.report.escaping import visible
 from dagfuzz.report.text import count, plain
 from dagfuzz.store.lint_cases import LintCase

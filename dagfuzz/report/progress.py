@@ -52,7 +52,8 @@ class CheckProgress(_Display):
         if total > 1:
             line = f"{done:,} of {total:,} files, {line}, {count(progress.findings, 'finding')}"
         elif (log := progress.stream) and log.seekable():
-            done, total = log.tell(), os.fstat(log.fileno()).st_size
+            done, total = log.tell(), log.seek(0, os.SEEK_END)
+            log.seek(done)
             if done < total:
                 line += f", {done / total:.0%} of {total / 1e6:.0f} MB read"
         if self._console.is_terminal:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dagfuzz.errors import InputError
 from dagfuzz.formats.case import FORMAT_VERSION, merged_text, one_line, with_acceptance
 from dagfuzz.formats.text import read_file
-from dagfuzz.model.records import LINT, LintFinding
+from dagfuzz.model.tablegen import LINT, LintFinding
 from dagfuzz.store.files import locked, write_atomically
 
 SUFFIX = ".lint"

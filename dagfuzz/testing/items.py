@@ -19,7 +19,7 @@ from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.options import Options
 from dagfuzz.report.terminal import finding_text
 from dagfuzz.store.corpus import Entry
-from dagfuzz.triage.duplicates import grouped
+from dagfuzz.triage.grouping import grouped
 from dagfuzz.triage.replaying import CHANGED, KEPT, UNCHECKED, replay_entry
 
 WORK_KEY = "dagfuzz_work"

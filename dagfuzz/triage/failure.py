@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome
-from dagfuzz.checking.executing import EXECUTION, Thoroughness, confirmation, wrong_result
+from dagfuzz.checking.trials import EXECUTION, Thoroughness, confirmation, wrong_result
 from dagfuzz.errors import InputError
 from dagfuzz.formats.case import print_subject
 from dagfuzz.llvm import OutOfTime, UnhonouredSetting

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from dagfuzz.checking.checker import Outcome
-from dagfuzz.checking.executing import EXECUTION, confirmation
-from dagfuzz.checking.places import FailurePlace
+from dagfuzz.checking.failure_place import FailurePlace
+from dagfuzz.checking.trials import EXECUTION, confirmation
 from dagfuzz.formats.case import one_line, print_subject
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.finding import Case, Finding

@@ -6,7 +6,7 @@ costs a glance. docs/corpus.md states the rules.
 
 from typing import NamedTuple
 
-from dagfuzz.checking.places import FailurePlace
+from dagfuzz.checking.failure_place import FailurePlace
 from dagfuzz.model.settings import AnySettings
 from dagfuzz.triage.operations import Operations, operations_in
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats.case import one_line
-from dagfuzz.model.records import LintFinding, Records
+from dagfuzz.model.tablegen import LintFinding, Records
 from dagfuzz.oracles.records import lint
 from dagfuzz.store.files import StorageError
 from dagfuzz.store.lint_cases import LintCases, load_lint_case

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dagfuzz.checking.checker import Checker, Outcome
-from dagfuzz.checking.places import FailurePlace, oracle_family
+from dagfuzz.checking.failure_place import FailurePlace, oracle_family
 from dagfuzz.checking.settings import overridden
 from dagfuzz.errors import InputError, unknown_name
 from dagfuzz.formats.diagnostics import read_diagnostics
@@ -18,7 +18,7 @@ from dagfuzz.oracles.analysis.keys import wording
 from dagfuzz.reference import FAULTS
 from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.findings import brief, make_finding
-from dagfuzz.triage.signals import with_signal_located
+from dagfuzz.triage.segfaults import with_signal_located
 
 KEPT = "still fails"
 CHANGED = "changed"

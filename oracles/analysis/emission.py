@@ -14,8 +14,8 @@ from functools import cached_property
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineBlock, MachineFunction
 from dagfuzz.model.trace import BlockTrace, Schedule, Trace
-from dagfuzz.oracles.analysis.machine_code import Location, locations_in, symbols_in
-from dagfuzz.oracles.analysis.opcodes import PLUMBING, is_call
+from dagfuzz.oracles.analysis.instruction_kinds import PLUMBING, is_call
+from dagfuzz.oracles.analysis.machine_locations import Location, locations_in, symbols_in
 from dagfuzz.oracles.analysis.operands import symbol_of
 from dagfuzz.oracles.analysis.register_edges import scheduled_nodes
 

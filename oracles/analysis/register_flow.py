@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineBlock, MachineFunction, MachineOperand
-from dagfuzz.oracles.analysis.machine_code import Location
+from dagfuzz.oracles.analysis.machine_locations import Location
 
 
 @dataclass(slots=True, eq=False)

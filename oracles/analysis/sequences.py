@@ -11,8 +11,8 @@ from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction
 from dagfuzz.model.trace import Schedule
 from dagfuzz.oracles.analysis.graph import UNKNOWN, Graph
-from dagfuzz.oracles.analysis.machine_code import brief_text
-from dagfuzz.oracles.analysis.opcodes import END, START, Item, sequence_roles
+from dagfuzz.oracles.analysis.instruction_kinds import END, START, Item, sequence_roles
+from dagfuzz.oracles.analysis.machine_locations import brief_text
 from dagfuzz.oracles.analysis.operands import constant_of
 from dagfuzz.oracles.analysis.register_edges import scheduled_nodes
 

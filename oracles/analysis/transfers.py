@@ -9,8 +9,8 @@ from typing import NamedTuple
 from dagfuzz.model.dag import MemoryOperand
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineBlock, MachineInstruction, MachineOperand
-from dagfuzz.oracles.analysis.machine_code import Location, last_of
-from dagfuzz.oracles.analysis.opcodes import START, Role, is_call, role_of, sequence_role
+from dagfuzz.oracles.analysis.instruction_kinds import START, Role, is_call, role_of, sequence_role
+from dagfuzz.oracles.analysis.machine_locations import Location, last_of
 
 
 class StackStore(NamedTuple):

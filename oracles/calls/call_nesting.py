@@ -20,7 +20,7 @@ from dagfuzz.model.trace import Schedule, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.graph import Graph
-from dagfuzz.oracles.analysis.opcodes import END, START, is_call, sequence_role
+from dagfuzz.oracles.analysis.instruction_kinds import END, START, is_call, sequence_role
 from dagfuzz.oracles.analysis.sequences import Mark, pairing_of, text_of
 from dagfuzz.oracles.calls.call_pairing import has_call_sequence
 from dagfuzz.oracles.calls.call_stack import moved_stack_pointers, overwritten_arguments

@@ -19,7 +19,7 @@ from dagfuzz.model.trace import Schedule, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.graph import OTHER, Graph
-from dagfuzz.oracles.analysis.opcodes import is_call, is_generic
+from dagfuzz.oracles.analysis.instruction_kinds import is_call, is_generic
 from dagfuzz.oracles.analysis.sequences import Mark, Pairing, amounts_of, text_of
 from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, Oracle, has_code_or_dag
 from dagfuzz.oracles.stages import MAX_PER_STAGE, distinct, first_broken, label

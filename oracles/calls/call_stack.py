@@ -14,7 +14,7 @@ from dagfuzz.model.machine import MachineFunction
 from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
-from dagfuzz.oracles.analysis.opcodes import Item, is_call
+from dagfuzz.oracles.analysis.instruction_kinds import Item, is_call
 from dagfuzz.oracles.analysis.operands import split_address
 from dagfuzz.oracles.analysis.register_edges import copied_register
 from dagfuzz.oracles.analysis.sequences import Mark, amounts_of, text_of

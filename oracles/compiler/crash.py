@@ -23,7 +23,7 @@ from dagfuzz.formats.diagnostics.parts import (
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.keys import unselected_key, wording
-from dagfuzz.oracles.analysis.machine_code import brief_text
+from dagfuzz.oracles.analysis.machine_locations import brief_text
 from dagfuzz.oracles.explain.advice import advice_for
 from dagfuzz.oracles.explain.diagnostics import advised, diagnostics_of, last_seen, sentences
 from dagfuzz.oracles.explain.signals import Experiments, advise_on_signal

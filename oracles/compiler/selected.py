@@ -13,8 +13,8 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.graph import Graph
+from dagfuzz.oracles.analysis.instruction_kinds import needs_selection
 from dagfuzz.oracles.analysis.keys import unselected_key
-from dagfuzz.oracles.analysis.opcodes import needs_selection
 from dagfuzz.oracles.explain.cannot_select import explain_cannot_select
 from dagfuzz.oracles.explain.diagnostics import diagnostics_of
 from dagfuzz.oracles.oracle import SELECTED, Oracle

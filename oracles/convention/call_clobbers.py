@@ -15,7 +15,7 @@ from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
-from dagfuzz.oracles.analysis.machine_code import in_code
+from dagfuzz.oracles.analysis.machine_locations import in_code
 from dagfuzz.oracles.analysis.transfers import (
     Transfer,
     overlap,

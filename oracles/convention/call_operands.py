@@ -19,7 +19,7 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.model.types import VOID
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
-from dagfuzz.oracles.analysis.machine_code import Location, in_code
+from dagfuzz.oracles.analysis.machine_locations import Location, in_code
 from dagfuzz.oracles.analysis.register_edges import listed_registers
 from dagfuzz.oracles.analysis.register_flow import Write
 from dagfuzz.oracles.analysis.transfers import (

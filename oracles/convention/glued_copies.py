@@ -20,13 +20,13 @@ from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.graph import Graph
-from dagfuzz.oracles.analysis.machine_code import (
+from dagfuzz.oracles.analysis.instruction_kinds import fits, is_call
+from dagfuzz.oracles.analysis.machine_locations import (
     Location,
     in_code,
     lacks_live_ins,
     undefined_for_verifier,
 )
-from dagfuzz.oracles.analysis.opcodes import fits, is_call
 from dagfuzz.oracles.analysis.register_edges import copied_register, listed_registers
 from dagfuzz.oracles.analysis.transfers import (
     Transfer,

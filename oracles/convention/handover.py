@@ -5,7 +5,7 @@ from typing import NamedTuple
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.signature import CallPair, Passed, Side, Signature
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.machine_code import Location, brief_text
+from dagfuzz.oracles.analysis.machine_locations import Location, brief_text
 from dagfuzz.oracles.convention.routes import Routes
 from dagfuzz.oracles.oracle import MACHINE_CODE
 

@@ -5,7 +5,7 @@ Either side may extend a narrow integer or copy a `byval` argument: it is wrong 
 
 from dagfuzz.model.signature import Variable, is_narrow, least_size
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.machine_code import Location, brief_text
+from dagfuzz.oracles.analysis.machine_locations import Location, brief_text
 from dagfuzz.oracles.analysis.transfers import registers_read, registers_written
 from dagfuzz.oracles.convention.handover import NAME, Comparison, Handover
 from dagfuzz.oracles.convention.routes import Piece, Register, Slot

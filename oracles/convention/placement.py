@@ -14,7 +14,7 @@ from typing import NamedTuple
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.machine_code import Location
+from dagfuzz.oracles.analysis.machine_locations import Location
 from dagfuzz.oracles.analysis.transfers import (
     StackStore,
     immediates,

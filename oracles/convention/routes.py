@@ -16,8 +16,8 @@ from dagfuzz.model.dag import MemoryOperand
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineInstruction
 from dagfuzz.model.signature import Side, Signature, Variable, is_narrow, least_size
-from dagfuzz.oracles.analysis.machine_code import Location
-from dagfuzz.oracles.analysis.opcodes import sequence_role
+from dagfuzz.oracles.analysis.instruction_kinds import sequence_role
+from dagfuzz.oracles.analysis.machine_locations import Location
 from dagfuzz.oracles.analysis.transfers import (
     StackStore,
     Transfers,

@@ -18,7 +18,7 @@ from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.cycles import Edges, entangled, has_cycle, shortest_cycle
 from dagfuzz.oracles.analysis.graph import Graph, edge_kind
-from dagfuzz.oracles.analysis.opcodes import is_selected_access, needs_selection
+from dagfuzz.oracles.analysis.instruction_kinds import is_selected_access, needs_selection
 from dagfuzz.oracles.oracle import SELECTED, SELECTION, Oracle, has_dag
 from dagfuzz.oracles.stages import (
     MAX_EXCERPT,

@@ -12,7 +12,7 @@ from dagfuzz.model.dag import CHAIN, GLUE
 from dagfuzz.model.trace import BlockTrace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import UNKNOWN, Graph, Shape
-from dagfuzz.oracles.analysis.opcodes import is_generic
+from dagfuzz.oracles.analysis.instruction_kinds import is_generic
 from dagfuzz.oracles.explain.dropped_edges import dropped_results
 from dagfuzz.oracles.oracle import SELECTED
 from dagfuzz.oracles.stages import ShapeRule, dag_oracle, family, label

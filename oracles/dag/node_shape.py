@@ -19,7 +19,7 @@ from dagfuzz.model.trace import BlockTrace, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import OTHER, UNKNOWN, Graph, Shape
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import with_record
+from dagfuzz.oracles.analysis.machine_locations import with_record
 from dagfuzz.oracles.analysis.operands import bits_of
 from dagfuzz.oracles.explain.dropped_edges import dropped_results
 from dagfuzz.oracles.oracle import MACHINE_CODE, Oracle, has_dag, has_machine_code

@@ -11,7 +11,7 @@ from dagfuzz.model.trace import BlockTrace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.cycles import shortest_cycle
 from dagfuzz.oracles.analysis.graph import Graph
-from dagfuzz.oracles.analysis.opcodes import is_selected_access
+from dagfuzz.oracles.analysis.instruction_kinds import is_selected_access
 from dagfuzz.oracles.dag.acyclic import covers_other_nodes
 from dagfuzz.oracles.oracle import SELECTED
 from dagfuzz.oracles.stages import dag_oracle, has_glue, label, listing

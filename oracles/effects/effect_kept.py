@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
-from dagfuzz.oracles.analysis.opcodes import fits
+from dagfuzz.oracles.analysis.instruction_kinds import fits
 from dagfuzz.oracles.analysis.tracking import NEEDS, can_follow
 from dagfuzz.oracles.analysis.tracking.history import Change, History
 from dagfuzz.oracles.effects.lost_stores import LostStores

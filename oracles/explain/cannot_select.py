@@ -8,8 +8,8 @@ from dagfuzz.model.dag import CHAIN, Dag, Node
 from dagfuzz.model.trace import BlockTrace, Diagnostic, Match, Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import Graph
+from dagfuzz.oracles.analysis.instruction_kinds import needs_selection
 from dagfuzz.oracles.analysis.keys import unselected_key
-from dagfuzz.oracles.analysis.opcodes import needs_selection
 from dagfuzz.oracles.explain.diagnostics import Advice, advised, sentence
 from dagfuzz.oracles.explain.matcher_steps import Depth, RefusingStep, intended_step
 from dagfuzz.oracles.explain.merge_replay import Account, MergeReplayer

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from dagfuzz.model.dag import Node, Use
 from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.analysis.instruction_kinds import PLUMBING
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.opcodes import PLUMBING
 from dagfuzz.oracles.analysis.tracking.accesses import is_ordered, overlap
 from dagfuzz.oracles.analysis.tracking.history import History
 from dagfuzz.oracles.analysis.tracking.precedence import Inversion

@@ -13,8 +13,8 @@ from dagfuzz.model.dag import CHAIN, Node
 from dagfuzz.model.machine import MachineInstruction
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.oracles.analysis.context import analysis_of
-from dagfuzz.oracles.analysis.machine_code import blocks_of, with_record
-from dagfuzz.oracles.analysis.opcodes import branch_targets, is_call
+from dagfuzz.oracles.analysis.instruction_kinds import branch_targets, is_call
+from dagfuzz.oracles.analysis.machine_locations import blocks_of, with_record
 from dagfuzz.oracles.explain.diagnostics import Advice, sentences
 from dagfuzz.oracles.explain.passes import hooks_of
 from dagfuzz.oracles.stages import label, listing

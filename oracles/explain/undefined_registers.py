@@ -7,8 +7,7 @@ before it in its block, and what became of its glue.
 from dagfuzz.model.machine import MachineInstruction
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles.analysis.context import analysis_of
-from dagfuzz.oracles.analysis.machine_code import Location, blocks_of, last_of, with_record
-from dagfuzz.oracles.analysis.opcodes import (
+from dagfuzz.oracles.analysis.instruction_kinds import (
     END,
     START,
     branch_targets,
@@ -16,6 +15,7 @@ from dagfuzz.oracles.analysis.opcodes import (
     is_compare,
     sequence_role,
 )
+from dagfuzz.oracles.analysis.machine_locations import Location, blocks_of, last_of, with_record
 from dagfuzz.oracles.explain.diagnostics import Advice
 from dagfuzz.oracles.explain.dropped_edges import dropped_glue_operands
 

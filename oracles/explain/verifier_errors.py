@@ -6,8 +6,8 @@ from dagfuzz.formats.diagnostics.parts import VerifierError, read_verifier_error
 from dagfuzz.formats.machine.instruction import read_instruction
 from dagfuzz.model.machine import MachineBlock, MachineInstruction
 from dagfuzz.model.trace import Diagnostic, Trace
-from dagfuzz.oracles.analysis.machine_code import Location, blocks_of, with_record
-from dagfuzz.oracles.analysis.opcodes import branch_targets
+from dagfuzz.oracles.analysis.instruction_kinds import branch_targets
+from dagfuzz.oracles.analysis.machine_locations import Location, blocks_of, with_record
 from dagfuzz.oracles.explain.diagnostics import Advice, advise_on_wording, sentences
 from dagfuzz.oracles.explain.passes import hooks_of
 from dagfuzz.oracles.explain.undefined_registers import advise_on_undefined_register

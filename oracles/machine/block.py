@@ -13,21 +13,21 @@ from collections.abc import Iterator
 from dagfuzz.model.machine import MachineBlock
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import (
-    Location,
-    blocks_of,
-    in_code,
-    last_of,
-    last_sequence_mark,
-)
-from dagfuzz.oracles.analysis.opcodes import (
+from dagfuzz.oracles.analysis.instruction_kinds import (
     START,
     Role,
     branch_targets,
     names_jump_table,
     role_of,
     sequence_role,
+)
+from dagfuzz.oracles.analysis.keys import opcode_family
+from dagfuzz.oracles.analysis.machine_locations import (
+    Location,
+    blocks_of,
+    in_code,
+    last_of,
+    last_sequence_mark,
 )
 from dagfuzz.oracles.oracle import Oracle, has_whole_function
 from dagfuzz.oracles.stages import MAX_IN_CODE, distinct

@@ -9,8 +9,8 @@ from dagfuzz.model.machine import MachineInstruction
 from dagfuzz.model.trace import BlockTrace, Schedule, Trace
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.emission import Emission
-from dagfuzz.oracles.analysis.machine_code import Location, blocks_of
-from dagfuzz.oracles.analysis.opcodes import branch_targets, is_call, is_compare
+from dagfuzz.oracles.analysis.instruction_kinds import branch_targets, is_call, is_compare
+from dagfuzz.oracles.analysis.machine_locations import Location, blocks_of
 from dagfuzz.oracles.analysis.register_edges import (
     RegisterEdge,
     copied_register,

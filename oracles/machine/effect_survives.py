@@ -17,15 +17,15 @@ from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineInstruction
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.analysis.instruction_kinds import sequence_role
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import (
+from dagfuzz.oracles.analysis.machine_locations import (
     Location,
     blocks_of,
     in_code,
     locations_in,
     with_record,
 )
-from dagfuzz.oracles.analysis.opcodes import sequence_role
 from dagfuzz.oracles.oracle import Oracle, has_whole_function
 from dagfuzz.oracles.stages import MAX_IN_CODE, distinct
 

@@ -20,8 +20,9 @@ from dagfuzz.model.machine import MachineFunction
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.context import analysis_of
+from dagfuzz.oracles.analysis.instruction_kinds import branch_targets, is_call, sequence_role
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import (
+from dagfuzz.oracles.analysis.machine_locations import (
     Location,
     blocks_of,
     in_code,
@@ -30,7 +31,6 @@ from dagfuzz.oracles.analysis.machine_code import (
     register_kind,
     undefined_for_verifier,
 )
-from dagfuzz.oracles.analysis.opcodes import branch_targets, is_call, sequence_role
 from dagfuzz.oracles.analysis.register_flow import Read, RegisterFlow, lost_its_marks
 from dagfuzz.oracles.explain.undefined_registers import advise_on_undefined_register
 from dagfuzz.oracles.oracle import Oracle, has_whole_function

@@ -20,9 +20,9 @@ from dagfuzz.formats.dag.node import print_node
 from dagfuzz.model.dag import Node
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.analysis.instruction_kinds import is_call
 from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import in_code, register_kind
-from dagfuzz.oracles.analysis.opcodes import is_call
+from dagfuzz.oracles.analysis.machine_locations import in_code, register_kind
 from dagfuzz.oracles.analysis.register_edges import register_edges, scheduled_nodes
 from dagfuzz.oracles.analysis.register_flow import lost_its_marks
 from dagfuzz.oracles.machine.clobbers import Clobber, ClobberSearch

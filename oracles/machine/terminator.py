@@ -14,21 +14,21 @@ from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineBlock
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.keys import opcode_family
-from dagfuzz.oracles.analysis.machine_code import (
-    Location,
-    blocks_of,
-    in_code,
-    last_sequence_mark,
-    with_record,
-)
-from dagfuzz.oracles.analysis.opcodes import (
+from dagfuzz.oracles.analysis.instruction_kinds import (
     START,
     Role,
     branch_targets,
     may_leave_block,
     role_of,
     sequence_role,
+)
+from dagfuzz.oracles.analysis.keys import opcode_family
+from dagfuzz.oracles.analysis.machine_locations import (
+    Location,
+    blocks_of,
+    in_code,
+    last_sequence_mark,
+    with_record,
 )
 from dagfuzz.oracles.oracle import Oracle, has_machine_code
 from dagfuzz.oracles.stages import MAX_IN_CODE, distinct

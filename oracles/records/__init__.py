@@ -1,6 +1,6 @@
 """The lint rules: mistakes that TableGen accepts, but that are plain in a target's records."""
 
-from dagfuzz.model.records import LintFinding, Records
+from dagfuzz.model.tablegen import LintFinding, Records
 from dagfuzz.oracles.records import control, coverage, effects, nodes, patterns, registers
 from dagfuzz.oracles.records.rule import Rule
 from dagfuzz.oracles.records.target import Target

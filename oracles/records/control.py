@@ -6,7 +6,7 @@ selection knows the shape of a block from them alone.
 
 from collections.abc import Iterator, Mapping
 
-from dagfuzz.model.records import CHAIN, Instruction, Node
+from dagfuzz.model.tablegen import CHAIN, Instruction, Node
 from dagfuzz.oracles.records.rule import Mistake, listed, set_flags
 from dagfuzz.oracles.records.target import Target
 

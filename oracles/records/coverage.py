@@ -6,7 +6,7 @@ neighbouring operation does have a pattern.
 
 from collections.abc import Iterator
 
-from dagfuzz.model.records import Record
+from dagfuzz.model.tablegen import Record
 from dagfuzz.oracles.records.matches import Match
 from dagfuzz.oracles.records.rule import Mistake, listed
 from dagfuzz.oracles.records.target import (

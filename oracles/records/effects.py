@@ -6,7 +6,7 @@ and its registers.
 
 from collections.abc import Iterator
 
-from dagfuzz.model.records import CHAIN, MAY_LOAD, MAY_STORE, MEM_OPERAND, SIDE_EFFECT, Instruction
+from dagfuzz.model.tablegen import CHAIN, MAY_LOAD, MAY_STORE, MEM_OPERAND, SIDE_EFFECT, Instruction
 from dagfuzz.oracles.records.rule import Mistake, set_flags
 from dagfuzz.oracles.records.target import Target
 

@@ -6,7 +6,7 @@ from functools import cache
 from sys import intern
 
 from dagfuzz.model.facts import InstructionFacts, TargetFacts
-from dagfuzz.model.records import SIDE_EFFECT, Instruction, Records, Tree
+from dagfuzz.model.tablegen import SIDE_EFFECT, Instruction, Records, Tree
 from dagfuzz.oracles.records.target import SEQUENCE_END, SEQUENCE_START, Target
 
 

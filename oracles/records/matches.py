@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from dagfuzz.model.records import (
+from dagfuzz.model.tablegen import (
     MAY_LOAD,
     MAY_STORE,
     SIDE_EFFECT,

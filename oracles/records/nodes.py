@@ -6,7 +6,7 @@ that is not declared is taken for an ordinary operand, or is left off the select
 
 from collections.abc import Iterator
 
-from dagfuzz.model.records import (
+from dagfuzz.model.tablegen import (
     CHAIN,
     IN_GLUE,
     MAY_LOAD,

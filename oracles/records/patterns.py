@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dagfuzz.model.records import Instruction, Record, Tree
+from dagfuzz.model.tablegen import Instruction, Record, Tree
 from dagfuzz.oracles.records.matches import Match
 from dagfuzz.oracles.records.rule import Mistake
 from dagfuzz.oracles.records.target import SEQUENCE_END, SEQUENCE_START, Target

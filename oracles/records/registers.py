@@ -6,7 +6,7 @@ a call to the stack pointer and the return address.
 
 from collections.abc import Iterator
 
-from dagfuzz.model.records import IN_GLUE, Instruction
+from dagfuzz.model.tablegen import IN_GLUE, Instruction
 from dagfuzz.oracles.records.rule import Mistake
 from dagfuzz.oracles.records.target import SEQUENCE_START, Target
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from dagfuzz.model.records import Record
+from dagfuzz.model.tablegen import Record
 from dagfuzz.oracles.records.target import Target
 
 

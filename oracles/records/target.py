@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
-from dagfuzz.model.records import (
+from dagfuzz.model.tablegen import (
     CHAIN,
     OUT_GLUE,
     VARIADIC,

@@ -8,7 +8,7 @@ import llvmlite.binding as llvm
 import pytest
 from commands import BUGS, DUMPS, EMPTY_FUNCTION, ROOT, dagfuzz, dagfuzz_json, needs
 
-from dagfuzz.inspection import running
+from dagfuzz.inspection import run_task as running
 from dagfuzz.llvm.targets import TRIPLES
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")

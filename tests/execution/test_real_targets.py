@@ -7,9 +7,9 @@ from commands import AARCH64, X86
 from executing import function, needs_extra
 
 from dagfuzz.checking.checker import Checker
-from dagfuzz.checking.executing import wrong_result
+from dagfuzz.checking.trials import wrong_result
+from dagfuzz.execution.emulated_cpus import machines
 from dagfuzz.execution.isolation import Isolation
-from dagfuzz.execution.machines import machines
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir_reader import read_program, read_type
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from commands import AARCH64, X86
 
-from dagfuzz.checking.places import FailurePlace, place_of
+from dagfuzz.checking.failure_place import FailurePlace, place_of
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.model.settings import ReferenceSettings, Settings
 from dagfuzz.model.violation import Violation

@@ -37,6 +37,9 @@ class Scripted(Compiler):
     def architectures(self):
         return ["toy"]
 
+    def disassemble(self, bitcode):
+        raise NotImplementedError
+
     def _help(self):
         return ""
 

@@ -8,7 +8,7 @@ from dagfuzz.checking.declarations import Declarations
 from dagfuzz.llvm.tblgen import load_records
 from dagfuzz.model.settings import Settings
 from dagfuzz.triage.findings import make_finding
-from dagfuzz.triage.signals import with_signal_located
+from dagfuzz.triage.segfaults import with_signal_located
 
 CALL = "declare i32 @h()\ndefine void @f() {\n  %v = call i32 @h()\n  ret void\n}\n"
 PORT = """declare void @llvm.xcore.setps(i32, i32)

@@ -7,7 +7,7 @@ from dagfuzz.errors import InputError
 from dagfuzz.formats.tablegen import schema
 from dagfuzz.formats.tablegen.dump import Dump, names_of
 from dagfuzz.formats.tablegen.registers import RegisterReader
-from dagfuzz.model.records import (
+from dagfuzz.model.tablegen import (
     CHAIN,
     MAY_LOAD,
     MAY_STORE,

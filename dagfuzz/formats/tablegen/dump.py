@@ -10,7 +10,7 @@ import msgspec
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats.tablegen.schema import Def, Init, Inits, Value
-from dagfuzz.model.records import Location, Tree
+from dagfuzz.model.tablegen import Location, Tree
 
 D = TypeVar("D", bound=Def)
 

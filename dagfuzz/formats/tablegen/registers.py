@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from dagfuzz.errors import InputError
 from dagfuzz.formats.tablegen import schema
 from dagfuzz.formats.tablegen.dump import Dump, names_of
-from dagfuzz.model.records import Register, RegisterClass, Tree
+from dagfuzz.model.tablegen import Register, RegisterClass, Tree
 
 
 class RegisterReader:

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from dagfuzz.model.dag import CHAIN, Leaf, Node, Use
 from dagfuzz.oracles.analysis.graph import Graph
-from dagfuzz.oracles.analysis.opcodes import is_generic
+from dagfuzz.oracles.analysis.instruction_kinds import is_generic
 from dagfuzz.oracles.analysis.operands import symbol_of
 
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from dagfuzz.model.dag import CHAIN, Node
 from dagfuzz.oracles.analysis.graph import upstream
-from dagfuzz.oracles.analysis.opcodes import VA_OPERATIONS
+from dagfuzz.oracles.analysis.instruction_kinds import VA_OPERATIONS
 from dagfuzz.oracles.analysis.operands import STACK_SLOT, address_operand, bits_of, place_of
 from dagfuzz.oracles.analysis.tracking.concrete_values import ConcreteValues, made_up
 from dagfuzz.oracles.analysis.tracking.stage import Stage

@@ -7,7 +7,7 @@ from dagfuzz.model.dag import CHAIN, GLUE, MemoryOperand, Node
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.source import Address, Source
 from dagfuzz.oracles.analysis.graph import Graph
-from dagfuzz.oracles.analysis.opcodes import PLUMBING, is_call
+from dagfuzz.oracles.analysis.instruction_kinds import PLUMBING, is_call
 from dagfuzz.oracles.analysis.operands import constant_of, place_of, symbol_of
 from dagfuzz.oracles.analysis.tracking.accesses import Tag, is_ordered, tag_of
 from dagfuzz.oracles.analysis.tracking.history import Change, Effect, History

@@ -11,7 +11,7 @@ from dagfuzz.model.dag import MemoryOperand, Node
 from dagfuzz.model.source import Source
 from dagfuzz.model.trace import Schedule
 from dagfuzz.oracles.analysis.graph import Graph
-from dagfuzz.oracles.analysis.opcodes import sequence_role
+from dagfuzz.oracles.analysis.instruction_kinds import sequence_role
 from dagfuzz.oracles.analysis.register_edges import scheduled_nodes
 from dagfuzz.oracles.analysis.tracking.absence import note_absence, note_missing_bytes
 from dagfuzz.oracles.analysis.tracking.accesses import is_ordered, overlap

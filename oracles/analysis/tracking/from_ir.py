@@ -11,8 +11,8 @@ from collections import Counter
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction, MachineInstruction
 from dagfuzz.model.source import Source, SourceEffect
-from dagfuzz.oracles.analysis.machine_code import locations_in, symbols_in
-from dagfuzz.oracles.analysis.opcodes import fits, is_call
+from dagfuzz.oracles.analysis.instruction_kinds import fits, is_call
+from dagfuzz.oracles.analysis.machine_locations import locations_in, symbols_in
 from dagfuzz.oracles.analysis.tracking.accesses import Tag, is_ordered, overlap, tag_of
 from dagfuzz.oracles.analysis.tracking.history import Change, Effect, EffectKind, History
 from dagfuzz.oracles.analysis.tracking.stage import Piece, Stage

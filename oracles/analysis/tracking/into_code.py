@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from dagfuzz.oracles.analysis.emission import Emission
-from dagfuzz.oracles.analysis.machine_code import symbols_in
-from dagfuzz.oracles.analysis.opcodes import is_call
+from dagfuzz.oracles.analysis.instruction_kinds import is_call
+from dagfuzz.oracles.analysis.machine_locations import symbols_in
 from dagfuzz.oracles.analysis.tracking.accesses import Tag, tag_of
 from dagfuzz.oracles.analysis.tracking.history import Change, History
 from dagfuzz.oracles.analysis.tracking.stage import Piece, Stage

@@ -10,8 +10,13 @@ from dagfuzz.model.dag import CHAIN, GLUE, MemoryOperand, Node, Operand, Use
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.trace import Schedule
 from dagfuzz.oracles.analysis.graph import DATA, Graph, edge_kind
-from dagfuzz.oracles.analysis.machine_code import Location
-from dagfuzz.oracles.analysis.opcodes import PLUMBING, VA_OPERATIONS, is_call, sequence_role
+from dagfuzz.oracles.analysis.instruction_kinds import (
+    PLUMBING,
+    VA_OPERATIONS,
+    is_call,
+    sequence_role,
+)
+from dagfuzz.oracles.analysis.machine_locations import Location
 from dagfuzz.oracles.analysis.register_edges import scheduled_nodes
 from dagfuzz.oracles.analysis.tracking.accesses import Tag, tag_of
 from dagfuzz.oracles.oracle import SCHEDULE

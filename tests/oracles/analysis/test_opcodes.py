@@ -3,7 +3,7 @@ import pytest
 from dagfuzz.formats.dag.node import read_node
 from dagfuzz.formats.machine.instruction import read_instruction
 from dagfuzz.model.facts import InstructionFacts, TargetFacts
-from dagfuzz.oracles.analysis.opcodes import Role, is_call, is_compare, role_of
+from dagfuzz.oracles.analysis.instruction_kinds import Role, is_call, is_compare, role_of
 
 UNDESCRIBED = TargetFacts()
 DESCRIBED = TargetFacts(

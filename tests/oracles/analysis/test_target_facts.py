@@ -11,7 +11,7 @@ from dagfuzz.llvm.targets.facts import facts_for, guess_facts
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
-from dagfuzz.oracles.analysis.opcodes import Role, role_of
+from dagfuzz.oracles.analysis.instruction_kinds import Role, role_of
 
 MACHINE_ORACLES = ["terminator", "physreg-value", "physreg-defined", "block"]
 

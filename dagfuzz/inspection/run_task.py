@@ -6,14 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from dagfuzz.checking.checker import Checker, Outcome
-from dagfuzz.checking.executing import EXECUTION
 from dagfuzz.checking.settings import ALL, triple_of
+from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import InputError
 from dagfuzz.formats.paste import Paste
 from dagfuzz.formats.text import bounded_lines, open_text
 from dagfuzz.inspection.functions import ModuleCheck, Result
-from dagfuzz.inspection.planning import CaseTask, CompileTask, File, LogTask, Planner, Task, name_of
 from dagfuzz.inspection.results import Checked, Inspection, NotChecked, Skipped
+from dagfuzz.inspection.tasks import CaseTask, CompileTask, File, LogTask, Planner, Task, name_of
 from dagfuzz.llvm import Compiler, CompilerBroken, Output, UnhonouredSetting, read_output
 from dagfuzz.llvm.compiler import EMPTY_FUNCTION
 from dagfuzz.llvm.rejection import FatalSetting

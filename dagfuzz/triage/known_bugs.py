@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome
-from dagfuzz.checking.places import FailurePlace, back_end
+from dagfuzz.checking.failure_place import FailurePlace, back_end
 from dagfuzz.errors import InputError
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.finding import Finding

@@ -8,7 +8,7 @@ from commands import ROOT, dagfuzz, dagfuzz_json, make_case
 
 from dagfuzz.campaign.plan import Found
 from dagfuzz.campaign.tally import Tally
-from dagfuzz.checking.places import back_end
+from dagfuzz.checking.failure_place import back_end
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.settings import ReferenceSettings, Settings
 from dagfuzz.model.summary import Summary, TargetSummary
@@ -18,7 +18,7 @@ from dagfuzz.report.junit import junit_xml
 from dagfuzz.report.terminal import print_campaign
 from dagfuzz.report.text import text_console
 from dagfuzz.store.corpus import Corpus
-from dagfuzz.triage.duplicates import grouped
+from dagfuzz.triage.grouping import grouped
 
 MAXIMUM = "call double @llvm.maximum.f64(double %d, double %d)"
 FMA = "call double @llvm.fma.f64(double %d, double %d, double %d)"

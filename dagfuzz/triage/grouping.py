@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from dagfuzz.checking.places import back_end, oracle_family
+from dagfuzz.checking.failure_place import back_end, oracle_family
 from dagfuzz.model.finding import Case, Finding
 from dagfuzz.oracles.analysis.keys import wording
 from dagfuzz.triage.operations import Operations, operations_in

@@ -10,7 +10,7 @@ from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineBlock, MachineInstruction
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
-from dagfuzz.oracles.analysis.opcodes import sequence_role
+from dagfuzz.oracles.analysis.instruction_kinds import sequence_role
 from dagfuzz.oracles.oracle import MACHINE_CODE
 
 _LISTED_MASK = re.compile(r"<regmask [^>]*>")
