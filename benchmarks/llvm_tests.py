@@ -28,7 +28,7 @@ from pathlib import Path
 
 from dagfuzz.formats.run_line import LlcRun, llc_runs
 from dagfuzz.formats.text import read_file
-from dagfuzz.llvm import open_compiler
+from dagfuzz.llvm import CompilerBroken, open_compiler
 from dagfuzz.llvm.worker import limits
 
 MOST_REFUSED = 0.05
@@ -53,7 +53,10 @@ def tests_by_back_end(tree, compiler):
 def has_back_end(tests, compiler):
     """By the triples of its first tests, since nothing else links a folder's name to a target."""
     triples = (re.findall(r"-mtriple[= ]([\w.-]+)", read_file(test))[:1] for test in tests[:20])
-    return any(map(compiler.has_back_end, chain.from_iterable(triples)))
+    try:
+        return any(map(compiler.has_back_end, chain.from_iterable(triples)))
+    except CompilerBroken:  # SPIR-V is registered, but cannot emit
+        return False
 
 
 def drawn(tests, options):
