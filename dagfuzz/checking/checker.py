@@ -1,7 +1,6 @@
 """The one way through: an engine compiles a subject, its code may be run, and oracles judge."""
 
 import gc
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,13 +9,12 @@ from typing import Any, NamedTuple, Self
 
 from dagfuzz.checking.declarations import Declarations
 from dagfuzz.checking.failure_place import FailurePlace, place_of
-from dagfuzz.checking.lookahead import Lookahead
+from dagfuzz.checking.follow_ups import FollowUps
 from dagfuzz.checking.trials import EXECUTION, Emulation, Executor, Simulation, Thoroughness
 from dagfuzz.errors import InputError
 from dagfuzz.execution import has_extra, require_extra
 from dagfuzz.formats.dag import read_dag
 from dagfuzz.llvm import Compiler, open_compiler
-from dagfuzz.llvm.call_pairs import CallPairs
 from dagfuzz.llvm.worker.limits import release_free_memory
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Compilation, Detail, Engine, Subject
@@ -26,7 +24,6 @@ from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Verdict, Violation
 from dagfuzz.oracles import check_trace, require_oracles
 from dagfuzz.oracles.convention.handover import NAME as AGREEMENT
-from dagfuzz.oracles.machine.effect_survives import NAME as SURVIVAL
 from dagfuzz.reference import ReferenceEngine
 
 # A trace is thousands of small tuples and few cycles, which the default collects far too often.
@@ -34,10 +31,8 @@ _COLLECTOR_THRESHOLDS = (100_000, 20, 100)
 _BATCHES_PER_COLLECTION = 24
 # The matcher's steps steer the search, and cost an eighth of a run that prints them.
 _BATCHES_PER_MATCHER_TRACE = 4
-# Both sides of each signature cost more than the programs do. A user's back end is the likelier
-# to get them wrong.
-_BATCHES_PER_CALL_PAIRS = 48
-_BATCHES_PER_CALL_PAIRS_WITH_LLC = 8
+
+FollowUp = Callable[..., Iterator[Compilation | InputError]]
 
 # These need no trace, which costs more to print and read than the compile itself.
 DIAGNOSTIC_ORACLES = frozenset({"crash", "verifier", "hang"})
@@ -87,14 +82,9 @@ class Request(NamedTuple):
     thoroughness: Thoroughness = Thoroughness.ALONE
     hurry: bool = False  # each step that still hangs costs the whole time limit
     declarations: Declarations | None = None
-    may_pair_calls: bool = True
 
     def asks_for(self, oracle: str) -> bool:
         return self.oracles is None or oracle in self.oracles
-
-    @property
-    def pairs_calls(self) -> bool:
-        return self.may_pair_calls and self.asks_for(AGREEMENT)
 
     @property
     def reads_trace(self) -> bool:
@@ -128,7 +118,6 @@ class Checker:
         self._out_of_time = out_of_time
         self._emulation: Emulation | None = None
         self._batches = 0
-        self._batches_by_pipeline: Counter[bool] = Counter()
 
     @property
     def compiler(self) -> Compiler:
@@ -164,21 +153,9 @@ class Checker:
             gc.collect(1)  # between batches no trace is alive, so it costs least here
             release_free_memory()
         traced = Detail.FULL if self._batches % _BATCHES_PER_MATCHER_TRACE == 1 else Detail.DAGS
-        request = self.request._replace(
-            thoroughness=Thoroughness.IN_BATCH, may_pair_calls=self._is_turn_to_pair(settings)
-        )
+        request = self.request._replace(thoroughness=Thoroughness.IN_BATCH)
         detail = traced if request.reads_trace else Detail.MACHINE  # feedback reads the opcodes
         return self._check(subjects, settings, request, detail)
-
-    def _is_turn_to_pair(self, settings: AnySettings) -> bool:
-        """Whole pipelines are counted apart: they are few, and only they show a prologue."""
-        if not isinstance(settings, Settings) or self.request.oracles:
-            return True
-        before = self._batches_by_pipeline[settings.whole_pipeline]
-        self._batches_by_pipeline[settings.whole_pipeline] += 1
-        if self.llc:
-            return before % _BATCHES_PER_CALL_PAIRS_WITH_LLC == 0
-        return before % _BATCHES_PER_CALL_PAIRS == _BATCHES_PER_CALL_PAIRS // 4
 
     def run_fresh(self, subject: Subject, settings: AnySettings, **changes: Any) -> Outcome:
         """As the first job of its processes, which the end of a campaign does not interrupt."""
@@ -193,11 +170,11 @@ class Checker:
 
     def pair_calls(self, traces: Sequence[Trace], settings: Settings) -> None:
         """For traces that did not come through `run`, if their oracle is asked for."""
-        if self.request.pairs_calls:
-            self._call_pairs.attach(traces, settings)
+        if self.request.asks_for(AGREEMENT):
+            self._follow_ups.call_pairs.attach(traces, settings)
 
     def restart(self, settings: AnySettings) -> None:
-        for part in self._parts(settings):
+        for part in self._parts(settings)[:2]:
             part.restart()
 
     @contextmanager
@@ -211,36 +188,24 @@ class Checker:
     def _check(
         self, subjects: Sequence[Subject], settings: AnySettings, request: Request, detail: Detail
     ) -> Iterator[Outcome | InputError]:
-        engine, executor = self._parts(settings)
+        engine, executor, follow_ups = self._parts(settings)
         results = engine.trace_each(subjects, settings, detail, request.hurry)
-        if (
-            request.thoroughness is Thoroughness.IN_BATCH
-            and self.llc
-            and request.asks_for(SURVIVAL)
-        ):
-            results = map(self._lookahead.further, subjects, results)
-        if request.pairs_calls and isinstance(settings, Settings):
-            done = list(results)
-            compiled = (each for each in done if isinstance(each, Compilation))
-            self._call_pairs.attach([t for each in compiled for t in each.traces], settings)
-            results = iter(done)
+        if follow_ups:
+            in_batch = request.thoroughness is Thoroughness.IN_BATCH
+            results = follow_ups(subjects, results, settings, request.oracles, in_batch)
         if request.judges_values and (request.execute or executor.is_free):
             results = executor.with_trials(subjects, results, request.thoroughness)
         for result in results:
             yield result if isinstance(result, InputError) else judge(result, engine, request)
 
     @cached_property
-    def _call_pairs(self) -> CallPairs:
-        return CallPairs(self.compiler)
+    def _follow_ups(self) -> FollowUps:
+        return FollowUps(self.compiler, is_users=bool(self.llc))
 
-    @cached_property
-    def _lookahead(self) -> Lookahead:
-        return Lookahead(self.compiler)
-
-    def _parts(self, settings: AnySettings) -> tuple[Engine[Any], Executor]:
+    def _parts(self, settings: AnySettings) -> tuple[Engine[Any], Executor, FollowUp | None]:
         if isinstance(settings, ReferenceSettings):
-            return ReferenceEngine(), Simulation()
-        return self.compiler, self._llvm()
+            return ReferenceEngine(), Simulation(), None
+        return self.compiler, self._llvm(), self._follow_ups.add
 
     def _llvm(self) -> Emulation:
         if self._emulation is None:

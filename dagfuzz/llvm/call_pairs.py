@@ -14,8 +14,8 @@ from dagfuzz.model.settings import Settings
 from dagfuzz.model.signature import (
     CallPair,
     Passed,
+    Prototype,
     Side,
-    Signature,
     Variable,
     is_narrow,
     least_size,
@@ -36,7 +36,7 @@ class CallPairs:
 
     def __init__(self, compiler: Compiler) -> None:
         self._compiler = compiler
-        self._compiled: dict[tuple[Signature, Settings], CallPair] = {}
+        self._compiled: dict[tuple[Prototype, Settings], CallPair] = {}
         self._defines_variadic: dict[str, bool] = {}  # by triple
 
     def attach(self, traces: Iterable[Trace], settings: Settings) -> None:
@@ -55,7 +55,7 @@ class CallPairs:
         for trace, own in wanted.items():
             trace.call_pairs = [self._compiled[signature, settings] for signature in own]
 
-    def _compile(self, signatures: list[Signature], settings: Settings) -> None:
+    def _compile(self, signatures: list[Prototype], settings: Settings) -> None:
         definable = [each for each in signatures if self._can_define(each, settings)]
         builders = [*map(_Caller, signatures), *map(_Callee, definable)]
         programs = [builder.program() for builder in builders]
@@ -67,12 +67,12 @@ class CallPairs:
                 signature, caller, callees.get(signature)
             )
 
-    def _can_define(self, signature: Signature, settings: Settings) -> bool:
+    def _can_define(self, signature: Prototype, settings: Settings) -> bool:
         """Many back ends can call a variadic function and not define one. A crash is expensive."""
         if signature.fixed_arguments is None:
             return True
         if settings.triple not in self._defines_variadic:
-            trial = _Callee(Signature((Passed(I32),), fixed_arguments=1)).program()
+            trial = _Callee(Prototype((Passed(I32),), fixed_arguments=1)).program()
             output = self._compiler.compile(trial, settings, Detail.FRAMES)
             self._defines_variadic[settings.triple] = bool(read_log(output.log))
         return self._defines_variadic[settings.triple]
@@ -91,7 +91,7 @@ def _read_side(builder: "_SideBuilder", output: Output | InputError) -> Side | N
     return Side(traces[0].machine, variables, callee, traces[0].framed)
 
 
-def _can_be_paired(signature: Signature) -> bool:
+def _can_be_paired(signature: Prototype) -> bool:
     """Whether every value can come from a global."""
     return sum(_pieces(each.type) for each in signature.values) <= MAX_PIECES and not any(
         words.special
@@ -109,7 +109,7 @@ def _pieces(type_: Type) -> int:
 
 
 class _SideBuilder(ABC):
-    def __init__(self, signature: Signature) -> None:
+    def __init__(self, signature: Prototype) -> None:
         self.variables: dict[Variable, str] = {}
         self._signature = signature
         self._ops: list[Op] = []

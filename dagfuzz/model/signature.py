@@ -17,7 +17,7 @@ class Passed(NamedTuple):
         return f"{self.type} {self.attributes}".rstrip()
 
 
-class Signature(NamedTuple):
+class Prototype(NamedTuple):
     """All that decides where arguments and results go."""
 
     arguments: tuple[Passed, ...] = ()
@@ -39,10 +39,10 @@ class Signature(NamedTuple):
         return f"{' '.join(filter(None, words))} ({', '.join(listed)})"
 
 
-def signatures_of(program: Program) -> list[Signature]:
+def signatures_of(program: Program) -> list[Prototype]:
     """Those of its calls, and its own. One that passes nothing is left out."""
     subtarget = tuple(each for each in program.attributes if each.startswith('"'))
-    own = Signature(
+    own = Prototype(
         tuple(Passed(value.type, words.passing) for value, words in program.parameters),
         Passed(program.return_type, program.return_attributes.passing),
         program.convention,
@@ -53,9 +53,9 @@ def signatures_of(program: Program) -> list[Signature]:
     return [signature for signature in dict.fromkeys((*called, own)) if signature.values]
 
 
-def _called(op: Op, subtarget: tuple[str, ...]) -> Signature:
+def _called(op: Op, subtarget: tuple[str, ...]) -> Prototype:
     assert op.call
-    return Signature(
+    return Prototype(
         tuple(Passed(value.type, words.passing) for value, words in op.arguments),
         Passed(op.type, op.call.result_attributes.passing),
         op.call.convention,
@@ -87,7 +87,7 @@ class CallPair(NamedTuple):
     low bits of an `i32`, and stored extended too, which shows who extends it.
     """
 
-    signature: Signature
+    signature: Prototype
     caller: Side | None  # None if it did not compile
     callee: Side | None
 

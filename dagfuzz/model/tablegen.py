@@ -19,7 +19,7 @@ SIDE_EFFECT = "SDNPSideEffect"
 MEM_OPERAND = "SDNPMemOperand"
 
 
-class Location(NamedTuple):
+class SourceLine(NamedTuple):
     file: str
     line: int
     multiclass: "Location | None" = None  # where this is a `defm`: the `def` that it instantiates
@@ -28,14 +28,14 @@ class Location(NamedTuple):
         return f"{self.file}:{self.line}"
 
 
-class Tree(NamedTuple):
+class DagInit(NamedTuple):
     """A TableGen `dag`, or one of its leaves: `(add GPR:$a, 1)`, `GPR:$a` or `1`."""
 
     operator: str  # the name of a record, a literal, or nothing for a bare `$a`
-    operands: tuple["Tree", ...] | None = None  # None for a leaf
+    operands: tuple["DagInit", ...] | None = None  # None for a leaf
     name: str = ""
 
-    def walk(self) -> Iterator["Tree"]:
+    def walk(self) -> Iterator["DagInit"]:
         pending = [self]
         while pending:
             tree = pending.pop()
@@ -53,11 +53,11 @@ class Tree(NamedTuple):
 @dataclass(frozen=True, slots=True, eq=False)
 class Record:
     name: str
-    location: Location  # of its `def`, or of the outermost `defm` that makes it
+    location: SourceLine  # of its `def`, or of the outermost `defm` that makes it
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Node(Record):
+class NodeRecord(Record):
     """An SDNode, or an intrinsic with the properties that TableGen derives for it."""
 
     opcode: str  # "ISD::ADD"; an intrinsic has its own name
@@ -81,27 +81,27 @@ class Fragment(Record):
     """A PatFrags."""
 
     parameters: tuple[str, ...]
-    alternatives: tuple[Tree, ...]
+    alternatives: tuple[DagInit, ...]
     has_predicate: bool  # C++ that narrows what it matches
     access: str  # "extload", "sextload", "zextload", "truncstore", "load", "store" or nothing
     memory_type: str
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class ComplexPattern(Record):
+class ComplexPatternRecord(Record):
     roots: tuple[str, ...]
     properties: frozenset[str]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Operand(Record):
+class OperandRecord(Record):
     parts: tuple[str, ...]  # MIOperandInfo, or the class of a RegisterOperand
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Instruction(Record):
-    outs: tuple[Tree, ...]
-    ins: tuple[Tree, ...]
+class InstructionRecord(Record):
+    outs: tuple[DagInit, ...]
+    ins: tuple[DagInit, ...]
     uses: tuple[str, ...]
     defs: tuple[str, ...]
     flags: frozenset[str]  # the bits that are set, such as "isBranch"
@@ -114,24 +114,24 @@ class Instruction(Record):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Pattern(Record):
+class PatternRecord(Record):
     """A `Pat`, or the pattern of an instruction, whose name it then has."""
 
-    source: Tree
-    result: Tree
+    source: DagInit
+    result: DagInit
     predicates: tuple[str, ...]
     added_complexity: int
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Register(Record):
+class RegisterRecord(Record):
     subregisters: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     is_constant: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class RegisterClass(Record):
+class RegisterClassRecord(Record):
     members: tuple[str, ...]
     types: tuple[str, ...]
     is_allocatable: bool
@@ -141,14 +141,14 @@ class RegisterClass(Record):
 @dataclass(frozen=True, eq=False)
 class Records:
     target: Record
-    nodes: Mapping[str, Node]
+    nodes: Mapping[str, NodeRecord]
     fragments: Mapping[str, Fragment]
-    complex_patterns: Mapping[str, ComplexPattern]
-    operands: Mapping[str, Operand]
-    instructions: Mapping[str, Instruction]
-    patterns: tuple[Pattern, ...]  # in the order in which TableGen infers flags from them
-    registers: Mapping[str, Register]
-    register_classes: Mapping[str, RegisterClass]
+    complex_patterns: Mapping[str, ComplexPatternRecord]
+    operands: Mapping[str, OperandRecord]
+    instructions: Mapping[str, InstructionRecord]
+    patterns: tuple[PatternRecord, ...]  # in the order in which TableGen infers flags from them
+    registers: Mapping[str, RegisterRecord]
+    register_classes: Mapping[str, RegisterClassRecord]
     callee_saved: Mapping[str, tuple[str, ...]]
     value_types: frozenset[str]
     has_register_convention: bool  # false for a virtual machine, such as WebAssembly
@@ -161,7 +161,7 @@ class LintFinding:
     target: str
     rule: str
     record: str
-    location: Location
+    location: SourceLine
     message: str  # what is wrong, and what will come of it
     fix: str
     is_likely: bool = False  # the records suggest it, but C++ could make it right

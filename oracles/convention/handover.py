@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dagfuzz.model.facts import TargetFacts
-from dagfuzz.model.signature import CallPair, Passed, Side, Signature
+from dagfuzz.model.signature import CallPair, Passed, Prototype, Side
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.machine_locations import Location, brief_text
 from dagfuzz.oracles.convention.routes import Routes
@@ -12,7 +12,7 @@ from dagfuzz.oracles.oracle import MACHINE_CODE
 NAME = "call-agreement"
 
 
-class Role(NamedTuple):
+class Party(NamedTuple):
     name: str
     hook: str
 
@@ -20,7 +20,7 @@ class Role(NamedTuple):
 class Handover(NamedTuple):
     """One argument, or the result. A side that cannot be followed is None."""
 
-    signature: Signature
+    signature: Prototype
     value: int
     sender: Routes | None
     receiver: Routes | None
@@ -34,15 +34,15 @@ class Handover(NamedTuple):
         return self.value == len(self.signature.arguments)
 
     @property
-    def sending(self) -> Role:
-        return Role("callee", "LowerReturn") if self.is_result else Role("caller", "LowerCall")
+    def sending(self) -> Party:
+        return Party("callee", "LowerReturn") if self.is_result else Party("caller", "LowerCall")
 
     @property
-    def receiving(self) -> Role:
+    def receiving(self) -> Party:
         return (
-            Role("caller", "LowerCall")
+            Party("caller", "LowerCall")
             if self.is_result
-            else Role("callee", "LowerFormalArguments")
+            else Party("callee", "LowerFormalArguments")
         )
 
     @property

@@ -8,7 +8,7 @@ from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.machine_locations import Location, brief_text
 from dagfuzz.oracles.analysis.transfers import registers_read, registers_written
 from dagfuzz.oracles.convention.handover import NAME, Comparison, Handover
-from dagfuzz.oracles.convention.routes import Piece, Register, Slot
+from dagfuzz.oracles.convention.routes import InRegister, InSlot, ValuePiece
 from dagfuzz.oracles.oracle import MACHINE_CODE
 
 _EXTENDED = {"sext": "sign-extended", "zext": "zero-extended"}
@@ -53,11 +53,11 @@ def _byval(handover: Handover) -> Violation | None:
     caller, callee, pointee = handover.sender, handover.receiver, handover.passed.attributes.byval
     if not caller or not pointee:
         return None
-    size, piece = least_size(pointee), Piece(handover.value)
+    size, piece = least_size(pointee), ValuePiece(handover.value)
     fix = "In LowerCall, make room for getByValSize bytes, and copy that many."
     for name, held in caller.contents.items():
         room = caller.side.selected.frame.get(name)
-        is_only_its = all(each == piece for each in held if type(each) is Piece)
+        is_only_its = all(each == piece for each in held if type(each) is ValuePiece)
         if piece in held and is_only_its and room and room.size is not None and room.size < size:
             message = f"the caller copies {handover} to {name}, which has only {room.size} bytes."
             return handover.violation("byval-too-small", message, fix, caller.loaded.get(piece))
@@ -70,7 +70,7 @@ def _byval(handover: Handover) -> Violation | None:
     if caller.facts.ignores_byval:
         return None
     address = callee.written_through.get(handover.value) if callee else None
-    received = [each for each in address or () if isinstance(each, Register | Slot)]
+    received = [each for each in address or () if isinstance(each, InRegister | InSlot)]
     if not copied and received and received == address:
         return handover.violation(
             "byval-not-copied",

@@ -26,10 +26,10 @@ from dagfuzz.oracles.convention.handover import Comparison, Handover
 from dagfuzz.oracles.convention.routes import (
     STACK_POINTER,
     UNKNOWN,
-    Piece,
-    Register,
+    InRegister,
+    InSlot,
     Routes,
-    Slot,
+    ValuePiece,
 )
 from dagfuzz.oracles.stages import listing
 
@@ -43,9 +43,9 @@ class _Route(NamedTuple):
     """Where the sender may put a piece, and where the receiver may take it."""
 
     handover: Handover
-    piece: Piece
-    put: list[Register | StackStore]
-    taken: list[Register | Slot]
+    piece: ValuePiece
+    put: list[InRegister | StackStore]
+    taken: list[InRegister | InSlot]
 
     def violation(self, rule: str, rest: str, fix: str) -> Violation:
         handover = self.handover
@@ -85,7 +85,7 @@ def _lost(handover: Handover) -> Violation | None:
         fix = f"In {hook}, copy or store every part of every value to its own CCValAssign."
         if taken:
             message += f" The {handover.receiving.name} takes it {_where(taken, 'from')}."
-        if taken and all(type(each) is Slot for each in taken):
+        if taken and all(type(each) is InSlot for each in taken):
             fix = (
                 f"In {hook}, store each stack argument, and join those stores in a TokenFactor "
                 "that the call's chain comes from. A store that no chain uses is deleted."
@@ -109,14 +109,14 @@ def _never_taken(handover: Handover) -> Violation | None:
     return None
 
 
-def _taken(handover: Handover) -> Iterator[tuple[Piece, list[Register | Slot]]]:
+def _taken(handover: Handover) -> Iterator[tuple[ValuePiece, list[InRegister | InSlot]]]:
     for piece, (_, origins) in handover.receiver.taken.items() if handover.receiver else ():
         if (
             piece.value == handover.value
             and STACK_POINTER not in origins
             and UNKNOWN not in origins
         ):
-            yield piece, [each for each in origins if isinstance(each, Register | Slot)]
+            yield piece, [each for each in origins if isinstance(each, InRegister | InSlot)]
 
 
 def _routes(handover: Handover) -> Iterator[_Route]:
@@ -126,25 +126,25 @@ def _routes(handover: Handover) -> Iterator[_Route]:
                 yield _Route(handover, piece, put, taken)
 
 
-def _put(sender: Routes, piece: Piece) -> list[Register | StackStore]:
+def _put(sender: Routes, piece: ValuePiece) -> list[InRegister | StackStore]:
     return [
         at for other, places in sender.put.items() if _share_bytes(other, piece) for at in places
     ]
 
 
-def _share_bytes(first: Piece, second: Piece) -> bool:
+def _share_bytes(first: ValuePiece, second: ValuePiece) -> bool:
     a, b = first.bytes, second.bytes
     return first.value == second.value and a.start < b.stop and b.start < a.stop
 
 
 def _may_share_register(route: _Route, facts: TargetFacts) -> bool:
-    put = [each for each in route.put if type(each) is Register]
-    taken = [each for each in route.taken if type(each) is Register]
+    put = [each for each in route.put if type(each) is InRegister]
+    taken = [each for each in route.taken if type(each) is InRegister]
     in_caller, in_callee = (taken, put) if route.handover.is_result else (put, taken)
     return any(_may_overlap(outer, inner, facts) for outer in in_caller for inner in in_callee)
 
 
-def _may_overlap(in_caller: Register, in_callee: Register, facts: TargetFacts) -> bool:
+def _may_overlap(in_caller: InRegister, in_callee: InRegister, facts: TargetFacts) -> bool:
     """Where aliases are unknown, two registers are taken to differ if they are of one class."""
     names = {in_caller.name, *facts.aliases.get(in_caller.name, ())}
     if facts.register_window:
@@ -160,8 +160,8 @@ def _may_overlap(in_caller: Register, in_callee: Register, facts: TargetFacts) -
     return not first or first != second
 
 
-def _pairs(route: _Route) -> list[tuple[StackStore, Slot]]:
-    slots = [each for each in route.taken if type(each) is Slot]
+def _pairs(route: _Route) -> list[tuple[StackStore, InSlot]]:
+    slots = [each for each in route.taken if type(each) is InSlot]
     return [(store, slot) for store in route.put if type(store) is StackStore for slot in slots]
 
 
@@ -172,7 +172,7 @@ def _shifts(route: _Route, scale: Callable[[StackStore], int]) -> set[int]:
         {(s.offset * (1 if s.is_in_bytes else scale(s)), s.size) for s in stores}
     )
     first_taken, taken = _bitmap({(slot.offset, slot.size) for slot in slots})
-    size = 1 if route.piece == Piece(route.piece.value) else len(route.piece.bytes)
+    size = 1 if route.piece == ValuePiece(route.piece.value) else len(route.piece.bytes)
     needed, length = min(size, put.bit_count(), taken.bit_count()), put.bit_length()
     return {
         first_taken - first_put + shift - length
@@ -268,18 +268,20 @@ def _same_convention(handover: Handover) -> str:
     )
 
 
-def _name(handover: Handover, piece: Piece) -> str:
+def _name(handover: Handover, piece: ValuePiece) -> str:
     pieces = handover.sender.loaded if handover.sender else {}
     if not piece.bytes.start and sum(each.value == piece.value for each in pieces) < 2:
         return str(handover)
     return f"bytes {piece.bytes.start} to {piece.bytes.stop - 1} of {handover}"
 
 
-def _where(locations: list[Register | StackStore] | list[Register | Slot], word: str = "") -> str:
+def _where(
+    locations: list[InRegister | StackStore] | list[InRegister | InSlot], word: str = ""
+) -> str:
     names = list(dict.fromkeys(map(_location, locations)))
-    word = word or ("in" if type(locations[0]) is Register else "at")
+    word = word or ("in" if type(locations[0]) is InRegister else "at")
     return f"{word} {listing(names)}"
 
 
-def _location(location: Register | StackStore | Slot) -> str:
-    return location.name if isinstance(location, Register) else f"stack offset {location.offset}"
+def _location(location: InRegister | StackStore | InSlot) -> str:
+    return location.name if isinstance(location, InRegister) else f"stack offset {location.offset}"

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from dagfuzz.model.dag import MemoryOperand
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineInstruction
-from dagfuzz.model.signature import Side, Signature, Variable, is_narrow, least_size
+from dagfuzz.model.signature import Prototype, Side, Variable, is_narrow, least_size
 from dagfuzz.oracles.analysis.instruction_kinds import sequence_role
 from dagfuzz.oracles.analysis.machine_locations import Location
 from dagfuzz.oracles.analysis.transfers import (
@@ -33,19 +33,19 @@ _PARAMETER = re.compile(r"%ir\.argument(\d+)")
 _TABLES = ("got", "constant-pool", "call-entry")  # loads from these only finish an address
 
 
-class Piece(NamedTuple):
+class ValuePiece(NamedTuple):
     """Some bytes of an argument or of the result."""
 
     value: int
     bytes: range = _ALL
 
 
-class Register(NamedTuple):
+class InRegister(NamedTuple):
     name: str
     place: Location  # where it is set, or read
 
 
-class Slot(NamedTuple):
+class InSlot(NamedTuple):
     """Bytes of the callee's incoming stack arguments."""
 
     offset: int
@@ -61,7 +61,7 @@ class Local(NamedTuple):
 
 STACK_POINTER = Local("the stack pointer")
 UNKNOWN = Local("memory that cannot be followed")
-Origin = Piece | Register | Slot | Local
+Origin = ValuePiece | InRegister | InSlot | Local
 Origins = dict[Origin, None]  # a set that keeps its order
 
 
@@ -73,11 +73,11 @@ class Computation(NamedTuple):
 
 
 class Routes:
-    def __init__(self, side: Side, signature: Signature, facts: TargetFacts) -> None:
-        self.loaded: dict[Piece, Location] = {}
-        self.put: dict[Piece, list[Register | StackStore]] = defaultdict(list)
+    def __init__(self, side: Side, signature: Prototype, facts: TargetFacts) -> None:
+        self.loaded: dict[ValuePiece, Location] = {}
+        self.put: dict[ValuePiece, list[InRegister | StackStore]] = defaultdict(list)
         self.escaped: set[int] = set()
-        self.taken: dict[Piece, tuple[Location, list[Origin]]] = {}
+        self.taken: dict[ValuePiece, tuple[Location, list[Origin]]] = {}
         # For a narrow integer: how it is sent, and how it is extended once received.
         self.computed: dict[Variable, tuple[Location, Computation]] = {}
         self.bytes_read: dict[int, int] = defaultdict(int)  # through a `byval` pointer
@@ -116,7 +116,7 @@ class Routes:
             self._record_put(stored, store)
         for name, where in self._set.items():
             if where.opcode == "COPY" or self._is_read(name, place.instruction):
-                self._record_put(self._origins[name], Register(name, where))
+                self._record_put(self._origins[name], InRegister(name, where))
         self._forget_registers()
         # A target with no physical registers has the values themselves as operands.
         self._escape(each for each in self._inputs(place) if each != STACK_POINTER)
@@ -130,7 +130,9 @@ class Routes:
         for name in self._set:
             inputs |= self._origins[name]
         self._store_through(inputs, inputs)
-        self._escape(each for each in inputs if type(each) is Piece and self._is_byval(each.value))
+        self._escape(
+            each for each in inputs if type(each) is ValuePiece and self._is_byval(each.value)
+        )
         self._forget_registers()
         self._arrived = set()
         for name in set(registers_written(place.instruction)) - self._bases:
@@ -182,8 +184,8 @@ class Routes:
             elif kind == "symbol":
                 variable = self.side.variables.get(text.partition(" ")[0])
                 if variable and self.side.callee and self._is_byval(variable.value):
-                    inputs[Piece(variable.value)] = None
-                    self.loaded.setdefault(Piece(variable.value), place)
+                    inputs[ValuePiece(variable.value)] = None
+                    self.loaded.setdefault(ValuePiece(variable.value), place)
             elif text.startswith(("%stack.", "%fixed-stack.")):
                 inputs[Local(_object_name(text))] = None
         return inputs
@@ -197,7 +199,7 @@ class Routes:
         found = {origin: None for each in names for origin in self._origins.get(each, ())}
         is_copied = place.opcode == "COPY" and name not in self.facts.reserved
         if name not in self._origins and (name in self._arrived or (is_copied and not found)):
-            found[Register(name, place)] = None
+            found[InRegister(name, place)] = None
         return found
 
     def _computation(self, instruction: MachineInstruction) -> Computation | None:
@@ -225,7 +227,7 @@ class Routes:
             self.loaded.setdefault(piece, place)
             inputs = inputs | {piece: None}
         for origin in inputs:
-            if type(origin) is Piece and self._is_byval(origin.value):
+            if type(origin) is ValuePiece and self._is_byval(origin.value):
                 self.bytes_read[origin.value] += memory.size or len(_ALL)
         names = [origin.name for origin in inputs if type(origin) is Local]
         found = self._with_contents(inputs)
@@ -235,13 +237,13 @@ class Routes:
                 found[self._slot(place, memory, name)] = None
         return found or {UNKNOWN: None}
 
-    def _slot(self, place: Location, memory: MemoryOperand, name: str) -> Slot:
+    def _slot(self, place: Location, memory: MemoryOperand, name: str) -> InSlot:
         size, offset = self.side.selected.frame[name]
         numbers = immediates(place.instruction)
         if memory.base == name and memory.size and confirms(numbers, memory):
-            return Slot(offset + memory.offset, memory.size, place)
+            return InSlot(offset + memory.offset, memory.size, place)
         reach = max((0, memory.offset, *numbers)) + (memory.size or 0)
-        return Slot(offset, max(size or 1, reach), place)
+        return InSlot(offset, max(size or 1, reach), place)
 
     def _store(
         self,
@@ -271,7 +273,7 @@ class Routes:
         else:
             self._store_through(inputs, inputs)
             # A register among the inputs may be a stack pointer that is not known to be one.
-            addresses = [each for each in inputs if type(each) is not Piece]
+            addresses = [each for each in inputs if type(each) is not ValuePiece]
             is_local = memory.base.startswith("%stack") or (
                 addresses
                 and all(type(a) is Local and a.name.startswith("%stack") for a in addresses)
@@ -298,14 +300,14 @@ class Routes:
                         found |= held
         return found
 
-    def _record_put(self, origins: Iterable[Origin], location: Register | StackStore) -> None:
+    def _record_put(self, origins: Iterable[Origin], location: InRegister | StackStore) -> None:
         for origin in self._with_contents(origins):
-            if type(origin) is Piece:
+            if type(origin) is ValuePiece:
                 self.put[origin].append(location)
 
     def _note_sent(self, origins: Origins, place: Location, computation: Computation) -> None:
         for origin in origins:
-            if type(origin) is Piece:
+            if type(origin) is ValuePiece:
                 self._note_computation(
                     Variable(origin.value), computation.width, place, computation
                 )
@@ -318,12 +320,12 @@ class Routes:
             self.computed[variable] = place, computation
 
     def _escape(self, origins: Iterable[Origin]) -> None:
-        self.escaped.update(o.value for o in self._with_contents(origins) if type(o) is Piece)
+        self.escaped.update(o.value for o in self._with_contents(origins) if type(o) is ValuePiece)
 
-    def _piece(self, value: int, memory: MemoryOperand) -> Piece:
+    def _piece(self, value: int, memory: MemoryOperand) -> ValuePiece:
         if not memory.size or is_narrow(self._values[value].type) or self._is_byval(value):
-            return Piece(value)
-        return Piece(value, range(memory.offset, memory.offset + memory.size))
+            return ValuePiece(value)
+        return ValuePiece(value, range(memory.offset, memory.offset + memory.size))
 
     def _is_byval(self, value: int) -> bool:
         return self._values[value].attributes.byval is not None

@@ -6,7 +6,7 @@ selection knows the shape of a block from them alone.
 
 from collections.abc import Iterator, Mapping
 
-from dagfuzz.model.tablegen import CHAIN, Instruction, Node
+from dagfuzz.model.tablegen import CHAIN, InstructionRecord, NodeRecord
 from dagfuzz.oracles.records.rule import Mistake, listed, set_flags
 from dagfuzz.oracles.records.target import Target
 
@@ -29,7 +29,7 @@ _WITH = {
 
 
 def _expect(
-    selected: Mapping[Instruction, Node], role: str, needed: str, forbidden: str
+    selected: Mapping[InstructionRecord, NodeRecord], role: str, needed: str, forbidden: str
 ) -> Iterator[Mistake]:
     for instruction, node in selected.items():
         if "usesCustomInserter" in instruction.flags:  # it is replaced before any pass reads it
@@ -105,7 +105,7 @@ def terminator_flags(target: Target) -> Iterator[Mistake]:
     judged = target.selected_from([*target.generic("ISD::BR", "ISD::BRIND"), *target.returns])
     judged |= target.conditional_branches | target.selected_from(target.calls)
 
-    def kind(instruction: Instruction) -> str:
+    def kind(instruction: InstructionRecord) -> str:
         flags = instruction.flags
         if "isReturn" in flags:
             return "a return"

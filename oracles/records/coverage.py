@@ -7,7 +7,7 @@ neighbouring operation does have a pattern.
 from collections.abc import Iterator
 
 from dagfuzz.model.tablegen import Record
-from dagfuzz.oracles.records.matches import Match
+from dagfuzz.oracles.records.matches import PatternMatch
 from dagfuzz.oracles.records.rule import Mistake, listed
 from dagfuzz.oracles.records.target import (
     CALL_NAME,
@@ -28,7 +28,7 @@ _FAMILIES = (
 )
 
 
-def _missing(name: str, beside: Match, message: str, fix: str) -> Mistake:
+def _missing(name: str, beside: PatternMatch, message: str, fix: str) -> Mistake:
     """What has no record is reported at its nearest neighbour."""
     return Mistake(
         Record(name, beside.pattern.location._replace(multiclass=None)),
@@ -43,7 +43,7 @@ def missing_load_or_store(target: Target) -> Iterator[Mistake]:
 
     The legalizer cannot expand that into a zextload or sextload of the same width.
     """
-    accesses: dict[tuple[str, str], Match] = {}
+    accesses: dict[tuple[str, str], PatternMatch] = {}
     for match in target.matching("ISD::LOAD", "ISD::STORE"):
         accesses.setdefault(match.access, match)
     if any(not kind for kind, _ in accesses):  # a C++ predicate, which may accept any kind

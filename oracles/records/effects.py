@@ -6,7 +6,14 @@ and its registers.
 
 from collections.abc import Iterator
 
-from dagfuzz.model.tablegen import CHAIN, MAY_LOAD, MAY_STORE, MEM_OPERAND, SIDE_EFFECT, Instruction
+from dagfuzz.model.tablegen import (
+    CHAIN,
+    MAY_LOAD,
+    MAY_STORE,
+    MEM_OPERAND,
+    SIDE_EFFECT,
+    InstructionRecord,
+)
 from dagfuzz.oracles.records.rule import Mistake, set_flags
 from dagfuzz.oracles.records.target import Target
 
@@ -18,7 +25,7 @@ _KEPT = frozenset({
 _DELETED = "It will be deleted as dead after selection."
 
 
-def _does_nothing(target: Target, instruction: Instruction) -> bool:
+def _does_nothing(target: Target, instruction: InstructionRecord) -> bool:
     return not (instruction.outs or instruction.defs or target.flags[instruction.name] & _KEPT)
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from sys import intern
 
 from dagfuzz.model.facts import InstructionFacts, TargetFacts
-from dagfuzz.model.tablegen import SIDE_EFFECT, Instruction, Records, Tree
+from dagfuzz.model.tablegen import SIDE_EFFECT, DagInit, InstructionRecord, Records
 from dagfuzz.oracles.records.target import SEQUENCE_END, SEQUENCE_START, Target
 
 
@@ -82,13 +82,13 @@ def _status_registers(target: Target) -> set[str]:
     return (tested | written & _uncopyable(target.records)) - {target.stack_pointer}
 
 
-def _machine_operands(records: Records, operands: Iterable[Tree]) -> int:
+def _machine_operands(records: Records, operands: Iterable[DagInit]) -> int:
     """An address is one operand in the record, and several in machine code."""
     kinds = (operand.operator for operand in operands if operand.operator != "variable_ops")
     return sum(len(records.operands[k].parts) or 1 if k in records.operands else 1 for k in kinds)
 
 
-def _instruction(target: Target, instruction: Instruction) -> InstructionFacts:
+def _instruction(target: Target, instruction: InstructionRecord) -> InstructionFacts:
     flags = target.flags[instruction.name]
     return InstructionFacts(
         results=_machine_operands(target.records, instruction.outs),

@@ -7,35 +7,35 @@ from dagfuzz.model.tablegen import (
     MAY_LOAD,
     MAY_STORE,
     SIDE_EFFECT,
-    ComplexPattern,
+    ComplexPatternRecord,
+    DagInit,
     Fragment,
-    Instruction,
-    Node,
-    Pattern,
+    InstructionRecord,
+    NodeRecord,
+    PatternRecord,
     Records,
-    Tree,
 )
 
 _FLAG_OF = {MAY_LOAD: "mayLoad", MAY_STORE: "mayStore", SIDE_EFFECT: "hasSideEffects"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Match:
+class PatternMatch:
     """One root that a pattern can match. A PatFrags gives its pattern several."""
 
-    pattern: Pattern
-    root: Tree
-    node: Node | None  # of the root, unless that is a register, a number or a ComplexPattern
+    pattern: PatternRecord
+    root: DagInit
+    node: NodeRecord | None  # of the root, unless that is a register, a number or a ComplexPattern
     fragments: tuple[Fragment, ...]  # those expanded to reach the root
     operators: frozenset[str]  # every record in the source, through all fragments
-    emitted: tuple[Instruction, ...]  # outermost first
+    emitted: tuple[InstructionRecord, ...]  # outermost first
 
     @property
     def opcode(self) -> str:
         return self.node.opcode if self.node else ""
 
     @property
-    def operands(self) -> tuple[Tree, ...]:
+    def operands(self) -> tuple[DagInit, ...]:
         return self.root.operands or ()
 
     @property
@@ -50,7 +50,7 @@ class Expander:
         self._records = records
         self._within: dict[str, tuple[str, ...]] = {}
 
-    def matches(self) -> Iterator[Match]:
+    def matches(self) -> Iterator[PatternMatch]:
         instructions = self._records.instructions
         for pattern in self._records.patterns:
             operators = frozenset(self._operators(pattern.source))
@@ -60,11 +60,11 @@ class Expander:
             emitted = tuple([instructions[name] for name in results if name in instructions])
             for root, fragments in self.roots(pattern.source):
                 node = self._records.nodes.get(root.operator)
-                yield Match(pattern, root, node, fragments, operators, emitted)
+                yield PatternMatch(pattern, root, node, fragments, operators, emitted)
 
     def roots(
-        self, tree: Tree, through: tuple[Fragment, ...] = ()
-    ) -> Iterator[tuple[Tree, tuple[Fragment, ...]]]:
+        self, tree: DagInit, through: tuple[Fragment, ...] = ()
+    ) -> Iterator[tuple[DagInit, tuple[Fragment, ...]]]:
         tree = self.without_type(tree)
         fragment = self._records.fragments.get(tree.operator)
         if fragment is None:
@@ -74,13 +74,13 @@ class Expander:
         for alternative in fragment.alternatives:
             yield from self.roots(_substituted(alternative, arguments), (*through, fragment))
 
-    def without_type(self, tree: Tree) -> Tree:
+    def without_type(self, tree: DagInit) -> DagInit:
         """`(i32 x)` is `x`."""
         while tree.operands and tree.operator in self._records.value_types:
             tree = tree.operands[0]
         return tree
 
-    def _operators(self, tree: Tree) -> list[str]:
+    def _operators(self, tree: DagInit) -> list[str]:
         found = []
         for part in tree.walk():
             found.append(part.operator)
@@ -92,19 +92,22 @@ class Expander:
         return found
 
 
-def _substituted(tree: Tree, arguments: Mapping[str, Tree]) -> Tree:
+def _substituted(tree: DagInit, arguments: Mapping[str, DagInit]) -> DagInit:
     if tree.operands is None:
         return arguments.get(tree.name, tree)
-    return Tree(tree.operator, tuple([_substituted(o, arguments) for o in tree.operands]))
+    return DagInit(tree.operator, tuple([_substituted(o, arguments) for o in tree.operands]))
 
 
-def inferred_flags(records: Records, matches: Sequence[Match]) -> dict[str, frozenset[str]]:
+def inferred_flags(records: Records, matches: Sequence[PatternMatch]) -> dict[str, frozenset[str]]:
     """Each instruction's flags, as after CodeGenDAGPatterns::InferInstructionFlags.
 
     The first pattern that emits an instruction alone decides what its record leaves unset. With
     no such pattern, it is taken to have side effects.
     """
-    operators: dict[str, Node | ComplexPattern] = {**records.nodes, **records.complex_patterns}
+    operators: dict[str, NodeRecord | ComplexPatternRecord] = {
+        **records.nodes,
+        **records.complex_patterns,
+    }
     effects = {
         name: {_FLAG_OF[p] for p in record.properties if p in _FLAG_OF}
         for name, record in operators.items()

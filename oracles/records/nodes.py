@@ -16,7 +16,7 @@ from dagfuzz.model.tablegen import (
     OUT_GLUE,
     SIDE_EFFECT,
     VARIADIC,
-    Node,
+    NodeRecord,
 )
 from dagfuzz.oracles.records.rule import Mistake
 from dagfuzz.oracles.records.target import SEQUENCE_END, SEQUENCE_START, Target
@@ -24,12 +24,14 @@ from dagfuzz.oracles.records.target import SEQUENCE_END, SEQUENCE_START, Target
 _EFFECTS = frozenset({MAY_LOAD, MAY_STORE, SIDE_EFFECT})
 
 
-def _lacks(node: Node, role: str, missing: str, outcome: str, likely: bool = False) -> Mistake:
+def _lacks(
+    node: NodeRecord, role: str, missing: str, outcome: str, likely: bool = False
+) -> Mistake:
     message = f"{role}, but lacks {missing}. {outcome}"
     return Mistake(node, message, f"Add {missing} to the properties of {node.name}.", likely)
 
 
-def _sequence_nodes(target: Target, opcode: str) -> list[Node]:
+def _sequence_nodes(target: Target, opcode: str) -> list[NodeRecord]:
     return [node for node in target.generic(opcode) if node in target.by_node]
 
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dagfuzz.model.tablegen import Instruction, Record, Tree
-from dagfuzz.oracles.records.matches import Match
+from dagfuzz.model.tablegen import DagInit, InstructionRecord, Record
+from dagfuzz.oracles.records.matches import PatternMatch
 from dagfuzz.oracles.records.rule import Mistake
 from dagfuzz.oracles.records.target import SEQUENCE_END, SEQUENCE_START, Target
 
@@ -19,7 +19,7 @@ _ORDERED = {
 }  # fmt: skip
 
 
-def _named(match: Match) -> Record:
+def _named(match: PatternMatch) -> Record:
     """An anonymous record's number changes with every edit, so its source names it."""
     pattern = match.pattern
     if pattern.name.startswith("anonymous_"):
@@ -27,7 +27,7 @@ def _named(match: Match) -> Record:
     return pattern
 
 
-def _binary_operations(target: Target) -> Iterator[tuple[Match, Instruction]]:
+def _binary_operations(target: Target) -> Iterator[tuple[PatternMatch, InstructionRecord]]:
     """Patterns in which one instruction is one operation on the same two registers."""
     for match in target.matching(*_COMMUTATIVE, *_ORDERED):
         if len(match.emitted) != 1 or match.fragments or _gives_bits(target, match.emitted[0]):
@@ -43,11 +43,11 @@ def _binary_operations(target: Target) -> Iterator[tuple[Match, Instruction]]:
             yield match, match.emitted[0]
 
 
-def _is_any_value(target: Target, leaf: Tree) -> bool:
+def _is_any_value(target: Target, leaf: DagInit) -> bool:
     return leaf.operator in target.records.value_types or bool(target.register_class(leaf.operator))
 
 
-def _gives_bits(target: Target, instruction: Instruction) -> bool:
+def _gives_bits(target: Target, instruction: InstructionRecord) -> bool:
     """On single bits, add, sub and xor are one operation."""
     kinds = filter(None, (target.register_class(out.operator) for out in instruction.outs))
     return any(name.endswith("i1") for kind in kinds for name in kind.types)
@@ -95,7 +95,7 @@ def matches_nothing(target: Target) -> Iterator[Mistake]:
                 yield Mistake(_named(match), message, fix, is_likely=not is_frame)
 
 
-def _only_constant(target: Target, match: Match, index: int) -> bool:
+def _only_constant(target: Target, match: PatternMatch, index: int) -> bool:
     roots = [
         r
         for operand in match.operands[index : index + 1]
@@ -127,7 +127,7 @@ def commutable(target: Target) -> Iterator[Mistake]:
 
 def two_meanings(target: Target) -> Iterator[Mistake]:
     """One instruction, given the same operands, cannot do two different things."""
-    first: dict[tuple[object, ...], tuple[str, Match]] = {}
+    first: dict[tuple[object, ...], tuple[str, PatternMatch]] = {}
     meanings = [(m, m.root.operator, m.operands) for m, _ in _binary_operations(target)]
     for match in target.matching("ISD::LOAD", "ISD::STORE"):
         kind, width = match.access

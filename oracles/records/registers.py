@@ -6,12 +6,12 @@ a call to the stack pointer and the return address.
 
 from collections.abc import Iterator
 
-from dagfuzz.model.tablegen import IN_GLUE, Instruction
+from dagfuzz.model.tablegen import IN_GLUE, InstructionRecord
 from dagfuzz.oracles.records.rule import Mistake
 from dagfuzz.oracles.records.target import SEQUENCE_START, Target
 
 
-def _is_finished_in_cpp(instruction: Instruction) -> bool:
+def _is_finished_in_cpp(instruction: InstructionRecord) -> bool:
     return bool(instruction.flags & {"usesCustomInserter", "hasPostISelHook"})
 
 
@@ -19,7 +19,7 @@ def _flags_register(target: Target) -> str:
     return next(iter(target.status_registers), "the flags register")
 
 
-def _takes_flags(target: Target, instruction: Instruction) -> bool:
+def _takes_flags(target: Target, instruction: InstructionRecord) -> bool:
     """As an explicit operand, whose class is not that of the general registers."""
     kinds = filter(None, (target.register_class(operand.operator) for operand in instruction.ins))
     return any(

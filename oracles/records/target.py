@@ -13,12 +13,12 @@ from dagfuzz.model.tablegen import (
     CHAIN,
     OUT_GLUE,
     VARIADIC,
-    Instruction,
-    Node,
+    InstructionRecord,
+    NodeRecord,
     Records,
-    RegisterClass,
+    RegisterClassRecord,
 )
-from dagfuzz.oracles.records.matches import Expander, Match, inferred_flags
+from dagfuzz.oracles.records.matches import Expander, PatternMatch, inferred_flags
 
 SEQUENCE_START, SEQUENCE_END = "ISD::CALLSEQ_START", "ISD::CALLSEQ_END"
 
@@ -33,15 +33,15 @@ class Target:
         self.matches = list(self.expander.matches())
         self.flags = inferred_flags(records, self.matches)
         self.instructions = [i for i in records.instructions.values() if not i.is_generic]
-        self.by_node: dict[Node, list[Match]] = defaultdict(list)
-        self.by_instruction: dict[Instruction, list[Match]] = defaultdict(list)
+        self.by_node: dict[NodeRecord, list[PatternMatch]] = defaultdict(list)
+        self.by_instruction: dict[InstructionRecord, list[PatternMatch]] = defaultdict(list)
         for match in self.matches:
             if match.node:
                 self.by_node[match.node].append(match)
             for instruction in match.emitted:
                 self.by_instruction[instruction].append(match)
 
-    def selected_from(self, nodes: Iterable[Node]) -> dict[Instruction, Node]:
+    def selected_from(self, nodes: Iterable[NodeRecord]) -> dict[InstructionRecord, NodeRecord]:
         """The instructions that take the place of these nodes."""
         return {
             match.emitted[0]: node
@@ -50,22 +50,22 @@ class Target:
             if match.emitted and not match.emitted[0].is_generic
         }
 
-    def generic(self, *opcodes: str) -> list[Node]:
+    def generic(self, *opcodes: str) -> list[NodeRecord]:
         return [node for node in self.records.nodes.values() if node.opcode in opcodes]
 
-    def matching(self, *opcodes: str) -> list[Match]:
+    def matching(self, *opcodes: str) -> list[PatternMatch]:
         return [match for node in self.generic(*opcodes) for match in self.by_node.get(node, ())]
 
     @cached_property
-    def own_nodes(self) -> list[Node]:
+    def own_nodes(self) -> list[NodeRecord]:
         """The target's own nodes that are at the root of a pattern."""
         return [node for node in self.by_node if not (node.is_generic or node.is_intrinsic)]
 
-    def _becomes(self, node: Node, test: Callable[[frozenset[str]], bool]) -> bool:
+    def _becomes(self, node: NodeRecord, test: Callable[[frozenset[str]], bool]) -> bool:
         return any(test(instruction.flags) for instruction in self.selected_from([node]))
 
     @cached_property
-    def calls(self) -> list[Node]:
+    def calls(self) -> list[NodeRecord]:
         """The nodes that LowerCall makes. Others that become calls, as for TLS, pass nothing."""
         named = [node for node in self.own_nodes if CALL_NAME.fullmatch(node.opcode)]
         flagged = [
@@ -79,7 +79,7 @@ class Target:
         return list(dict.fromkeys(named + variadic)) or flagged or shaped[:1]
 
     @cached_property
-    def returns(self) -> list[Node]:
+    def returns(self) -> list[NodeRecord]:
         """The nodes that LowerReturn makes for a plain function."""
         named = [node for node in self.own_nodes if RETURN_NAME.fullmatch(node.opcode)]
         flagged = [
@@ -94,15 +94,15 @@ class Target:
         return [node for node in flagged if VARIADIC in node.properties] or flagged or shaped[:1]
 
     @cached_property
-    def _passing_registers(self) -> list[Node]:
+    def _passing_registers(self) -> list[NodeRecord]:
         """The shape of a call or a return, for when neither its name nor its flags say so."""
         return [n for n in self.own_nodes if {CHAIN, VARIADIC} <= n.properties and n.takes_glue]
 
-    def _takes_block(self, node: Node) -> bool:
+    def _takes_block(self, node: NodeRecord) -> bool:
         return any("bb" in match.operators for match in self.by_node[node])
 
     @cached_property
-    def branches(self) -> list[Node]:
+    def branches(self) -> list[NodeRecord]:
         """The target's nodes that go to a block if a condition holds."""
         return [
             node
@@ -115,14 +115,14 @@ class Target:
         ]
 
     @cached_property
-    def conditional_branches(self) -> dict[Instruction, Node]:
+    def conditional_branches(self) -> dict[InstructionRecord, NodeRecord]:
         """One that also serves as the jump, with a condition of "always", is left out."""
         selected = self.selected_from([*self.generic("ISD::BRCOND", "ISD::BR_CC"), *self.branches])
         jumps = self.selected_from(self.generic("ISD::BR"))
         return {branch: node for branch, node in selected.items() if branch not in jumps}
 
     @cached_property
-    def compares(self) -> list[Node]:
+    def compares(self) -> list[NodeRecord]:
         """Nodes whose only result is glue, which stands for the flags that they set."""
         return [
             node
@@ -134,7 +134,7 @@ class Target:
         ]
 
     @cached_property
-    def call_frame_pseudos(self) -> dict[Instruction, Node]:
+    def call_frame_pseudos(self) -> dict[InstructionRecord, NodeRecord]:
         return self.selected_from(self.generic(SEQUENCE_START, SEQUENCE_END))
 
     @cached_property
@@ -189,7 +189,7 @@ class Target:
         others = set(those)
         return any(not others.isdisjoint(self.aliases.get(name, ())) for name in these)
 
-    def register_class(self, operand: str) -> RegisterClass | None:
+    def register_class(self, operand: str) -> RegisterClassRecord | None:
         """The class of an operand that is one register."""
         records = self.records
         wrapped = records.operands[operand].parts if operand in records.operands else ()

@@ -12,15 +12,15 @@ from dagfuzz.model.tablegen import (
     MAY_LOAD,
     MAY_STORE,
     SIDE_EFFECT,
-    ComplexPattern,
+    ComplexPatternRecord,
+    DagInit,
     Fragment,
-    Instruction,
-    Node,
-    Operand,
-    Pattern,
+    InstructionRecord,
+    NodeRecord,
+    OperandRecord,
+    PatternRecord,
     Record,
     Records,
-    Tree,
 )
 
 _FIELDS = schema.Instruction.__struct_fields__
@@ -42,7 +42,7 @@ def read_records(data: bytes | memoryview, paths: Mapping[str, str] | None = Non
 def _records(dump: Dump) -> Records:
     target = dump.record(dump.names("Target")[0], schema.Def)
     instructions = {}
-    patterns: list[Pattern] = []
+    patterns: list[PatternRecord] = []
     for record in dump.all(schema.Instruction):
         instructions[record.name] = instruction = _instruction(dump, record)
         patterns += _own_pattern(dump, record, instruction)
@@ -55,7 +55,7 @@ def _records(dump: Dump) -> Records:
         nodes={node.name: node for node in (*_nodes(dump), *_intrinsics(dump))},
         fragments=fragments,
         complex_patterns={
-            c.name: ComplexPattern(
+            c.name: ComplexPatternRecord(
                 c.name, dump.location(c), names_of(c.RootNodes), frozenset(names_of(c.Properties))
             )
             for c in dump.all(schema.ComplexPattern)
@@ -76,8 +76,8 @@ def _numerically(name: str) -> list[str]:
     return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
 
 
-def _instruction(dump: Dump, record: schema.Instruction) -> Instruction:
-    return Instruction(
+def _instruction(dump: Dump, record: schema.Instruction) -> InstructionRecord:
+    return InstructionRecord(
         record.name,
         dump.location(record),
         outs=dump.operands(record.OutOperandList),
@@ -90,21 +90,27 @@ def _instruction(dump: Dump, record: schema.Instruction) -> Instruction:
     )
 
 
-def _own_pattern(dump: Dump, record: schema.Instruction, made: Instruction) -> Iterator[Pattern]:
+def _own_pattern(
+    dump: Dump, record: schema.Instruction, made: InstructionRecord
+) -> Iterator[PatternRecord]:
     if record.Pattern:
         source = dump.tree(record.Pattern[0])
         if source.operator == "set" and source.operands:
             source = source.operands[-1]
-        result = Tree(made.name, made.ins)
+        result = DagInit(made.name, made.ins)
         predicates = names_of(record.Predicates)
-        yield Pattern(made.name, made.location, source, result, predicates, record.AddedComplexity)
+        yield PatternRecord(
+            made.name, made.location, source, result, predicates, record.AddedComplexity
+        )
 
 
-def _pattern(dump: Dump, record: schema.Pattern) -> Iterator[Pattern]:
+def _pattern(dump: Dump, record: schema.Pattern) -> Iterator[PatternRecord]:
     if record.ResultInstrs:
         source, result = dump.tree(record.PatternToMatch), dump.tree(record.ResultInstrs[0])
         location, predicates = dump.location(record), names_of(record.Predicates)
-        yield Pattern(record.name, location, source, result, predicates, record.AddedComplexity)
+        yield PatternRecord(
+            record.name, location, source, result, predicates, record.AddedComplexity
+        )
 
 
 def _fragment(dump: Dump, record: schema.PatFrags) -> Fragment:
@@ -127,29 +133,29 @@ def _fragment(dump: Dump, record: schema.PatFrags) -> Fragment:
     )
 
 
-def _operands(dump: Dump) -> Iterator[Operand]:
+def _operands(dump: Dump) -> Iterator[OperandRecord]:
     for record in dump.all(schema.Operand):
         parts = tuple(part.operator for part in dump.operands(record.MIOperandInfo))
-        yield Operand(record.name, dump.location(record), parts)
+        yield OperandRecord(record.name, dump.location(record), parts)
     for wrapper in dump.all(schema.RegisterOperand):
-        yield Operand(wrapper.name, dump.location(wrapper), (wrapper.RegClass.record,))
+        yield OperandRecord(wrapper.name, dump.location(wrapper), (wrapper.RegClass.record,))
 
 
-def _nodes(dump: Dump) -> Iterator[Node]:
+def _nodes(dump: Dump) -> Iterator[NodeRecord]:
     for node in dump.all(schema.SDNode):
         profile = dump.record(node.TypeProfile.record, schema.SDTypeProfile)
         properties = frozenset(names_of(node.Properties))
         shape = profile.NumResults, profile.NumOperands
-        yield Node(node.name, dump.location(node), node.Opcode, properties, *shape)
+        yield NodeRecord(node.name, dump.location(node), node.Opcode, properties, *shape)
 
 
-def _intrinsics(dump: Dump) -> Iterator[Node]:
+def _intrinsics(dump: Dump) -> Iterator[NodeRecord]:
     """Only those that a pattern mentions: every dump has the intrinsics of every target."""
     immediates = {record.name: record.ArgNo for record in dump.all(schema.ImmArg)}
     for name in filter(dump.mentioned.__contains__, dump.names("Intrinsic")):
         record = dump.record(name, schema.Intrinsic)
         stated = names_of(record.IntrProperties)
-        yield Node(
+        yield NodeRecord(
             name,
             dump.location(record),
             opcode=name,

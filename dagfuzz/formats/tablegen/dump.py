@@ -10,7 +10,7 @@ import msgspec
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats.tablegen.schema import Def, Init, Inits, Value
-from dagfuzz.model.tablegen import Location, Tree
+from dagfuzz.model.tablegen import DagInit, SourceLine
 
 D = TypeVar("D", bound=Def)
 
@@ -20,7 +20,7 @@ _NOT_A_DUMP = "this is not the output of llvm-tblgen --dump-json"
 class Dump:
     def __init__(self, data: bytes | memoryview, paths: Mapping[str, str]) -> None:
         self._paths = paths
-        self._leaves: dict[tuple[str, str | None], Tree] = {}
+        self._leaves: dict[tuple[str, str | None], DagInit] = {}
         self.mentioned: set[str] = set()  # the operators of every dag so far
         try:
             self._raw = msgspec.json.decode(_as_utf8(data), type=dict[str, msgspec.Raw])
@@ -49,7 +49,7 @@ class Dump:
         """The records of the TableGen class that has the schema's name."""
         return (self.record(name, schema) for name in self.names(schema.__name__))
 
-    def location(self, record: Def) -> Location:
+    def location(self, record: Def) -> SourceLine:
         if not record.locations:
             raise InputError(
                 "its records have no locations: use the llvm-tblgen of LLVM 19 or later"
@@ -57,11 +57,11 @@ class Dump:
         first, last = record.locations[0], record.locations[-1]
         return self._location(last, self._location(first) if first != last else None)
 
-    def _location(self, text: str, multiclass: Location | None = None) -> Location:
+    def _location(self, text: str, multiclass: SourceLine | None = None) -> SourceLine:
         file, _, line = text.rpartition(":")
-        return Location(self._paths.get(file, file), int(line), multiclass)
+        return SourceLine(self._paths.get(file, file), int(line), multiclass)
 
-    def tree(self, value: Value, name: str | None = None) -> Tree:
+    def tree(self, value: Value, name: str | None = None) -> DagInit:
         if not isinstance(value, Init):
             text = "" if value is None else str(value)
         elif value.operator is None:
@@ -69,11 +69,11 @@ class Dump:
         else:
             operator = intern(value.operator.record)
             self.mentioned.add(operator)
-            return Tree(operator, tuple([self.tree(*arg) for arg in value.args]), name or "")
+            return DagInit(operator, tuple([self.tree(*arg) for arg in value.args]), name or "")
         leaf = self._leaves.get((text, name))
-        return leaf or self._leaves.setdefault((text, name), Tree(text, None, name or ""))
+        return leaf or self._leaves.setdefault((text, name), DagInit(text, None, name or ""))
 
-    def operands(self, dag: Init | None) -> tuple[Tree, ...]:
+    def operands(self, dag: Init | None) -> tuple[DagInit, ...]:
         return self.tree(dag).operands or ()
 
 

@@ -6,14 +6,14 @@ from itertools import chain, zip_longest
 from dagfuzz.errors import InputError
 from dagfuzz.formats.tablegen import schema
 from dagfuzz.formats.tablegen.dump import Dump, names_of
-from dagfuzz.model.tablegen import Register, RegisterClass, Tree
+from dagfuzz.model.tablegen import DagInit, RegisterClassRecord, RegisterRecord
 
 
 class RegisterReader:
     def __init__(self, dump: Dump) -> None:
         self._dump = dump
         self.registers = {
-            r.name: Register(
+            r.name: RegisterRecord(
                 r.name,
                 dump.location(r),
                 names_of(r.SubRegs),
@@ -27,9 +27,9 @@ class RegisterReader:
         self._tuples = {t.name: t for t in dump.all(schema.RegisterTuples)}
         self._members: dict[str, list[str]] = {}
 
-    def classes(self) -> dict[str, RegisterClass]:
+    def classes(self) -> dict[str, RegisterClassRecord]:
         return {
-            name: RegisterClass(
+            name: RegisterClassRecord(
                 name,
                 self._dump.location(c),
                 tuple(self._named(name)),
@@ -61,10 +61,12 @@ class RegisterReader:
         columns = [self._evaluate(self._dump.tree(column)) for column in tuples.SubRegs]
         made = {"_".join(parts): parts for parts in zip(*columns, strict=False)}
         location = self._dump.location(tuples)
-        self.registers |= {name: Register(name, location, parts) for name, parts in made.items()}
+        self.registers |= {
+            name: RegisterRecord(name, location, parts) for name, parts in made.items()
+        }
         return list(made)
 
-    def _evaluate(self, tree: Tree) -> list[str]:
+    def _evaluate(self, tree: DagInit) -> list[str]:
         if tree.operands is None:
             return self._named(tree.operator)
         if tree.operator == "sequence":
@@ -92,7 +94,7 @@ class RegisterReader:
         raise InputError(f"{tree} is not a set of registers")
 
 
-def _sequence(tree: Tree) -> list[str]:
+def _sequence(tree: DagInit) -> list[str]:
     form, *numbers = (operand.operator for operand in tree.operands or ())
     first, last, stride = [*map(int, numbers), 1][:3]
     step = abs(stride) if first <= last else -abs(stride)

@@ -1,4 +1,7 @@
-"""The fields of `llvm-tblgen --dump-json` that are read. The decoder skips all the others."""
+"""The fields of `llvm-tblgen --dump-json` that are read. The decoder skips all the others.
+
+Each class has the name of the TableGen class that it mirrors.
+"""
 
 from msgspec import Struct, field
 

@@ -28,7 +28,7 @@ class Shortfall(NamedTuple):
     said: Diagnostic
 
 
-class Cause(NamedTuple):
+class GapCause(NamedTuple):
     title: str
     fix: str
     words: str  # a pattern for "NAME: COMPLAINT"
@@ -44,87 +44,87 @@ class Task(NamedTuple):
 
 # The first that fits is taken. What most programs need comes first.
 _CAUSES = (
-    Cause(
+    GapCause(
         "An extending load has no pattern",
         "Add a Pat for it (anyext is extloadi8 and its like, and can reuse the zero-extending "
         "instruction), or call setLoadExtAction: Promote for i1, Expand for the rest.",
         r"Cannot select: .* = load (any|s|z)ext from",
         is_shared=True,
     ),
-    Cause(
+    GapCause(
         "A truncating store has no pattern",
         "Add a Pat for truncstorei8 and its like. For a float, call setTruncStoreAction(Expand).",
         r"Cannot select: .* = store trunc to",
         is_shared=True,
     ),
-    Cause(
+    GapCause(
         "A condition code is not handled",
         "Add a pattern or a case for it, or call setCondCodeAction(Expand) to have it swapped or "
         "inverted. If no code works, mark the node Expand or Custom with setOperationAction.",
         r"Cannot select: .* = (setcc|br_cc|select_cc)\b|(?i:cond(ition)? ?code|\w+ condition\b)",
         is_shared=True,
     ),
-    Cause(
+    GapCause(
         "A constant has no pattern",
         "Add a Pat that builds a full-width immediate, or lower it to a constant-pool load.",
         r"Cannot select: .* = Constant(FP)?$",
         is_shared=True,
     ),
-    Cause(
+    GapCause(
         "A libcall has no name",
         "Name the routine in the target's SystemRuntimeLibrary in RuntimeLibcalls.td, or with "
         "setLibcallImpl (setLibcallName before LLVM 21).",
         r"(?i)libcall|library call|^stack-protector: .*stackguard",
     ),
-    Cause(
+    GapCause(
         "The calling convention has no rule for a type",
         "Add a CCPromoteToType or CCAssignToStack rule. For results, implement CanLowerReturn.",
         r"unable to allocate function|has unhandled type",
     ),
-    Cause(
+    GapCause(
         "An address is not lowered",
         "Mark the node Custom, and wrap its Target form in a node that a pattern matches. "
         "Select a FrameIndex in Select. For TLS, LowerToTLSEmulatedModel is the shortest way.",
         r"= (Global(TLS)?Address|JumpTable|ConstantPool|BlockAddress|ExternalSymbol|FrameIndex)$",
     ),
-    Cause(
+    GapCause(
         "An atomic operation has no pattern",
         "Add a pattern, or have AtomicExpand rewrite it: shouldExpandAtomicRMWInIR, or "
         "setMaxAtomicSizeInBitsSupported(0) for libcalls. Set ATOMIC_FENCE to Expand.",
         r"Cannot select: .* = Atomic",
     ),
-    Cause(
+    GapCause(
         "An operation has no pattern",
         "Add a pattern, or call setOperationAction for it: Expand, LibCall or Custom.",
         r"Cannot select",
     ),
-    Cause(
+    GapCause(
         "A memory operand of inline asm is not selected",
         "Override SelectInlineAsmMemoryOperand in the target's SelectionDAGISel.",
         r"Could not match memory address",
     ),
-    Cause(
+    GapCause(
         "LLVM cannot legalize strict floating point on a 16-bit float",
         "There is nothing to do unless a front end emits it for this target.",
         r"^strict\.\S+: Do not know how to soft promote",
     ),
-    Cause(
+    GapCause(
         "The type legalizer has no rule for an operation",
         "Mark it Custom for the illegal type, and handle it in ReplaceNodeResults (a result) or "
         "LowerOperation (an operand).",
         r"Do not know how to \w+ (promote )?(this|the result)",
     ),
 )
-_DECLINED = Cause(
+_DECLINED = GapCause(
     "The back end says that it lacks this", "Search its source for these words.", words=""
 )
-_UNPORTED = Cause(
+_UNPORTED = GapCause(
     "Exceptions or stack maps seem not to be ported",
     "Few back ends need them. Exceptions start at getExceptionPointerRegister, and stack maps at "
     "the STACKMAP case of the assembly printer.",
     words="",
 )
-_CRASH = Cause(
+_CRASH = GapCause(
     "It crashes or fails the verifier, which may be a bug",
     "Fuzz without the gap, if one was proposed, to get a small case and its explanation.",
     words="",
@@ -136,7 +136,7 @@ def is_lack(said: Diagnostic) -> bool:
     return said.kind in ("error", "fatal", "cannot-select") or bool(_ADMISSION.search(said.summary))
 
 
-def cause_of(shortfall: Shortfall) -> Cause:
+def cause_of(shortfall: Shortfall) -> GapCause:
     if shortfall.name in SELDOM_PORTED:
         return _UNPORTED
     text = f"{shortfall.name}: {complaint(shortfall.said)}"
@@ -152,7 +152,7 @@ def words_of(said: Diagnostic) -> str:
 
 
 def to_do_list(shortfalls: Iterable[Shortfall]) -> list[Task]:
-    grouped: dict[Cause, dict[str, dict[str, list[str]]]] = {}
+    grouped: dict[GapCause, dict[str, dict[str, list[str]]]] = {}
     for each in shortfalls:
         words = complaint(each.said) if each.said.kind == "cannot-select" else words_of(each.said)
         names = grouped.setdefault(cause_of(each), {}).setdefault(words, {})
