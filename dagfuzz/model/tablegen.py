@@ -22,7 +22,7 @@ MEM_OPERAND = "SDNPMemOperand"
 class SourceLine(NamedTuple):
     file: str
     line: int
-    multiclass: "Location | None" = None  # where this is a `defm`: the `def` that it instantiates
+    multiclass: "SourceLine | None" = None  # where this is a `defm`: the `def` that it instantiates
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
