@@ -5,8 +5,9 @@ instruction that defines nothing. Branches are left to `block`.
 
 Sound because an instruction with no result can only have been selected for its effect: in the DAG,
 nothing but its chain kept it alive. The pass does not see chains. It deletes whatever has no used
-result, unless the instruction's flags say that it does more. Opcodes are counted over the whole
-function, since tail duplication may move or copy code before the pass, but removes no path.
+result, unless the instruction's flags say that it does more. The passes before it may copy an
+effect or give it another opcode, but remove no path. So an opcode counts as lost only if the
+function has fewer effects in all.
 """
 
 from collections import Counter
@@ -59,6 +60,8 @@ def check(trace: Trace) -> list[Violation]:
     assert trace.cleaned
     left = [each for block in trace.cleaned.blocks for each in block.instructions]
     effects = list(effects_of(trace))
+    if sum(bool(_effect_of(each, trace.target)) for each in left) >= len(effects):
+        return []
     missing = Counter(place.opcode for place, _ in effects) - Counter(each.opcode for each in left)
     lost = [(place, effect) for place, effect in effects if place.opcode in missing]
     kept = set(left) if lost else set()
