@@ -194,5 +194,5 @@ def test_what_dead_code_elimination_may_delete(line, fix):
 
 def test_a_store_that_an_earlier_pass_gave_another_opcode_is_not_lost():
     trace = code("%0:gpr = MOVi 1", "STsp %0 :: (store (s32))", "RET")
-    trace.cleaned = machine_of("%0:gpr = MOVi 1", "STri %0, %0 :: (store (s32))", "RET")
+    trace.cleaned = code("%0:gpr = MOVi 1", "STri %0, %0 :: (store (s32))", "RET").machine
     assert violations("effect-survives", trace) == []
