@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import repeat
+from itertools import chain, repeat
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats.machine import DEAD_CODE_PASS
@@ -42,11 +42,21 @@ class FollowUps:
         if in_batch and self._is_users and (oracles is None or NAME in oracles):
             results = map(self._past_dead_code, subjects, results, repeat(settings))
         if AGREEMENT in oracles if oracles else not in_batch or self._is_turn_to_pair(settings):
-            done = list(results)
-            compiled = (each for each in done if isinstance(each, Compilation))
-            self.call_pairs.attach([trace for each in compiled for trace in each.traces], settings)
-            return iter(done)
+            return self._paired(results, settings)
         return results
+
+    def _paired(self, results: Iterator[Result], settings: Settings) -> Iterator[Result]:
+        """Signatures are compiled together, but a failure does not wait: the rest may all hang."""
+        waiting: list[Result] = []
+        for result in chain(results, [None]):
+            waiting += [result] if result else []
+            if result is None or (
+                isinstance(result, Compilation) and result.traces[-1].diagnostics
+            ):
+                compiled = (each for each in waiting if isinstance(each, Compilation))
+                self.call_pairs.attach([t for each in compiled for t in each.traces], settings)
+                yield from waiting
+                waiting = []
 
     def _is_turn_to_pair(self, settings: Settings) -> bool:
         """Whole pipelines are counted apart: they are few, and only they show a prologue."""

@@ -116,12 +116,20 @@ def _lost_in_selection(trace: Trace, register: str) -> str:
 
 
 def _overwritten(trace: Trace, transfer: Transfer, write: Write, later: Location) -> Violation:
+    fix = (
+        f"In {transfer.hook}, copy each value to the register of its own CCValAssign. A "
+        "hand-written convention must take each register with AllocateReg."
+    )
+    if write.place.instruction.operands == later.instruction.operands:
+        fix = (
+            "Both copies are the same, so one node was emitted twice, as when its glue has two "
+            f"users. In {transfer.hook}, set Glue = Chain.getValue(1) after every glued node."
+        )
     found = Violation(
         NAME,
         "register-set-twice",
         f"{write.register} is set twice for {transfer.place.opcode}, so the first value is lost.",
-        fix=f"In {transfer.hook}, copy each value to the register of its own CCValAssign. A "
-        "hand-written convention must take each register with AllocateReg.",
+        fix=fix,
         key=transfer.hook,
     )
     notes = (write.place, "is lost"), (later, "overwrites it"), (transfer.place, "")

@@ -1,6 +1,6 @@
 """Why an effect was lost, repeated or merged, and the usual fix."""
 
-from dagfuzz.model.dag import CHAIN, Use
+from dagfuzz.model.dag import CHAIN, Node, Use
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.keys import opcode_family
@@ -10,8 +10,8 @@ from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, SELECTED
 from dagfuzz.oracles.stages import excerpt, label
 
 _REPLACE_CHAIN = (
-    "When a chained node is replaced, replace its chain result too: with the new node's chain, or "
-    "with its own input chain if it had no effect."
+    "A node that replaces a chained one must take its input chain, not the entry token, and its "
+    "chain result must take over the old one's users. If nothing replaces it, they take its input."
 )
 
 
@@ -50,14 +50,29 @@ def _lost(effect: Effect, change: Change, old: list[str]) -> Cause:
     path = path[: path.index(survivor) + 1] if survivor else path
     removed = [earlier.nodes[name] for name in path if name != survivor]
     culprit = next((each for each in reversed(removed) if each.opcode != "TokenFactor"), removed[0])
-    fix = f"The chain that led from {label(culprit)} to {survivor or 'the root'} was cut. "
-    if stage.name == SELECTED:
+    fix = f"The chain that led from {old[-1]} to {survivor or 'the root'} was cut. "
+    if stage.name == SELECTED and (unglued := _lost_its_glue(earlier.graph, stage.graph)):
+        fix = (
+            f"Selection dropped the glue operand of {label(unglued)}, and so all before it. "
+            f"Add SDNPInGlue to the SDNode record of {unglued.opcode}."
+        )
+    elif stage.name == SELECTED:
         fix += "A node that is selected in place of chained nodes must take all their input "
         fix += "chains, joined by a TokenFactor, and give a chain to their users."
     else:
         fix += _REPLACE_CHAIN
     key = "" if stage.name == SELECTED and len(path) > 2 else opcode_family(culprit.opcode)
     return Cause(fix, key, [survivor] if survivor else [], path)
+
+
+def _lost_its_glue(before: Graph, after: Graph | None) -> Node | None:
+    """A target's node that took glue until it was selected."""
+    for name, sources in before.glues.items():
+        node = before.nodes[name]
+        is_unglued = after and name in after.live and not after.glues.get(name)
+        if sources and is_unglued and "::" in node.opcode:
+            return node
+    return None
 
 
 def _dead(effect: Effect, change: Change) -> tuple[str, Cause]:

@@ -96,6 +96,11 @@ def _violation(trace: Trace, terminator: Location, follower: Location) -> Violat
             f"Emit a pseudo instruction in place of {branch}, flagged usesCustomInserter, and "
             "split the block after selection, in EmitInstrWithCustomInserter."
         )
+        declared = trace.target.instructions.get(branch)
+        if declared and declared.is_call and declared.is_terminator:
+            message = f"{branch} is a call and a terminator, but {follower.opcode} follows it."
+            record = with_record(branch, trace.target)
+            fix = f"Remove isTerminator from {record}: only a tail call ends a block."
     else:
         rule = "after-terminator"
         message = f"{follower.opcode} is no terminator, but follows {branch} in {name}."

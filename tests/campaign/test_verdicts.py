@@ -7,12 +7,16 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from commands import ROOT, VERDICTS, dagfuzz, dagfuzz_json, files_of, needs, start_dagfuzz
+from commands import ROOT, VERDICTS, X86, dagfuzz, dagfuzz_json, files_of, needs, start_dagfuzz
 from executing import needs_extra
 
 from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.generators import Generator
+from dagfuzz.checking.follow_ups import FollowUps
 from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.llvm import open_compiler
+from dagfuzz.model.engine import Compilation
+from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.store.corpus import Corpus
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
@@ -218,3 +222,15 @@ def test_a_wrong_result_is_not_dropped_for_the_operations_of_a_known_one(generat
     flags = ("--target", new.target, "--mattr", new.settings.features, "--execute", "--seed", 1)
     result = dagfuzz_json("run", *flags, "--llvm-arg=-O2", "--examples", 1, status=1)
     assert needed(result) == [("ashr on vector", False)]
+
+
+def test_a_failure_does_not_wait_for_the_rest_of_a_batch_whose_calls_are_paired():
+    def results():
+        trace = Trace(diagnostics=[Diagnostic("hang", "it did not finish")])
+        yield Compilation([trace], X86)
+        raise AssertionError("the next program may hang too")
+
+    with open_compiler() as compiler:
+        follow_ups = FollowUps(compiler, is_users=False)
+        first = next(follow_ups.add(["", ""], results(), X86, ["call-agreement"], in_batch=True))
+    assert first.traces[0].diagnostics[0].kind == "hang"
