@@ -108,3 +108,17 @@ def test_the_records_turn_a_likely_cause_into_a_fix_with_its_line(sprout):
     violation = findings(sprout, "BUG_JMP_ISRETURN", declarations=Declarations(records))[0]
     assert "SproutInstrControl.td:" in violation.fix
     assert "isBranch, not isReturn" in violation.fix
+
+
+def test_a_copy_that_is_emitted_twice_points_to_reused_glue(sprout):
+    ir = "declare void @g(i32, i32)\ndefine void @f(i32 %a) {\n"
+    ir += "  call void @g(i32 1, i32 %a)\n  ret void\n}\n"
+    twice = [each for each in findings(sprout, "glue-reused", ir=ir) if "twice" in each.rule]
+    assert ["Glue = Chain.getValue(1)" in each.fix for each in twice] == [True]
+
+
+def test_an_effect_that_goes_with_dropped_glue_points_to_the_node(sprout):
+    ir = "define void @f(ptr %p) {\nentry:\n  br label %b\nb:\n  %v = load volatile i32, ptr %p\n"
+    ir += "  %c = icmp eq i32 %v, 0\n  br i1 %c, label %b, label %out\nout:\n  ret void\n}\n"
+    fixes = [each.fix for each in findings(sprout, "BUG_BRCC_NO_INGLUE", dags=True, ir=ir)]
+    assert "SDNPInGlue" in fixes[0]
