@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
 
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome
 from dagfuzz.checking.failure_place import FailurePlace, back_end
@@ -30,26 +32,23 @@ class StoredBugs:
             case = entry.case
             if not identity.is_same_bug(identify(identity.place, case.body, case.settings)):
                 continue
-            again = self._replayed(entry)
-            if again and again.finding and self._reaches(identity.place, again, found):
-                return again.finding
+            # Another CPU or level can show one bug in another place, so the finding's are tried.
+            moved = entry._replace(case=replace(case, settings=found.case.settings))
+            own = self._replayed(entry)
+            if own and any(
+                again and identity.place in again.outcome.violations
+                for again in chain([own], map(self._replayed, [moved]))
+            ):
+                return own.finding
         return None
 
     def _replayed(self, entry: Entry) -> Replay | None:
+        """Only if it still fails as it did."""
         try:
             again = replay_entry(entry, self._checker, locate=False)
         except InputError:
             return None
         return again if again.status == KEPT else None
-
-    def _reaches(self, place: FailurePlace, again: Replay, found: Finding) -> bool:
-        """Another CPU or level can show one bug in another place, so the finding's are tried."""
-        if place in again.outcome.violations:
-            return True
-        try:
-            return place in self._checker.replay(again.entry.case, found.case.settings).violations
-        except InputError:
-            return False
 
 
 class Repeats:

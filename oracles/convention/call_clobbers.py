@@ -36,7 +36,14 @@ def check(trace: Trace) -> list[Violation]:
 def _calls(trace: Trace) -> Iterator[Transfer]:
     """Nothing follows a tail call, so what it changes does not matter."""
     for each in analysis_of(trace).transfers.all:
-        if each.is_call and each.place.position + 1 < len(each.place.block.instructions):
+        is_last = each.place.position + 1 == len(each.place.block.instructions)
+        # A trap can be spelt like a call, but it has no call sequence and names no callee.
+        kinds = {operand.kind for operand in each.place.instruction.operands}
+        if (
+            each.is_call
+            and not is_last
+            and (each.start or not kinds.isdisjoint(("symbol", "mask")))
+        ):
             yield each
 
 

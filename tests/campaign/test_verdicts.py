@@ -17,7 +17,7 @@ from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.llvm import open_compiler
 from dagfuzz.model.engine import Compilation
 from dagfuzz.model.trace import Diagnostic, Trace
-from dagfuzz.store.corpus import Corpus
+from dagfuzz.store.corpus import Corpus, load_case
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -180,6 +180,16 @@ def test_what_release_0_1_accepted_stays_accepted(generating):
     flags = ("--target", "aarch64-unknown-linux-gnu", "--examples", 2, "--seed", 1)
     (finding,) = dagfuzz_json("run", *flags, "--llvm-arg=-O2", status=0)["findings"]
     assert (finding["accepted"], finding["case"]) == (True, f"corpus/{case.name}")
+
+
+def test_a_case_does_not_cover_a_bug_that_other_settings_bring_out_in_it(generating):
+    (other,) = (ROOT / "corpus").glob("*/verifier-a53ab3d3.ll")
+    Path("corpus").mkdir()
+    shutil.copy(other, "corpus")
+    generating(load_case(ROOT / "corpus" / "x86_64" / "crash-0cfbddba.ll").case.body)
+    flags = ("--target", X86.triple, "--llvm-arg=-O2", "--llvm-arg=-pre-RA-sched=fast")
+    result = dagfuzz_json("run", *flags, "--examples", 1, "--seed", 1, status=1)
+    assert needed(result) == [("icmp on wide integer", False)]
 
 
 def test_state_of_the_wrong_type_is_passed_over():

@@ -100,6 +100,11 @@ def test_a_call_clobbers_something(operands, is_bad):
     assert ["getRegisterMask" in each.fix for each in found] == [True] * is_bad
 
 
+def test_a_trap_that_is_spelt_like_a_call_need_not_clobber():
+    trace = code("ECALLF_1r %0:gpr", "%1:gpr = COPY $r11", "RET")
+    assert violations("call-clobbers", trace) == []
+
+
 def test_a_call_that_passes_nothing_and_has_no_mask_is_not_judged():
     verdict = check_trace(call(operands="implicit-def dead $lr"))
     assert {"call-clobbers", "call-operands", "glued-copies"}.isdisjoint(verdict.judged)
