@@ -104,3 +104,9 @@ def in_code(trace: Trace, violation: Violation, *notes: tuple[Location, str]) ->
     names = {place.block.name for place, _ in notes}  # one that was split off has no DAG
     block = next((at for at, each in enumerate(trace.blocks) if each.name in names), None)
     return replace(violation, stage=MACHINE_CODE, block=block, excerpt=tuple(lines))
+
+
+def is_set_on_the_way_in(block: MachineBlock, register: str) -> bool:
+    """By the unwinder for a landing pad, or by an `asm goto` for its target."""
+    kinds = ("landing-pad", "inlineasm-br")
+    return register in block.live_ins and any(each.startswith(kinds) for each in block.attributes)

@@ -24,6 +24,7 @@ from dagfuzz.oracles.analysis.instruction_kinds import fits, is_call
 from dagfuzz.oracles.analysis.machine_locations import (
     Location,
     in_code,
+    is_set_on_the_way_in,
     lacks_live_ins,
     undefined_for_verifier,
 )
@@ -148,6 +149,8 @@ def _unglued_result(trace: Trace, call: Transfer) -> Violation | None:
     for copy in call.results:
         register = copy.instruction.operands[1].text
         if register in defined or not _is_unreserved(trace, register):
+            continue
+        if is_set_on_the_way_in(call.place.block, register):
             continue
         since = call.place.block.instructions[call.place.position : copy.position]
         if any(

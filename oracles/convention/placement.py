@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction
+from dagfuzz.model.signature import least_size
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.machine_locations import Location
 from dagfuzz.oracles.analysis.transfers import (
@@ -76,7 +77,7 @@ def _lost(handover: Handover) -> Violation | None:
     if not sender or not handover.is_followed:
         return None
     for piece, place in sender.loaded.items():
-        if piece.value != handover.value or _put(sender, piece):
+        if piece.value != handover.value or _put(sender, piece) or _is_padding(handover, piece):
             continue
         taken = [
             at for other, places in _taken(handover) if _share_bytes(other, piece) for at in places
@@ -94,6 +95,12 @@ def _lost(handover: Handover) -> Violation | None:
             "not-passed", message, fix, place, taken[0].place if taken else None
         )
     return None
+
+
+def _is_padding(handover: Handover, piece: ValuePiece) -> bool:
+    """Legalization may widen a vector, and load lanes that it does not have."""
+    type_ = handover.passed.type
+    return type_.is_vector and bool(type_.bits) and piece.bytes.start >= least_size(type_)
 
 
 def _never_taken(handover: Handover) -> Violation | None:

@@ -15,7 +15,13 @@ from dagfuzz.oracles.analysis.instruction_kinds import (
     is_compare,
     sequence_role,
 )
-from dagfuzz.oracles.analysis.machine_locations import Location, blocks_of, last_of, with_record
+from dagfuzz.oracles.analysis.machine_locations import (
+    Location,
+    blocks_of,
+    is_set_on_the_way_in,
+    last_of,
+    with_record,
+)
 from dagfuzz.oracles.explain.diagnostics import Advice
 from dagfuzz.oracles.explain.dropped_edges import dropped_glue_operands
 
@@ -82,6 +88,12 @@ def _call_result(trace: Trace, reader: Location, register: str) -> Advice | None
     call = next(others, None)
     if reader.opcode != "COPY" or call is None or not is_call(call, target):
         return None
+    if is_set_on_the_way_in(reader.block, register):
+        return Advice(
+            _TITLE,
+            f"{register} is live into {reader.block.name}, but {call.opcode} was scheduled before "
+            "the copy that takes it, and overwrites it.",
+        )
     if not any(operand.kind == "mask" for operand in call.operands):
         return Advice(
             _TITLE,

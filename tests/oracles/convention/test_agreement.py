@@ -65,6 +65,12 @@ def test_merged_accesses_may_straddle_slots(checker):
     assert (verdict.violations, verdict.judged) == ([], [NAME])
 
 
+def test_the_lanes_that_widen_a_vector_need_not_be_passed(checker):
+    ir = calling("<3 x i128>, <3 x i128>", "<3 x i128>")
+    settings = Settings(TRIPLES["aarch64"], selector="global")
+    assert checker.run(ir, settings).verdict.violations == []
+
+
 def test_an_indexed_load_may_reach_the_next_slot(checker):
     settings = Settings(TRIPLES["powerpc64le"], cpu="pwr9")
     verdict = checker.run(calling("i256, i16, float, i256"), settings).verdict

@@ -150,6 +150,25 @@ def test_a_result_that_the_call_does_not_define_unless_it_is_reserved(said, is_b
     ] * is_bad
 
 
+def test_the_output_of_an_asm_goto_is_no_result_of_a_call():
+    trace = trace_of(
+        machine=f"""
+        bb.0:
+          successors: %bb.1
+          INLINEASM_BR &"", 1, implicit-def $r1
+        bb.1 (inlineasm-br-indirect-target):
+          liveins: $r1
+          {DOWN.format(0)}
+          CALL @g, {MASK}
+          {UP.format(0)}
+          %1:gpr = COPY $r1
+          RET
+        """
+    )
+    trace.verified, trace.diagnostics = True, [undefined("$r1")]
+    assert violations("glued-copies", trace) == []
+
+
 RECORDS = TargetFacts(
     reserved=frozenset({"$sp"}), may_reserve_more=True, status=frozenset({"$flags"})
 )
