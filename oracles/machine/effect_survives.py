@@ -7,7 +7,7 @@ Sound because an instruction with no result can only have been selected for its 
 nothing but its chain kept it alive. The pass does not see chains. It deletes whatever has no used
 result, unless the instruction's flags say that it does more. The passes before it may copy an
 effect or give it another opcode, but remove no path. So an opcode counts as lost only if the
-function has fewer effects in all.
+function has fewer effects in all, and nothing defines its result in its place.
 """
 
 from collections import Counter
@@ -27,6 +27,7 @@ from dagfuzz.oracles.analysis.machine_locations import (
     locations_in,
     with_record,
 )
+from dagfuzz.oracles.analysis.transfers import registers_written
 from dagfuzz.oracles.oracle import Oracle, has_whole_function
 from dagfuzz.oracles.stages import MAX_IN_CODE, distinct
 
@@ -63,10 +64,19 @@ def check(trace: Trace) -> list[Violation]:
     if sum(bool(_effect_of(each, trace.target)) for each in left) >= len(effects):
         return []
     missing = Counter(place.opcode for place, _ in effects) - Counter(each.opcode for each in left)
-    lost = [(place, effect) for place, effect in effects if place.opcode in missing]
+    defined = {name for each in left for name in _results(each)}
+    lost = [
+        (place, effect)
+        for place, effect in effects
+        if place.opcode in missing and defined.isdisjoint(_results(place.instruction))
+    ]
     kept = set(left) if lost else set()
     lost.sort(key=lambda pair: pair[0].instruction in kept)  # show one that is really gone
     return distinct((_violation(trace, place, effect) for place, effect in lost), MAX_IN_CODE)
+
+
+def _results(instruction: MachineInstruction) -> list[str]:
+    return [name for name in registers_written(instruction) if name[0] == "%"]
 
 
 def effects_of(trace: Trace) -> Iterator[tuple[Location, _Effect]]:

@@ -220,3 +220,9 @@ def test_a_store_that_an_earlier_pass_gave_another_opcode_is_not_lost():
     trace = code("%0:gpr = MOVi 1", "STsp %0 :: (store (s32))", "RET")
     trace.cleaned = code("%0:gpr = MOVi 1", "STri %0, %0 :: (store (s32))", "RET").machine
     assert violations("effect-survives", trace) == []
+
+
+def test_a_load_whose_result_a_pseudo_defines_instead_is_not_lost():
+    trace = code("%0:gpr = MOVi 1", "%1:gpr = LW %0, 0 :: (volatile load (s32))", "RET %1")
+    trace.cleaned = code("%0:gpr = MOVi 1", "%1:gpr = RELOCATED_LW %0", "RET %1").machine
+    assert violations("effect-survives", trace) == []
