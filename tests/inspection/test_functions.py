@@ -49,12 +49,19 @@ def failing(result):
 
 @pytest.fixture
 def compiled(monkeypatch):
-    """Checks IR with the bundled LLVM, and gives the results and the text of each compile."""
+    """Checks IR with the bundled LLVM, and gives the results and each text of it that is compiled.
+
+    The two sides of a signature are no part of it: they are generated, once for all modules.
+    """
     with Checker() as checker:
         texts, compile_ = [], checker.compiler.compile
-        monkeypatch.setattr(
-            checker.compiler, "compile", lambda ir, *rest: texts.append(ir) or compile_(ir, *rest)
-        )
+
+        def record(ir, *rest):
+            if isinstance(ir, str):
+                texts.append(ir)
+            return compile_(ir, *rest)
+
+        monkeypatch.setattr(checker.compiler, "compile", record)
         yield lambda ir: (list(ModuleCheck(Origin("f.ll"), ir, X86, checker).results()), texts)
 
 
