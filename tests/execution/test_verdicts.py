@@ -88,6 +88,7 @@ def test_ir_with_those_literals_is_interpreted_and_shrunk():
 
 
 @needs_extra
+@pytest.mark.usefixtures("in_empty_folder")
 def test_they_are_executed_and_shrunk_under_an_llc_that_reads_them(tmp_path):
     if not shutil.which("llc-22"):
         pytest.skip("llc-22 is not installed")
