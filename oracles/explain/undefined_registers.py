@@ -22,6 +22,7 @@ from dagfuzz.oracles.analysis.machine_locations import (
     last_of,
     with_record,
 )
+from dagfuzz.oracles.analysis.transfers import registers_read, registers_written
 from dagfuzz.oracles.explain.diagnostics import Advice
 from dagfuzz.oracles.explain.dropped_edges import dropped_glue_operands
 
@@ -41,10 +42,6 @@ def _earlier(reader: Location) -> list[MachineInstruction]:
     return list(reversed(reader.block.instructions[: reader.position]))
 
 
-def _mentions(instruction: MachineInstruction, register: str, defines: bool) -> bool:
-    return any(o.text == register and o.defines == defines for o in instruction.operands)
-
-
 def _is_implicit(reader: Location, register: str) -> bool:
     return any(o.implicit and o.text == register for o in reader.instruction.operands)
 
@@ -55,7 +52,7 @@ def _stack_pointer(trace: Trace, reader: Location, register: str) -> Advice | No
     ]
     starts = (each for each in code if sequence_role(each.opcode, trace.target) == START)
     if register != trace.target.stack_pointer and not any(
-        _mentions(start, register, defines=False) for start in starts
+        register in registers_read(start) for start in starts
     ):
         return None
     return Advice(
@@ -126,7 +123,7 @@ def _glue(trace: Trace, reader: Location, register: str) -> Advice | None:
     if not _is_implicit(reader, register) or is_call(reader.instruction, trace.target):
         return None
     before = next(iter(_earlier(reader)), None)
-    sets_nothing = before is not None and not _mentions(before, register, defines=True)
+    sets_nothing = before is not None and register not in registers_written(before)
     for block in trace.blocks:
         selected = analysis_of(trace).selected(block)
         if selected is None or block.name != reader.block.name:
@@ -207,7 +204,7 @@ def _other_block(trace: Trace, reader: Location, register: str) -> Advice | None
     name = reader.block.name
     for block in blocks_of(trace):
         is_split = name in block.successors and block.label == reader.block.label != ""
-        if is_split and any(_mentions(each, register, defines=True) for each in block.instructions):
+        if is_split and any(register in registers_written(each) for each in block.instructions):
             return Advice(
                 _TITLE,
                 f"{register} is set in {block.name}, which {name} was split from.",
