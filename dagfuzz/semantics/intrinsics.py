@@ -47,7 +47,7 @@ def _order(bits: int, is_signed: bool, a: int, b: int) -> int:
 
 
 # Each takes the width first. The caller wraps the result.
-_ON_INTEGERS: dict[str, Callable[..., int | None]] = {
+ON_INTEGERS: dict[str, Callable[..., int | None]] = {
     "bswap": lambda n, a: int.from_bytes(a.to_bytes(n // 8, "big"), "little"),
     "bitreverse": lambda n, a: int(f"{a:0{n}b}"[::-1], 2),
     "ctpop": lambda n, a: a.bit_count(),
@@ -76,7 +76,7 @@ _ROUNDINGS: dict[str, Callable[[Fraction], int]] = {
     "round": round_half_away,
     **dict.fromkeys(("rint", "nearbyint", "roundeven"), round),
 }
-_ON_FLOATS: dict[str, Callable[..., int | None]] = {
+ON_FLOATS: dict[str, Callable[..., int | None]] = {
     **FLOAT,
     "fabs": lambda floats, type_, a: floats.copy_sign(type_, a, 0),
     "copysign": Floats.copy_sign,
@@ -111,15 +111,15 @@ def pure_intrinsic(name: str) -> PureIntrinsic | None:
         return plain and partial(_strict, plain)
     if name.startswith(_REDUCE):
         step = name.removeprefix(_REDUCE)
-        is_known = step in (*_STEPS, *INTEGER, *_ON_INTEGERS, *_ON_FLOATS)
+        is_known = step in (*_STEPS, *INTEGER, *ON_INTEGERS, *ON_FLOATS)
         return partial(_reduction, step) if is_known else None
     return _by_name(name)
 
 
 def _by_name(name: str) -> PureIntrinsic | None:
     for names, intrinsic in (
-        (_ON_INTEGERS, _on_integers),
-        (_ON_FLOATS, _on_floats),
+        (ON_INTEGERS, _on_integers),
+        (ON_FLOATS, _on_floats),
         (_TO_INTEGERS, _to_integer),
         (("fptosi.sat", "fptoui.sat"), _to_saturated),
         (APPROXIMATE, lambda name, platform, op, values: filled(op.type, None)),
@@ -133,7 +133,7 @@ def _on_integers(name: str, _: Platform, op: Op, values: Sequence[Concrete]) -> 
     type_, lane = op.type, op.operands[0].type.element
 
     def compute(*lanes: int) -> int | None:
-        result = _ON_INTEGERS[name](lane.bits, *lanes)
+        result = ON_INTEGERS[name](lane.bits, *lanes)
         return result and result & ones(type_.element.bits)
 
     return lanewise(compute, type_, values)
@@ -152,8 +152,8 @@ def combined(floats: Floats, name: str, type_: Type, a: int, b: int) -> int | No
     """One step of a reduction or of an `atomicrmw`, on two scalars."""
     name = _STEPS.get(name, name)
     if type_.is_float:
-        return _ON_FLOATS[name](floats, type_, a, b)
-    compute = INTEGER.get(name) or partial(_ON_INTEGERS[name], type_.bits)
+        return ON_FLOATS[name](floats, type_, a, b)
+    compute = INTEGER.get(name) or partial(ON_INTEGERS[name], type_.bits)
     return (compute(a, b) or 0) & ones(type_.bits)
 
 
@@ -164,7 +164,7 @@ def _reduction(name: str, platform: Platform, op: Op, values: Sequence[Concrete]
 
 
 def _on_floats(name: str, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    compute = partial(_ON_FLOATS[name], platform.floats, op.operands[0].type.element)
+    compute = partial(ON_FLOATS[name], platform.floats, op.operands[0].type.element)
     return lanewise(compute, op.type, values)
 
 
