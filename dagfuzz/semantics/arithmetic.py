@@ -3,7 +3,8 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from dataclasses import replace
+from functools import lru_cache, partial, reduce
 from itertools import repeat
 from typing import NamedTuple
 
@@ -31,6 +32,19 @@ class Platform(NamedTuple):
     va_list_size: int = 32
     va_arg_types: tuple[str, ...] = ()  # those that the back end lowers as its convention says
     opaque_intrinsics: frozenset[str] = frozenset()  # the target's own, which act like callees
+
+    @property
+    def vscale(self) -> int:
+        return self.layout.vscale
+
+    def with_vscale(self, vscale: int) -> "Platform":
+        return self._replace(layout=_scaled_layout(self.layout, vscale))
+
+
+@lru_cache(maxsize=256)
+def _scaled_layout(layout: DataLayout, vscale: int) -> DataLayout:
+    """Sizes are cached by layout, so each is made once."""
+    return layout if layout.vscale == vscale else replace(layout, vscale=vscale)
 
 
 def _quotient(a: int, b: int) -> int:
@@ -65,7 +79,8 @@ FLOAT = {
 def lanewise(compute: Callable[..., Concrete], type_: Type, values: Sequence[Concrete]) -> Concrete:
     """Applies `compute` to each lane. A lane that may be anything gives one that may be."""
     if type_.is_vector:
-        spread = [each if type(each) is tuple else repeat(each, type_.length) for each in values]
+        count = next((len(each) for each in values if type(each) is tuple), type_.length)
+        spread = [each if type(each) is tuple else repeat(each, count) for each in values]
         return tuple(lanewise(compute, type_.element, lane) for lane in zip(*spread, strict=True))
     if None in values:
         return None
@@ -85,7 +100,7 @@ def compute(platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
     if op.opcode == "addrspacecast":
         raise CannotRun(op.opcode)
     if op.modifier and not is_exact(op):
-        return filled(op.type, None)
+        return filled(op.type, None, platform.vscale)
     return _PURE.get(op.opcode, _move)(platform, op, op.type, values)
 
 
@@ -199,19 +214,25 @@ def integer_range(bits: int, is_signed: bool) -> tuple[int, int]:
     return (-1 << bits - 1, ones(bits - 1)) if is_signed else (0, ones(bits))
 
 
-def _move(_: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:
+def _move(platform: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:
     """The operations that only pick or move values, lanes and members."""
     match op.opcode, values:
         case "select", [tuple() as conditions, a, b]:
             lanes = zip(conditions, a, b, strict=True)
             return tuple(None if c is None else x if c else y for c, x, y in lanes)
         case "select", [condition, a, b]:
-            return filled(type_, None) if condition is None else a if condition else b
+            return (
+                filled(type_, None, platform.vscale) if condition is None else a if condition else b
+            )
         case "extractelement", [vector, index]:
             return vector[index] if index is not None and index < len(vector) else None
         case "insertelement", [vector, lane, index]:
             is_inside = index is not None and index < len(vector)
-            return _replaced(vector, (index,), lane) if is_inside else filled(type_, None)
+            return (
+                _replaced(vector, (index,), lane)
+                if is_inside
+                else filled(type_, None, platform.vscale)
+            )
         case "shufflevector", [a, b, mask]:
             both = a + b
             return tuple(None if index is None else both[index] for index in mask)

@@ -15,15 +15,16 @@ _HEXADECIMAL = re.compile(r"([-+]?)0x(\w+)\.([0-9a-fA-F]*)(?:[pP]([-+]?\d{1,5}))
 
 
 @lru_cache(maxsize=2048)
-def constant(value: Value) -> Concrete:
+def constant(value: Value, vscale: int = 1) -> Concrete:
     type_, text = value
     if type_ == METADATA:
         return text.strip('!"')
     if text in _FILLINGS:
-        return None if type_ == "ppc_fp128" else filled(type_, _FILLINGS[text])
+        return None if type_ == "ppc_fp128" else filled(type_, _FILLINGS[text], vscale)
     if isinstance(text, Aggregate):
-        texts = text.members if len(text.members) != 1 else [*text.members] * type_.length
-        return tuple(map(constant, map(Value, members(type_), texts)))
+        types = members(type_, vscale)
+        texts = text.members if len(text.members) != 1 else [*text.members] * len(types)
+        return tuple(constant(part, vscale) for part in map(Value, types, texts))
     try:
         if type_.is_integer:
             return int(text) & ones(type_.bits)

@@ -95,7 +95,7 @@ class Interpreter:
         if meaning := _meaning(op):
             if op.call and op.result and not arithmetic.is_exact(op):
                 meaning(self.state, op, values)
-                return filled(op.result.type, None)
+                return filled(op.result.type, None, self.platform.vscale)
             return meaning(self.state, op, values)
         raise CannotRun("inline assembly" if op.asm else callee or op.opcode)
 
@@ -120,4 +120,4 @@ class Interpreter:
             return Pointer(
                 symbols.get(text) or symbols.setdefault(text, Allocation(text, 1, 1, None))
             )
-        return None if isinstance(text, InlineAsm) else constant(operand)
+        return None if isinstance(text, InlineAsm) else constant(operand, self.platform.vscale)

@@ -122,7 +122,7 @@ def _by_name(name: str) -> PureIntrinsic | None:
         (ON_FLOATS, _on_floats),
         (_TO_INTEGERS, _to_integer),
         (("fptosi.sat", "fptoui.sat"), _to_saturated),
-        (APPROXIMATE, lambda name, platform, op, values: filled(op.type, None)),
+        (APPROXIMATE, lambda name, platform, op, values: filled(op.type, None, platform.vscale)),
     ):
         if name in names:
             return partial(intrinsic, name)
@@ -200,7 +200,7 @@ def _strict(
     """The rounding mode is never changed, so a call that assumes another one has no meaning."""
     roundings = [each for each in values if isinstance(each, str) and each.startswith("round.")]
     if not set(roundings) <= set(_DEFAULT_ROUNDING):
-        return filled(op.type, None)
+        return filled(op.type, None, platform.vscale)
     return plain(platform, op, [each for each in values if not isinstance(each, str)])
 
 

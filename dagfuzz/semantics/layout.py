@@ -6,9 +6,17 @@ from functools import lru_cache
 from typing import Literal
 
 from dagfuzz.model.trial import NAN, Datum, Image
-from dagfuzz.model.types import PTR, Type
+from dagfuzz.model.types import PTR, Type, vector
 from dagfuzz.semantics import floats
-from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, flattened, members, ones
+from dagfuzz.semantics.values import (
+    CannotRun,
+    Concrete,
+    Pointer,
+    flattened,
+    lane_count,
+    members,
+    ones,
+)
 
 
 def align_up(size: int, align: int) -> int:
@@ -32,14 +40,18 @@ class DataLayout:
     align_of_fp80: int = 16
     align_of_fp128: int = 16
     align_of_128_bit_vectors: int = 16
+    vscale: int = 1
+
+    def lanes(self, type_: Type) -> int:
+        return lane_count(type_, self.vscale)
 
     def bits(self, type_: Type) -> int:
         if type_.bits:
             return type_.bits
-        if type_.is_scalable:
-            raise CannotRun("scalable vectors")
-        if type_.element == PTR:
-            return self.pointer_bits * type_.length
+        if type_.is_vector:
+            return self.bits(type_.element) * self.lanes(type_)
+        if type_ == PTR:
+            return self.pointer_bits
         raise CannotRun(f"a value of type {type_}")
 
     def stored_size(self, type_: Type) -> int:
@@ -48,6 +60,8 @@ class DataLayout:
 
     def size(self, type_: Type) -> int:
         """The distance between two of the type in an array."""
+        if type_.is_scalable:
+            return self.size(vector(type_.length, type_.element)) * self.vscale
         return align_up(*_measure(self, type_))
 
     def align(self, type_: Type) -> int:
@@ -75,7 +89,7 @@ class DataLayout:
         element = type_.element
         width = self.bits(element)
         lanes: list[int | None] = []
-        for shift in range(width * (type_.length - 1), -1, -width):
+        for shift in range(width * (self.lanes(type_) - 1), -1, -width):
             lane = bits >> shift & ones(width)
             if unspecified >> shift & ones(width):
                 lanes.append(None)
@@ -120,6 +134,9 @@ def _measure(layout: DataLayout, type_: Type) -> tuple[int, int]:
         align = 1 if type_.is_packed else max(map(layout.align, type_.fields), default=1)
         end = max((at + layout.size(member) for at, member in layout.offsets(type_)), default=0)
         return align_up(end, align), align
+    if type_.is_scalable:
+        size, align = _measure(layout, vector(type_.length, type_.element))
+        return size * layout.vscale, align
     size = (layout.bits(type_) + 7) // 8
     natural = 1 << (size - 1).bit_length()
     if type_.is_vector:

@@ -106,7 +106,7 @@ class Memory:
         if at in storage.cells and storage.cells[at][0] == type_:
             return storage.cells[at][2]
         if layout.bits(type_) % 8:  # only a store of the same type defines such a load
-            return filled(type_, None)
+            return filled(type_, None, layout.vscale)
         size = layout.stored_size(type_)
         bits = int.from_bytes(storage.data[at : at + size], layout.byte_order)
         open_bits = 0

@@ -175,11 +175,11 @@ class Scenario:
         if type_ == PTR:
             return Pointer(self.buffer, STRIDE + GAP * (_dice(seed)[0] % 4))
         if type_.has_pointer and is_compound(type_):
-            parts = enumerate(members(type_))
+            parts = enumerate(members(type_, self.platform.vscale))
             return tuple(self.value(part, kind, 31 * seed + n) for n, part in parts)
         if type_.is_integer and landmarks and kind.filling != "random" and _dice(seed)[1] % 2:
             return landmarks[_dice(seed)[2] % len(landmarks)] & ones(type_.bits)
-        return _number(type_, kind.filling == "random", seed)
+        return _number(type_, kind.filling == "random", seed, self.platform.vscale)
 
 
 def _dice(seed: int, count: int = 3) -> bytes:
@@ -188,10 +188,11 @@ def _dice(seed: int, count: int = 3) -> bytes:
 
 
 @lru_cache(maxsize=2048)
-def _number(type_: Type, is_random: bool, seed: int) -> Concrete:
+def _number(type_: Type, is_random: bool, seed: int, vscale: int) -> Concrete:
     if is_compound(type_):
         return tuple(
-            _number(part, is_random, 31 * seed + n) for n, part in enumerate(members(type_))
+            _number(part, is_random, 31 * seed + n, vscale)
+            for n, part in enumerate(members(type_, vscale))
         )
     if not type_.bits:
         raise CannotRun(f"a value of type {type_}")

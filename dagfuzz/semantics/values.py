@@ -2,7 +2,7 @@
 
 An integer or a float is its unsigned bits, and a vector or an aggregate is a tuple. None is a
 scalar that may be anything: poison, undef, or whatever the language leaves open. It spreads as
-poison does, and is never compared.
+poison does, and is never compared. A scalable vector has `vscale` times its type's lanes.
 """
 
 from dataclasses import dataclass, field
@@ -64,22 +64,24 @@ def ones(bits: int) -> int:
     return (1 << bits) - 1
 
 
-def members(type_: Type) -> tuple[Type, ...]:
+def lane_count(type_: Type, vscale: int) -> int:
+    return type_.length * vscale if type_.is_scalable else type_.length
+
+
+def members(type_: Type, vscale: int = 1) -> tuple[Type, ...]:
     """The types in a vector, an array or a structure."""
-    if type_.is_scalable:
-        raise CannotRun("scalable vectors")
-    if type_.length > MAX_LANES:
+    if (count := lane_count(type_, vscale)) > MAX_LANES:
         raise CannotRun(f"a value of more than {MAX_LANES} parts")
-    return type_.fields if type_.is_structure else (type_.element,) * type_.length
+    return type_.fields if type_.is_structure else (type_.element,) * count
 
 
 def is_compound(type_: Type) -> bool:
     return type_.is_vector or type_.is_aggregate
 
 
-def filled(type_: Type, scalar: Concrete) -> Concrete:
+def filled(type_: Type, scalar: Concrete, vscale: int = 1) -> Concrete:
     if is_compound(type_):
-        return tuple(filled(member, scalar) for member in members(type_))
+        return tuple(filled(member, scalar, vscale) for member in members(type_, vscale))
     return scalar
 
 
