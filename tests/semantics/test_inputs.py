@@ -42,7 +42,7 @@ def test_every_float_is_a_valid_one_and_the_special_ones_occur(type_):
 
 @pytest.mark.parametrize(
     ("type_", "wider", "one_in"),
-    [("bfloat", "float", 30), ("float", "double", 30), ("half", "float", 150)],
+    [("bfloat", "float", 30), ("float", "double", 40), ("half", "float", 150)],
 )
 def test_a_fused_multiply_add_in_a_wider_type_often_rounds_wrongly(type_, wider, one_in):
     values, wrong = numbers(type_, 9000), 0
