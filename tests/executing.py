@@ -17,14 +17,14 @@ def function(body, parameters="ptr %p, ptr %q", result="void", before=""):
     return f"{before}\ndefine {result} @f({parameters}) {{\nentry:\n{lines}\n}}\n"
 
 
-def interpreted(ir, machine="x86_64", input_number=0):
-    scenario = Scenario(read_program(ir), machines()[machine].platform)
+def interpreted(ir, machine="x86_64", input_number=0, vscale=1):
+    scenario = Scenario(read_program(ir), machines()[machine].platform.with_vscale(vscale))
     start = list(scenario.starts())[input_number]
     return start.input, Interpreter(scenario, start).run()
 
 
-def result_of(type_, body, machine="x86_64"):
+def result_of(type_, body, machine="x86_64", vscale=1):
     """The lanes of `%r`, or its one lane."""
     ir = function(f"{body}; ret {type_} %r", result=type_)
-    lanes = interpreted(ir, machine)[1].result.lanes
+    lanes = interpreted(ir, machine, vscale=vscale)[1].result.lanes
     return lanes if len(lanes) > 1 else lanes[0]

@@ -5,9 +5,9 @@ from functools import partial
 from dagfuzz.model.program import Op
 from dagfuzz.model.types import Type
 from dagfuzz.semantics.arithmetic import lanewise
-from dagfuzz.semantics.effect_intrinsics import INTRINSICS, nothing, va_arg
 from dagfuzz.semantics.floats import Floats
 from dagfuzz.semantics.intrinsics import combined
+from dagfuzz.semantics.intrinsics.effects import INTRINSICS, nothing, va_arg
 from dagfuzz.semantics.layout import address_of
 from dagfuzz.semantics.signatures import call_signature
 from dagfuzz.semantics.state import Meaning, RunState, Values, known

@@ -1,4 +1,4 @@
-"""IEEE 754 arithmetic, done exactly in fractions and rounded once, to nearest even.
+"""IEEE 754 arithmetic, rounded once to nearest even, by MPFR.
 
 Only what both the standard and LLVM's language reference promise is computed. The rest is
 `Unspecified`: the bits of a NaN, the order of zeros in `minnum`, and the results of `ppc_fp128`.
@@ -8,12 +8,17 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+import gmpy2
+from gmpy2 import mpfr
 
 from dagfuzz.model.trial import NAN
 from dagfuzz.semantics.values import Unspecified, ones
 
 Real = Fraction | float  # a float only for an infinity or a NaN
+
+_EXACT = gmpy2.context(precision=128)  # holds a number of any format
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,16 @@ class Format:
     @cached_property
     def bias(self) -> int:
         return ones(self.exponent_bits - 1)
+
+    @cached_property
+    def context(self) -> gmpy2.context:
+        """MPFR's exponents are those of a significand between a half and one."""
+        return gmpy2.context(
+            precision=self.fraction_bits + 1,
+            emin=2 - self.bias - self.fraction_bits,
+            emax=self.bias + 1,
+            subnormalize=True,
+        )
 
     def split(self, bits: int) -> tuple[int, int]:
         exponent = bits >> self.exponent_shift & ones(self.exponent_bits)
@@ -70,6 +85,33 @@ def format_of(type_: str) -> Format:
     return FORMATS[type_]
 
 
+@lru_cache(maxsize=4096)
+def _decoded(type_: str, bits: int) -> mpfr:
+    if bits == NAN:
+        return gmpy2.nan()
+    format_ = format_of(type_)
+    exponent, fraction = format_.split(bits)
+    if exponent == ones(format_.exponent_bits):
+        size = gmpy2.inf()
+    else:
+        whole = fraction | bool(exponent) << format_.fraction_bits
+        size = _EXACT.div_2exp(whole, format_.bias + format_.fraction_bits)
+        size = _EXACT.mul_2exp(size, max(exponent, 1))
+    return _EXACT.minus(size) if bits & format_.sign else size
+
+
+def _encoded(format_: Format, x: mpfr) -> int:
+    """The bits of a number that the format holds."""
+    if not x.is_regular():
+        top = ones(format_.exponent_bits)
+        return NAN if x.is_nan() else format_.join(x.is_signed(), top * x.is_infinite(), 0)
+    significand, power = map(int, x.as_mantissa_exp())
+    exponent = max(power + significand.bit_length() - 1 + format_.bias, 0)
+    shift = power + format_.fraction_bits + format_.bias - max(exponent, 1)
+    whole = abs(significand) << shift if shift >= 0 else abs(significand) >> -shift
+    return format_.join(significand < 0, exponent, whole & ones(format_.fraction_bits))
+
+
 @dataclass(frozen=True)
 class Floats:
     """Arithmetic on a target, short of where the language reference says that it departs."""
@@ -78,39 +120,40 @@ class Floats:
     flushes_subnormals: bool = False  # 32-bit NEON does
     divides_subnormals: bool = True  # the library routines for real targets get them wrong
 
-    def real(self, type_: str, bits: int) -> Real:
-        if bits == NAN:
-            return math.nan
-        format_ = format_of(type_)
-        exponent, fraction = format_.split(bits)
-        if exponent == ones(format_.exponent_bits):
-            return -math.inf if bits & format_.sign else math.inf
-        if fraction and not exponent and self.flushes_subnormals:
-            raise Unspecified
-        whole = fraction | bool(exponent) << format_.fraction_bits
-        scale = max(exponent, 1) - format_.bias - format_.fraction_bits
-        return _scaled(Fraction(-whole if bits & format_.sign else whole), scale)
+    def _number(self, type_: str, bits: int) -> mpfr:
+        if self.flushes_subnormals and bits != NAN:
+            exponent, fraction = format_of(type_).split(bits)
+            if fraction and not exponent:
+                raise Unspecified
+        return _decoded(type_, bits)
 
-    def rounded(self, type_: str, real: Real, negative_zero: bool = False) -> int:
+    def _result(self, format_: Format, x: mpfr) -> int:
+        """`x` comes from the format's context, which has noted in `rc` whether it is inexact."""
+        if self.keeps_excess_precision and x.rc:
+            raise Unspecified
+        bits = _encoded(format_, x)
+        if self.flushes_subnormals and (x or x.rc) and format_.split(bits) < (1, bool(x.rc)):
+            raise Unspecified
+        return bits
+
+    def _computed(self, function: Callable[..., mpfr], type_: str, *operands: int) -> int:
         format_ = format_of(type_)
-        top = ones(format_.exponent_bits)
-        if isinstance(real, float):
-            return NAN if math.isnan(real) else format_.join(real < 0, top, 0)
+        numbers = [self._number(type_, bits) for bits in operands]
+        return self._result(format_, function(format_.context, *numbers))
+
+    def real(self, type_: str, bits: int) -> Real:
+        x = self._number(type_, bits)
+        return Fraction(*map(int, x.as_integer_ratio())) if x.is_finite() else float(x)
+
+    def rounded(self, type_: str, real: Real | int, negative_zero: bool = False) -> int:
+        format_ = format_of(type_)
         if not real:
             return format_.sign * negative_zero
-        size = abs(real)
-        power = size.numerator.bit_length() - size.denominator.bit_length()
-        power -= _scaled(size, -power) < 1
-        if power + format_.bias < 1 and self.flushes_subnormals:
-            raise Unspecified
-        exponent = max(power + format_.bias, 1)
-        exact = _scaled(size, format_.fraction_bits + format_.bias - exponent)
-        if self.keeps_excess_precision and (exact.denominator != 1 or exponent >= top):
-            raise Unspecified
-        # The leading one is added into the exponent, which takes care of subnormals and carries.
-        total = round(exact) + (exponent - 1 << format_.fraction_bits)
-        exponent, fraction = divmod(total, 1 << format_.fraction_bits)
-        return format_.join(real < 0, min(exponent, top), fraction if exponent < top else 0)
+        if isinstance(real, float):
+            return self._result(format_, format_.context.plus(mpfr(real, 53)))
+        # At a precision of 1, MPFR takes as many bits as the number needs.
+        quotient = format_.context.div(mpfr(real.numerator, 1), mpfr(real.denominator, 1))
+        return self._result(format_, quotient)
 
     def is_negative(self, type_: str, bits: int) -> bool:
         return bool(bits & format_of(type_).sign)
@@ -123,42 +166,28 @@ class Floats:
             raise Unspecified
         return self.negate(type_, a) if self.is_negative(type_, a ^ b) else a
 
+    def canonicalize(self, type_: str, a: int) -> int:
+        return self.convert(type_, type_, a)
+
     def add(self, type_: str, a: int, b: int) -> int:
-        total = _sum(self.real(type_, a), self.real(type_, b))
-        return self.rounded(type_, total, self.is_negative(type_, a & b))
+        return self._computed(gmpy2.context.add, type_, a, b)
 
     def subtract(self, type_: str, a: int, b: int) -> int:
-        return self.add(type_, a, self.negate(type_, b))
+        return self._computed(gmpy2.context.sub, type_, a, b)
 
     def multiply(self, type_: str, a: int, b: int) -> int:
-        product = _product(self.real(type_, a), self.real(type_, b))
-        return self.rounded(type_, product, self.is_negative(type_, a ^ b))
+        return self._computed(gmpy2.context.mul, type_, a, b)
 
     def divide(self, type_: str, a: int, b: int) -> int:
         if not self.divides_subnormals:
             return Floats(self.keeps_excess_precision, flushes_subnormals=True).divide(type_, a, b)
-        divisor = self.real(type_, b)
-        inverse: Real
-        if not divisor:
-            inverse = -math.inf if b else math.inf
-        elif isinstance(divisor, float):
-            inverse = divisor if b == NAN else Fraction(0)
-        else:
-            inverse = 1 / divisor
-        quotient = _product(self.real(type_, a), inverse)
-        return self.rounded(type_, quotient, self.is_negative(type_, a ^ b))
+        return self._computed(gmpy2.context.div, type_, a, b)
 
     def remainder(self, type_: str, a: int, b: int) -> int:
-        x, y = self.real(type_, a), self.real(type_, b)
-        if isinstance(x, float) or b == NAN or not y:
-            return NAN
-        if isinstance(y, float):
-            return a
-        return self.rounded(type_, x - y * math.trunc(x / y), self.is_negative(type_, a))
+        return self._computed(gmpy2.context.fmod, type_, a, b)
 
     def fused(self, type_: str, a: int, b: int, c: int) -> int:
-        total = _sum(_product(self.real(type_, a), self.real(type_, b)), self.real(type_, c))
-        return self.rounded(type_, total, self.is_negative(type_, (a ^ b) & c))
+        return self._computed(gmpy2.context.fma, type_, a, b, c)
 
     def maybe_fused(self, type_: str, a: int, b: int, c: int) -> int:
         fused = self.fused(type_, a, b, c)
@@ -167,38 +196,57 @@ class Floats:
         return fused
 
     def square_root(self, type_: str, a: int) -> int:
-        x = self.real(type_, a)
-        if x < 0 or isinstance(x, float) or not x:
-            return NAN if x < 0 else a
-        # With twice the format's bits to spare, half a unit can stand for any inexact remainder.
-        spare = 2 * format_of(type_).fraction_bits + 4
-        square = x.numerator * x.denominator << 2 * spare
-        root = math.isqrt(square)
-        return self.rounded(
-            type_, Fraction(2 * root + (root * root != square), x.denominator << spare + 1)
-        )
+        return self._computed(gmpy2.context.sqrt, type_, a)
+
+    def scale(self, type_: str, a: int, power: int) -> int:
+        """`ldexp`, by a power that is signed."""
+        format_ = format_of(type_)
+        reach = min(abs(power), 4 * format_.bias)  # any further changes nothing
+        factor = (_EXACT.mul_2exp if power > 0 else _EXACT.div_2exp)(1, reach)
+        return self._result(format_, format_.context.mul(self._number(type_, a), factor))
+
+    def significand(self, type_: str, a: int) -> int:
+        """The first result of `frexp`."""
+        is_finite = self._number(type_, a).is_finite()
+        return self.scale(type_, a, -self.exponent(type_, a)) if is_finite else a
+
+    def exponent(self, type_: str, a: int) -> int:
+        """The second, which is signed."""
+        if not (x := self._number(type_, a)).is_finite():
+            raise Unspecified
+        return int(gmpy2.get_exp(x))
+
+    def fraction(self, type_: str, a: int) -> int:
+        """The first result of `modf`."""
+        if self._number(type_, a).is_infinite():
+            return a & format_of(type_).sign
+        return self._computed(gmpy2.context.frac, type_, a)
 
     def whole(self, type_: str, a: int, rounding: Callable[[Fraction], int]) -> int:
-        x = self.real(type_, a)
-        if isinstance(x, float):
+        x = self._number(type_, a)
+        if not x.is_finite() or x.is_integer():
             return a
-        return self.rounded(type_, Fraction(rounding(x)), self.is_negative(type_, a))
+        return self.rounded(type_, rounding(Fraction(self.real(type_, a))), x.is_signed())
 
     def extreme(self, type_: str, a: int, b: int, largest: bool, orders_all: bool) -> int:
         """`orders_all` is for `minimum` and `maximum`, which place NaNs and the two zeros."""
-        x, y = self.real(type_, a), self.real(type_, b)
+        x, y = self._number(type_, a), self._number(type_, b)
         if NAN in (a, b) or (x == y and a != b):
             if not orders_all:
                 raise Unspecified
             return NAN if NAN in (a, b) else a & b if largest else a | b
         return a if (x > y) == largest else b
 
+    def extreme_number(self, type_: str, a: int, b: int, largest: bool) -> int:
+        """`minimumnum` and `maximumnum`, which pass over a NaN of either kind."""
+        return self.extreme(type_, b if a == NAN else a, a if b == NAN else b, largest, True)
+
     def compare(self, type_: str, predicate: str, a: int, b: int) -> bool:
         if predicate in ("true", "false"):
             return predicate == "true"
         if NAN in (a, b):
             return predicate[0] == "u"
-        x, y = self.real(type_, a), self.real(type_, b)
+        x, y = self._number(type_, a), self._number(type_, b)
         return predicate[1:] in _HOLD[(x > y) - (x < y)]
 
     def is_in_classes(self, type_: str, a: int, classes: int) -> int:
@@ -207,16 +255,16 @@ class Floats:
             if classes & 3 in (1, 2):
                 raise Unspecified
             return classes & 1
-        is_infinite = isinstance(self.real(type_, a), float)
         exponent, fraction = format_of(type_).split(a)
-        size = 3 if is_infinite else 2 if exponent else bool(fraction)
+        size = 3 if self._number(type_, a).is_infinite() else 2 if exponent else bool(fraction)
         return classes >> (5 - size if self.is_negative(type_, a) else 6 + size) & 1
 
     def from_integer(self, type_: str, number: int) -> int:
-        return self.rounded(type_, Fraction(number))
+        return self.rounded(type_, number)
 
     def convert(self, source: str, target: str, a: int) -> int:
-        return self.rounded(target, self.real(source, a), self.is_negative(source, a))
+        format_ = format_of(target)
+        return self._result(format_, format_.context.mul(self._number(source, a), 1))
 
 
 # What holds of two numbers, by the sign of their difference. "rd" is the rest of "ord".
@@ -225,20 +273,3 @@ _HOLD = {-1: ("lt", "le", "ne", "rd"), 0: ("eq", "le", "ge", "rd"), 1: ("gt", "g
 
 def round_half_away(x: Fraction) -> int:
     return math.trunc(x + Fraction(1 if x > 0 else -1, 2))
-
-
-def _scaled(x: Fraction, power: int) -> Fraction:
-    return x * (1 << power) if power >= 0 else x / (1 << -power)
-
-
-def _sign_only(x: Real) -> float:
-    """Beside an infinity, a number's size does not matter, and may not fit a Python float."""
-    return x if isinstance(x, float) else float((x > 0) - (x < 0))
-
-
-def _sum(x: Real, y: Real) -> Real:
-    return _sign_only(x) + _sign_only(y) if float in (type(x), type(y)) else x + y
-
-
-def _product(x: Real, y: Real) -> Real:
-    return _sign_only(x) * _sign_only(y) if float in (type(x), type(y)) else x * y

@@ -1,31 +1,39 @@
-"""What the intrinsics without effects compute."""
+"""The intrinsics that compute each lane from the same lane of their arguments."""
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 
 from dagfuzz.model.program import Op
 from dagfuzz.model.trial import NAN
 from dagfuzz.model.types import Type
-from dagfuzz.semantics import arithmetic
 from dagfuzz.semantics.arithmetic import FLOAT, INTEGER, Platform, integer_range, lanewise
 from dagfuzz.semantics.floats import Floats, round_half_away
-from dagfuzz.semantics.values import Concrete, filled, ones, signed
+from dagfuzz.semantics.values import (
+    Concrete,
+    Pointer,
+    Undefined,
+    Unspecified,
+    filled,
+    flattened,
+    ones,
+    signed,
+)
 
-_STRICT = "experimental.constrained."
-_REDUCE = "vector.reduce."
+_HALF = Type("half")
 # The intrinsic behind each reduction or `atomicrmw` operation that has another name.
-_STEPS = {
+STEPS = {
     "min": "smin",
     "max": "smax",
     "fmin": "minnum",
     "fmax": "maxnum",
     "fminimum": "minimum",
     "fmaximum": "maximum",
+    "fminimumnum": "minimumnum",
+    "fmaximumnum": "maximumnum",
 }
-_STRICT_INSTRUCTIONS = ("fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "fcmp", "fcmps")
-_DEFAULT_ROUNDING = ("round.dynamic", "round.tonearest")
 
 
 def _exact(name: str, bits: int, a: int, b: int) -> tuple[int, int]:
@@ -41,12 +49,29 @@ def _saturated(name: str, bits: int, a: int, b: int) -> int | None:
     return None if name[1:] == "shl" and b >= bits else _exact(name, bits, a, b)[1]
 
 
+def _fixed_point(name: str, saturates: bool, bits: int, a: int, b: int, scale: int) -> int:
+    """The target chooses which way to round."""
+    if name[0] == "s":
+        a, b = signed(a, bits), signed(b, bits)
+    if name[1:] == "div" and not b:
+        raise Undefined("a divisor may be zero")
+    down, rest = divmod(a * b, 1 << scale) if name[1:] == "mul" else divmod(a << scale, b)
+    low, high = integer_range(bits, name[0] == "s")
+    either = {down, down + bool(rest)}
+    held = {min(max(result, low), high) for result in either}
+    if held != either and not saturates:
+        raise Undefined("a fixed-point result may overflow")
+    if len(held) > 1:
+        raise Unspecified
+    return held.pop()
+
+
 def _order(bits: int, is_signed: bool, a: int, b: int) -> int:
     a, b = (signed(a, bits), signed(b, bits)) if is_signed else (a, b)
     return (a > b) - (a < b)
 
 
-# Each takes the width first. The caller wraps the result.
+# Each takes the width first, and gives None for poison. The caller wraps the result.
 ON_INTEGERS: dict[str, Callable[..., int | None]] = {
     "bswap": lambda n, a: int.from_bytes(a.to_bytes(n // 8, "big"), "little"),
     "bitreverse": lambda n, a: int(f"{a:0{n}b}"[::-1], 2),
@@ -62,7 +87,13 @@ ON_INTEGERS: dict[str, Callable[..., int | None]] = {
     "smax": lambda n, a, b: max(signed(a, n), signed(b, n)),
     "ucmp": lambda n, a, b: _order(n, False, a, b),
     "scmp": lambda n, a, b: _order(n, True, a, b),
-    "expect": lambda n, a, _: a,
+    "clmul": lambda n, a, b: reduce(operator.xor, (a * (b & 1 << bit) for bit in range(n))),
+    **{
+        f"{sign}{name}.fix{'.sat' * saturates}": partial(_fixed_point, sign + name, saturates)
+        for sign in "su"
+        for name in ("mul", "div")
+        for saturates in (False, True)
+    },
     **{
         f"{sign}{name}.sat": partial(_saturated, sign + name)
         for sign in "su"
@@ -80,6 +111,8 @@ ON_FLOATS: dict[str, Callable[..., int | None]] = {
     **FLOAT,
     "fabs": lambda floats, type_, a: floats.copy_sign(type_, a, 0),
     "copysign": Floats.copy_sign,
+    "canonicalize": Floats.canonicalize,
+    "ldexp": Floats.scale,  # the power is signed
     "sqrt": Floats.square_root,
     "fma": Floats.fused,
     "fmuladd": Floats.maybe_fused,
@@ -88,41 +121,41 @@ ON_FLOATS: dict[str, Callable[..., int | None]] = {
     "maxnum": partial(Floats.extreme, largest=True, orders_all=False),
     "minimum": partial(Floats.extreme, largest=False, orders_all=True),
     "maximum": partial(Floats.extreme, largest=True, orders_all=True),
+    "minimumnum": partial(Floats.extreme_number, largest=False),
+    "maximumnum": partial(Floats.extreme_number, largest=True),
     **{name: partial(Floats.whole, rounding=rounding) for name, rounding in _ROUNDINGS.items()},
 }
 _TO_INTEGERS = {
     f"{prefix}{name}": _ROUNDINGS[name] for prefix in ("l", "ll") for name in ("round", "rint")
 }
+# These give back their first argument.
+_HINTS = (
+    *("expect", "expect.with.probability", "ssa.copy", "arithmetic.fence", "threadlocal.address"),
+    *("launder.invariant.group", "strip.invariant.group", "annotation", "ptr.annotation"),
+)
 # These are as accurate as the library cares to make them.
 APPROXIMATE = frozenset(
     {"sin", "cos", "tan", "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10"}
+    | {"asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "sincos", "sincospi"}
 )
+# The compiler chooses what the others give.
+LEFT_OPEN = APPROXIMATE | {
+    *("is.constant", "objectsize", "allow.runtime.check", "allow.ubsan.check"),
+    *("vector.partial.reduce.add", "vector.partial.reduce.fadd"),
+}
 
 PureIntrinsic = Callable[[Platform, Op, Sequence[Concrete]], Concrete]
 
 
-@lru_cache(maxsize=4096)
-def pure_intrinsic(name: str) -> PureIntrinsic | None:
-    """The function of an intrinsic that only computes, from its arguments' values."""
-    if name.startswith(_STRICT):
-        name = name.removeprefix(_STRICT)
-        is_instruction = name in _STRICT_INSTRUCTIONS
-        plain = partial(_instruction, name) if is_instruction else _by_name(name)
-        return plain and partial(_strict, plain)
-    if name.startswith(_REDUCE):
-        step = name.removeprefix(_REDUCE)
-        is_known = step in (*_STEPS, *INTEGER, *ON_INTEGERS, *ON_FLOATS)
-        return partial(_reduction, step) if is_known else None
-    return _by_name(name)
-
-
-def _by_name(name: str) -> PureIntrinsic | None:
+def by_name(name: str) -> PureIntrinsic | None:
     for names, intrinsic in (
+        (_OTHERS, lambda name, *arguments: _OTHERS[name](*arguments)),
         (ON_INTEGERS, _on_integers),
         (ON_FLOATS, _on_floats),
         (_TO_INTEGERS, _to_integer),
         (("fptosi.sat", "fptoui.sat"), _to_saturated),
-        (APPROXIMATE, lambda name, platform, op, values: filled(op.type, None, platform.vscale)),
+        (_HINTS, lambda name, platform, op, values: values[0]),
+        (LEFT_OPEN, lambda name, platform, op, values: filled(op.type, None, platform.vscale)),
     ):
         if name in names:
             return partial(intrinsic, name)
@@ -131,6 +164,8 @@ def _by_name(name: str) -> PureIntrinsic | None:
 
 def _on_integers(name: str, _: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
     type_, lane = op.type, op.operands[0].type.element
+    if "div" in name and None in flattened(tuple(values)):
+        raise Undefined("an operand of a division may be anything")
 
     def compute(*lanes: int) -> int | None:
         result = ON_INTEGERS[name](lane.bits, *lanes)
@@ -150,17 +185,11 @@ def _with_overflow(name: str, _: Platform, op: Op, values: Sequence[Concrete]) -
 
 def combined(floats: Floats, name: str, type_: Type, a: int, b: int) -> int | None:
     """One step of a reduction or of an `atomicrmw`, on two scalars."""
-    name = _STEPS.get(name, name)
+    name = STEPS.get(name, name)
     if type_.is_float:
         return ON_FLOATS[name](floats, type_, a, b)
     compute = INTEGER.get(name) or partial(ON_INTEGERS[name], type_.bits)
     return (compute(a, b) or 0) & ones(type_.bits)
-
-
-def _reduction(name: str, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    """From left to right, after the starting value of a float sum or product."""
-    step = partial(combined, platform.floats, name, op.type)
-    return reduce(lambda a, b: lanewise(step, op.type, (a, b)), (*values[:-1], *values[-1]))
 
 
 def _on_floats(name: str, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
@@ -194,18 +223,54 @@ def _to_saturated(name: str, platform: Platform, op: Op, values: Sequence[Concre
     return lanewise(convert, type_, values)
 
 
-def _strict(
-    plain: PureIntrinsic, platform: Platform, op: Op, values: Sequence[Concrete]
-) -> Concrete:
-    """The rounding mode is never changed, so a call that assumes another one has no meaning."""
-    roundings = [each for each in values if isinstance(each, str) and each.startswith("round.")]
-    if not set(roundings) <= set(_DEFAULT_ROUNDING):
-        return filled(op.type, None, platform.vscale)
-    return plain(platform, op, [each for each in values if not isinstance(each, str)])
+def _ldexp(platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
+    scale, bits = partial(platform.floats.scale, op.type.element), op.operands[1].type.element.bits
+    return lanewise(lambda a, power: scale(a, signed(power, bits)), op.type, values)
 
 
-def _instruction(name: str, platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
-    if not name.startswith("fcmp"):
-        return arithmetic.compute(platform, op._replace(opcode=name), values)
-    predicate = op.operands[2].text.strip('!"')
-    return arithmetic.compute(platform, op._replace(opcode="fcmp", modifier=predicate), values)
+def _frexp(platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
+    floats, (type_, powers) = platform.floats, op.type.fields
+    mask = ones(powers.element.bits)
+    return (
+        lanewise(partial(floats.significand, type_.element), type_, values),
+        lanewise(lambda a: floats.exponent(type_.element, a) & mask, type_, values),
+    )
+
+
+def _modf(platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
+    type_, parts = op.operands[0].type, (Floats.fraction, ON_FLOATS["trunc"])
+    return tuple(lanewise(partial(f, platform.floats, type_.element), type_, values) for f in parts)
+
+
+def _pointer_mask(platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
+    def masked(pointer: Concrete, mask: int) -> Concrete:
+        if not isinstance(pointer, Pointer):
+            return pointer & mask
+        allocation, offset = pointer
+        cleared = ~mask & ones(op.operands[1].type.element.bits)
+        if allocation.address is None and cleared >= allocation.align:
+            raise Unspecified
+        return Pointer(allocation, offset - ((allocation.address or 0) + offset & cleared))
+
+    return lanewise(masked, op.type, values)
+
+
+def _half(platform: Platform, op: Op, values: Sequence[Concrete]) -> Concrete:
+    """A conversion to or from a `half` that is held in an `i16`."""
+    layout, source, convert = platform.layout, op.operands[0].type, platform.floats.convert
+    if op.type.is_float:
+        half = layout.unpack(_HALF, *layout.pack(source, values[0]))
+        return lanewise(partial(convert, _HALF, op.type), op.type, (half,))
+    half = lanewise(partial(convert, source, _HALF), source, values)
+    return None if half == NAN else half
+
+
+_OTHERS: dict[str, PureIntrinsic] = {
+    "ldexp": _ldexp,
+    "frexp": _frexp,
+    "modf": _modf,
+    "ptrmask": _pointer_mask,
+    "convert.to.fp16": _half,
+    "convert.from.fp16": _half,
+    "get.rounding": lambda *_: 1,  # to nearest
+}

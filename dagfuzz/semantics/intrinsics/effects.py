@@ -1,10 +1,8 @@
 """What `va_arg` and the intrinsics with effects do."""
 
-from collections.abc import Iterator
-
 from dagfuzz.model.program import Op
-from dagfuzz.model.types import PTR, Type
-from dagfuzz.semantics.memory import check_alignment
+from dagfuzz.model.types import PTR
+from dagfuzz.semantics.intrinsics import masked
 from dagfuzz.semantics.signatures import PassedType
 from dagfuzz.semantics.state import Meaning, RunState, Values, known
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined
@@ -36,39 +34,6 @@ def _copy(state: RunState, op: Op, values: Values) -> None:
 def _set(state: RunState, op: Op, values: Values) -> None:
     if size := _aligned(state, op, values, 0):
         state.memory.fill(values[0], values[1], size)
-
-
-def _masked_lanes(
-    state: RunState, op: Op, values: Values, type_: Type, slot: int
-) -> Iterator[tuple[int, Pointer]]:
-    """The lanes that are on, each with its address. Some intrinsics leave no gaps between them.
-
-    The mask follows the pointer in `slot`. Before LLVM 22 the alignment may come between them.
-    """
-    name, mask, align = op.intrinsic, values[slot + 1], 0
-    if op.operands[slot + 1].type.is_integer:
-        align, mask = values[slot + 1 : slot + 3]
-    if None in mask or state.layout.bits(type_.element) % 8:
-        raise Undefined("a masked access has a mask that may be anything, or lanes of a few bits")
-    size = state.layout.stored_size(type_.element)
-    for packed, lane in enumerate(index for index, is_on in enumerate(mask) if is_on):
-        allocation, offset = base = state.memory.resolve(values[slot])
-        check_alignment(base, align or _stated_alignment(op, slot))
-        place = lane if name in ("masked.load", "masked.store") else packed
-        yield lane, Pointer(allocation, offset + size * place)
-
-
-def _masked_load(state: RunState, op: Op, values: Values) -> Concrete:
-    type_, lanes = op.type, list(values[-2])
-    for lane, pointer in _masked_lanes(state, op, values, type_, 0):
-        lanes[lane] = state.memory.load(type_.element, pointer, 1)
-    return tuple(lanes)
-
-
-def _masked_store(state: RunState, op: Op, values: Values) -> None:
-    type_ = op.operands[0].type
-    for lane, pointer in _masked_lanes(state, op, values, type_, 1):
-        state.memory.store(type_.element, values[0][lane], pointer, 1)
 
 
 def _lifetime(state: RunState, op: Op, values: Values) -> None:
@@ -134,13 +99,14 @@ INTRINSICS: dict[str, Meaning] = {
     **dict.fromkeys(("memcpy", "memcpy.inline", "memmove"), _copy),
     **dict.fromkeys(("memset", "memset.inline"), _set),
     **dict.fromkeys(("lifetime.start", "lifetime.end"), _lifetime),
-    **dict.fromkeys(("va_end", "prefetch", "donothing", "sideeffect"), nothing),
-    **dict.fromkeys(("masked.load", "masked.expandload"), _masked_load),
-    **dict.fromkeys(("masked.store", "masked.compressstore"), _masked_store),
+    **dict.fromkeys(("va_end", "prefetch", "donothing", "sideeffect", "fake.use"), nothing),
+    **dict.fromkeys(("invariant.start", "invariant.end", "var.annotation"), nothing),
+    **dict.fromkeys(("pseudoprobe", "codeview.annotation"), nothing),
+    **dict.fromkeys(("trap", "debugtrap", "ubsantrap"), _trap),
+    **masked.INTRINSICS,
     "stacksave": _stack_save,
     "stackrestore": _stack_restore,
     "va_start": lambda state, op, values: _point_list(state, values[0], 0),
     "va_copy": lambda state, op, v: _point_list(state, v[0], _list_position(state, v[1])),
     "assume": _assume,
-    "trap": _trap,
 }
