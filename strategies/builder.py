@@ -204,6 +204,9 @@ class Builder(Addresses):
             value = self.unused.pop(0)
             if value.type == I1 and not self.accepts(I1, "store"):
                 value = self.emit("zext", self.word, value)
+            elif value.type.is_scalable and value.type.element == I1:
+                wider = self.counterpart(value.type, lambda lane: lane.is_integer, "store")
+                value = self.emit("zext", wider, value) if wider else value
             if not self.accepts(value.type, "store"):
                 continue
             if 255 - self.roll() < self.theme.write_back:

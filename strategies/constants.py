@@ -18,12 +18,18 @@ def number(type_: Type, value: int) -> Value:
 
 
 def splat(type_: Type, text: str) -> Value:
+    if type_.is_scalable:
+        return Value(type_, aggregate(f"splat ({type_.element} {text})", [text]))
     return lanes(type_, [text] * type_.length) if type_.is_vector else Value(type_, text)
 
 
 def lanes(type_: Type, texts: list[str]) -> Value:
     lane = type_.element
     return Value(type_, aggregate(f"<{lane} {f', {lane} '.join(texts)}>", texts))
+
+
+def lane_numbers(type_: Type, values: list[int]) -> Value:
+    return lanes(type_, [_integer_text(type_.element, value) for value in values])
 
 
 def zero(type_: Type) -> Value:
@@ -38,7 +44,7 @@ def constant(type_: Type, roll: Roll) -> Value:
     shape = roll() % 8
     if shape == 0 or type_.element.is_pointer:
         return zero(type_)
-    if shape < 6:
+    if shape < 6 or type_.is_scalable:
         return splat(type_, _scalar_text(type_.element, roll))
     return lanes(type_, [_scalar_text(type_.element, roll) for _ in range(type_.length)])
 

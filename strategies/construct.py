@@ -23,6 +23,7 @@ class Construct(NamedTuple):
     weight: int = 1
     defined: bool = True  # whether it has a form whose behaviour is fully defined
     needs: Callable[[Profile], object] | None = None
+    scalable: bool = False  # whether `kind` is also asked about scalable vectors
 
 
 CONSTRUCTS: dict[str, Construct] = {}
@@ -36,10 +37,11 @@ def construct(
     weight: int = 1,
     defined: bool = True,
     needs: Callable[[Profile], object] | None = None,
+    scalable: bool = False,
 ) -> Callable[[Build], Build]:
     def register(build: Build) -> Build:
         assert name not in CONSTRUCTS, name
-        CONSTRUCTS[name] = Construct(name, feature, kind, build, weight, defined, needs)
+        CONSTRUCTS[name] = Construct(name, feature, kind, build, weight, defined, needs, scalable)
         return build
 
     return register
@@ -56,12 +58,22 @@ def constructs(
     prefix: str = "",
     weight: int = 1,
     defined: bool = True,
+    needs: Callable[[Profile], object] | None = None,
+    scalable: bool = False,
 ) -> Callable[[Variant], Variant]:
     """One construct for each name, all built by a function that is told which."""
 
     def register(build: Variant) -> Variant:
         for name in names.split() if isinstance(names, str) else names:
-            add = construct(prefix + name, feature, kind, weight=weight, defined=defined)
+            add = construct(
+                prefix + name,
+                feature,
+                kind,
+                weight=weight,
+                defined=defined,
+                needs=needs,
+                scalable=scalable,
+            )
             add(partial(build, name))
         return build
 

@@ -1,6 +1,6 @@
 """What a profile lets the generator do: its types, and the constructs that work on each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import TypeVar, cast
 
@@ -13,10 +13,13 @@ T = TypeVar("T")
 
 LANE_TYPES = ("i32", "i8", "i16", "i64", "float", "double", "half", "bfloat", "i1", "ptr", "i128")
 _NATIVE_LANES = ("i8", "i16", "i32", "i64", "float", "double", "ptr")
-_ODD_LANES = (1, 2, 3, 4, 5, 7, 8, 12)
+_ODD_LANES = (1, 2, 3, 4, 5, 6, 7, 8, 12)
 _MAX_LANES = 64
 _TYPES_REMEMBERED = 30_000  # as the budget of a Memo; structures come in any number
 _MAX_VECTOR_BITS = 1024
+_MAX_SCALABLE_BITS = 256  # for each unit of `vscale`
+_MAX_REGISTER_BITS = 512  # with longer scalable registers, accesses may leave their objects
+_WIDEST_LANE_BITS = 64  # a scalable vector has at least the lanes of one register of these
 
 # How often a type is drawn, among those of its class. The rest count for one.
 _POPULARITY = {
@@ -52,6 +55,14 @@ class Repertoire:
             for type_ in self.scalars
             if profile.vector_bits and type_ in LANE_TYPES and f"<N x {type_}>" not in self._missing
         )
+        self.has_odd_widths = any(t.is_integer and t.bits & t.bits - 1 for t in self.scalars)
+        self.has_samesign = profile.llvm_version >= 20
+        self._vscale_bits = dict(self._scalable_types())
+        self.scalable = tuple(
+            type_
+            for type_ in self._vscale_bits
+            for _ in range(min(_POPULARITY.get(type_.element, 1), 3))
+        )
         self.types = self._weighted_types()
         self.bulk = _by_type(self._bulk_of)
         self._types_of: dict[str, tuple[Type, ...]] = {}
@@ -70,6 +81,8 @@ class Repertoire:
         """Whether values of this type may be made at all."""
         if not type_.is_vector:
             return type_ in self.scalars
+        if type_.is_scalable:
+            return type_ in self._vscale_bits
         fits = type_.length <= _MAX_LANES and type_.bits <= _MAX_VECTOR_BITS
         return fits and type_.element in self.lane_types
 
@@ -85,13 +98,18 @@ class Repertoire:
         return self._types_of[name]
 
     def size_of(self, type_: Type) -> int:
-        """The bytes that a value takes in memory."""
+        """The most bytes that a value takes in memory."""
+        if type_.is_scalable:
+            vscale = _MAX_REGISTER_BITS // self._vscale_bits.get(type_, _WIDEST_LANE_BITS)
+            return vscale * type_.length * (type_.element.bits or self.profile.pointer_bits) // 8
         return ((type_.bits or type_.length * self.profile.pointer_bits) + 7) // 8
 
     def _bulk_of(self, type_: Type) -> int:
         """About how many nodes an operation on this type is legalized into."""
         if type_.fields:
             return sum(self.bulk[field] for field in type_.fields)
+        if type_.is_scalable:
+            return 3
         if type_.element != type_:
             native = type_.is_vector and type_.element in _NATIVE_LANES
             native = native and self.profile.vector_units != ()
@@ -129,7 +147,16 @@ class Repertoire:
             counts = [*whole[:1] * 2, *whole] * min(_POPULARITY.get(lane, 1), 6) + [*_ODD_LANES]
             vectors += filter(self.has, (vector(count, lane) for count in counts))
         # About as many scalars as vectors, however many shapes of vector there are.
-        return (*scalars * max(1, round(len(vectors) / len(scalars))), *vectors)
+        return (*scalars * max(1, round(len(vectors) / len(scalars))), *vectors, *self.scalable)
+
+    def _scalable_types(self) -> Iterator[tuple[Type, int]]:
+        """Each with the bits that a register has for each unit of `vscale`."""
+        for unit in (each for each in self.profile.scalable_vectors if not each.where):
+            least = max(unit.bits // _WIDEST_LANE_BITS, 1)
+            for lane in (lane for lane in (*unit.lanes, I1) if lane in self.lane_types):
+                for count in (least << doublings for doublings in range(6)):
+                    if count * max(lane.bits, 8) <= _MAX_SCALABLE_BITS:
+                        yield vector(count, lane, scalable=True), unit.bits
 
 
 # A campaign has a repertoire for each sort of processor, and most of their tables are alike.
@@ -140,7 +167,8 @@ def _shared(types: tuple[Type, ...]) -> tuple[Type, ...]:
 
 @lru_cache(maxsize=1024)
 def _made_for(type_: Type) -> frozenset[str]:
-    return frozenset(name for name, each in CONSTRUCTS.items() if each.kind and each.kind(type_))
+    asked = (each for each in CONSTRUCTS.values() if each.scalable or not type_.is_scalable)
+    return frozenset(each.name for each in asked if each.kind and each.kind(type_))
 
 
 @lru_cache(maxsize=1024)

@@ -17,6 +17,7 @@ T = TypeVar("T")
 STRICT = "strict-float"
 # A `strictfp` function may hold no other kind of floating-point operation.
 RELAXED = frozenset({"float", "float-cast", "float-atomic", "math"})
+_SCALABLE = frozenset({"scalable", "vector-predication"})
 _ENTRIES_PER_FEATURE = 4
 
 
@@ -46,7 +47,10 @@ class Theme:
         return choices[(self._roll() + 256 * self._roll()) % len(choices)]
 
     def _palette(self) -> list[Type]:
-        types = [self._pick(self._repertoire.types)]
+        scalable = not _SCALABLE.isdisjoint(self.features) and self._repertoire.scalable
+        types = [
+            self._pick(scalable if scalable and self.habit % 4 < 3 else self._repertoire.types)
+        ]
         for _ in range((0, 0, 1, 1, 1, 2, 2, 3)[self._roll() % 8]):
             relative = self._relative(types[0])
             related = self._roll() % 4 and self._repertoire.has(relative)
@@ -61,7 +65,8 @@ class Theme:
             case 0:
                 return type_.element
             case 1:
-                return vector(max(1, type_.length * self._pick((1, 4)) // 2), type_.element)
+                length = max(1, type_.length * self._pick((1, 4)) // 2)
+                return vector(length, type_.element, type_.is_scalable)
         return shaped_like(type_, self._pick(self._repertoire.lane_types))
 
     def _entries(self, feature: str) -> list[tuple[Construct, list[Type]]]:

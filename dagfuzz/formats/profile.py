@@ -9,6 +9,7 @@ from dagfuzz.errors import InputError
 from dagfuzz.formats.ir_reader import read_type
 from dagfuzz.formats.toml import (
     BadValue,
+    boolean,
     list_of,
     matching,
     number,
@@ -25,6 +26,7 @@ from dagfuzz.model.profile import (
     Intrinsic,
     Processor,
     Profile,
+    ScalableVectors,
     Unsupported,
 )
 from dagfuzz.model.types import FLOAT_BITS, Type
@@ -90,6 +92,14 @@ def _schema(names: Names | None) -> Any:
         features=matching(r"([+-][\w.-]+(,[+-][\w.-]+)*)?", "a list such as +avx2,-sse4a"),
         abi=matching(r"[\w-]*", "an ABI"),
     )
+    scalable = table(
+        "lanes",
+        "bits",
+        lanes=list_of(matching("i8|i16|i32|i64|half|bfloat|float|double", "the type of a lane")),
+        bits=one_of("register width", 64, 128, 256),
+        vector_predication=boolean(),
+        where=list_of(_WORD),
+    )
     gap = table(
         "reason",
         reason=matching(r"[\s\S]*", "text"),
@@ -107,6 +117,8 @@ def _schema(names: Names | None) -> Any:
         types=list_of(matching(_SCALAR, "an integer of up to 512 bits or a float")),
         vector_bits=list_of(number(16, 1024)),
         vector_units=list_of(_WORD),
+        scalable_vectors=list_of(scalable),
+        llvm_version=number(19, 999),
         features=list_of(feature),
         conventions=list_of(matching(r"[a-z_0-9]+|cc \d+", "a convention such as fastcc or cc 64")),
         max_arguments=number(1, 255),
@@ -153,6 +165,9 @@ _RECORDS: dict[str, Any] = {
     "intrinsics": _intrinsic,
     "constraints": lambda e, *_: Constraint(e["code"], tuple(map(read_type, e["types"]))),
     "processors": lambda entry, *_: Processor(**entry),
+    "scalable_vectors": lambda e, *_: ScalableVectors(
+        **e | {"lanes": tuple(map(Type, e["lanes"]))}
+    ),
     "unsupported": _gap,
 }
 

@@ -51,6 +51,10 @@ def number(low: int, high: int) -> Any:
     return Annotated[int, msgspec.Meta(ge=low, le=high, description=what)]
 
 
+def boolean() -> Any:
+    return Annotated[bool, msgspec.Meta(description="true or false")]
+
+
 def one_of(what: str, *known: object) -> Any:
     return Annotated[Literal[known], msgspec.Meta(description=what)]
 

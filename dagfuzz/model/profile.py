@@ -29,6 +29,15 @@ class Intrinsic(NamedTuple):
     where: tuple[str, ...] = ()  # the processors that have it; all of them if empty
 
 
+class ScalableVectors(NamedTuple):
+    """Vectors whose length is a multiple of `vscale`, as SVE and RVV have."""
+
+    lanes: tuple[Type, ...]  # besides `i1`
+    bits: int  # of a register, for each unit of `vscale`
+    vector_predication: bool = False  # whether the back end selects the `llvm.vp` intrinsics
+    where: tuple[str, ...] = ()  # the processors that have them; all of them if empty
+
+
 class Processor(NamedTuple):
     """A CPU and features that go together."""
 
@@ -90,6 +99,8 @@ class Profile:
     unsupported: tuple[Unsupported, ...] = ()
     defined: bool = False  # only programs that end, and whose behaviour is fully defined
     vector_units: tuple[str, ...] | None = None  # the processors that have one; all if None
+    scalable_vectors: tuple[ScalableVectors, ...] = ()
+    llvm_version: int = 19  # of the oldest LLVM that must read the programs
     _narrowed: dict[object, "Profile"] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
@@ -114,7 +125,19 @@ class Profile:
             )
             units = self.vector_units
             units = None if units is None or words.intersection(units) else ()
-            decided = replace(self, intrinsics=intrinsics, unsupported=gaps, vector_units=units)
+            scalable = tuple(
+                each._replace(where=())
+                for each in self.scalable_vectors
+                if not each.where or words.intersection(each.where)
+            )
+            decided = replace(
+                self,
+                intrinsics=intrinsics,
+                unsupported=gaps,
+                vector_units=units,
+                scalable_vectors=scalable,
+            )
             # Settings that decide alike share one profile, and so the generator's tables.
-            self._narrowed[words] = self._narrowed.setdefault((intrinsics, gaps, units), decided)
+            alike = intrinsics, gaps, units, scalable
+            self._narrowed[words] = self._narrowed.setdefault(alike, decided)
         return self._narrowed[words]

@@ -22,6 +22,11 @@ _FAMILIES = (
     "calls.tail_calls",
     "values.undefined",
     "values.vectors",
+    "values.chains",
+    "values.guards",
+    "memory.pieces",
+    "values.scalable",
+    "values.vector_predication",
 )
 
 for _family in _FAMILIES:

@@ -27,7 +27,7 @@ def merge(b: Builder, label: str, incoming: list[tuple[Value, str]]) -> Value:
     return b.emit("phi", values[0].type, *values, labels=labels)
 
 
-@construct("if", "branch", anything)
+@construct("if", "branch", anything, scalable=True)
 def triangle(b: Builder, type_: Type) -> Value:
     then, join = b.new_label(), b.new_label()
     condition = b.condition()
@@ -36,7 +36,7 @@ def triangle(b: Builder, type_: Type) -> Value:
     return merge(b, join, [skipped, arm(b, then, join, type_, 1 + b.roll() % 4)])
 
 
-@construct("if-else", "branch", anything)
+@construct("if-else", "branch", anything, scalable=True)
 def diamond(b: Builder, type_: Type) -> Value:
     then, otherwise, join = b.new_label(), b.new_label(), b.new_label()
     b.emit("br", VOID, b.condition(), labels=(then, otherwise))

@@ -38,7 +38,11 @@ from dagfuzz.strategies.repertoire import repertoire_of
 from dagfuzz.strategies.specimens import specimen
 
 # With no gaps, this profile has every construct.
-EVERYTHING = replace(builtin_profile("x86_64"), unsupported=()).under(Settings("", cpu="haswell"))
+EVERYTHING = replace(
+    builtin_profile("x86_64"),
+    unsupported=(),
+    scalable_vectors=builtin_profile("riscv64").scalable_vectors,
+).under(Settings("", cpu="haswell", features="+v"))
 
 
 def verify(program):
@@ -191,7 +195,10 @@ def test_a_strict_function_has_only_strict_arithmetic(many_programs):
 
 def test_a_defined_program_promises_nothing_that_it_could_break():
     for program in sample(replace(EVERYTHING, defined=True), 300):
-        assert not re.search(r"\b(poison|undef|nsw|nuw|exact|fast)\b", print_program(program))
+        # These two keep their promises, which test_rewrites.py sees by running them.
+        rest = program.map_ops(lambda op: None if op.feature in ("chain", "guarded") else op)
+        assert not re.search(r"\b(poison|undef|fast)\b", print_program(program))
+        assert not re.search(r"\b(nsw|nuw|exact)\b", print_program(rest))
 
 
 def test_gaps_are_kept_to():

@@ -73,7 +73,7 @@ def _allows(op: Op, resizes: bool) -> bool:
         return name not in (_RESIZING if resizes else _BY_LANE)
     # The types of other intrinsics follow rules of their own.
     is_overloaded = op.callee != f"@llvm.{op.intrinsic}"
-    is_lane_wise = set(name.split(".")[1:]) <= {"sat", "fix"} and name != "stepvector"
+    is_lane_wise = set(name.split(".")[1:]) <= {"sat", "fix"} and not name.endswith("stepvector")
     is_resized = resizes and name in ("fptrunc", "fpext")
     return is_overloaded and is_lane_wise and not is_resized and not op.type.is_aggregate
 

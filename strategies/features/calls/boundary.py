@@ -22,7 +22,7 @@ _ATTRIBUTES = (
 )
 
 
-@construct("parameter", "parameter", anything, weight=2)
+@construct("parameter", "parameter", anything, weight=2, scalable=True)
 def parameters(b: Builder, type_: Type) -> None:
     """Enough of them, at times, to run out of registers."""
     for index in range(b.pick((1, 2, 4, 9))):
@@ -31,7 +31,7 @@ def parameters(b: Builder, type_: Type) -> None:
             b.keep(b.add_parameter(each, extension(b, each)), must_use=index == 0 or b.one_in(2))
 
 
-@construct("return", "parameter", anything)
+@construct("return", "parameter", anything, scalable=True)
 def returned(b: Builder, type_: Type) -> None:
     def value() -> Value:
         b.return_attributes = extension(b, type_)

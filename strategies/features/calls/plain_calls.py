@@ -23,12 +23,12 @@ from dagfuzz.strategies.features.control import merge
 from dagfuzz.strategies.features.values.arithmetic import small_index
 
 
-@construct("call", "call", anything, weight=3)
+@construct("call", "call", anything, weight=3, scalable=True)
 def call(b: Builder, type_: Type) -> None:
     finish_call(b, call_site(b, type_))
 
 
-@construct("call-result", "call", anything)
+@construct("call-result", "call", anything, scalable=True)
 def call_result(b: Builder, type_: Type) -> Value:
     site = call_site(b, type_)
     site.result, site.result_attributes = type_, extension(b, type_)

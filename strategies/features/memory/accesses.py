@@ -1,23 +1,28 @@
 """Loads and stores, plain and volatile, and the shapes that selection folds them into."""
 
 from dagfuzz.model.program import Access, Value
-from dagfuzz.model.types import VOID, Type
+from dagfuzz.model.types import I1, VOID, Type
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.construct import anything, construct, numbers
 from dagfuzz.strategies.features.values.arithmetic import shift_amount
 
 
-@construct("load", "memory", anything, weight=3)
+def _storable(type_: Type) -> bool:
+    """Each target lays a scalable mask out in its own way."""
+    return not (type_.is_scalable and type_.element == I1)
+
+
+@construct("load", "memory", _storable, weight=3, scalable=True)
 def load(b: Builder, type_: Type) -> Value:
     return b.load(type_)
 
 
-@construct("store", "memory", anything, weight=3)
+@construct("store", "memory", _storable, weight=3, scalable=True)
 def store(b: Builder, type_: Type) -> None:
     b.store(b.value(type_))
 
 
-@construct("exchange", "memory", anything)
+@construct("exchange", "memory", _storable, scalable=True)
 def exchange(b: Builder, type_: Type) -> Value:
     """The old value is still wanted after its cell is overwritten."""
     address, access = b.cell(type_)
@@ -44,21 +49,21 @@ def store_run(b: Builder, type_: Type) -> None:
     return None
 
 
-@construct("volatile-load", "volatile", anything)
+@construct("volatile-load", "volatile", _storable, scalable=True)
 def volatile_load(b: Builder, type_: Type) -> None:
     address, access = b.cell(type_)
     value = b.emit("load", type_, address, access=access._replace(volatile=True))
     b.keep(value, must_use=not b.one_in(4))
 
 
-@construct("volatile-store", "volatile", anything)
+@construct("volatile-store", "volatile", _storable, scalable=True)
 def volatile_store(b: Builder, type_: Type) -> None:
     value = b.value(type_)
     address, access = b.cell(type_)
     b.emit("store", VOID, value, address, access=access._replace(volatile=True))
 
 
-@construct("read-modify-write", "update", numbers)
+@construct("read-modify-write", "update", numbers, scalable=True)
 def read_modify_write(b: Builder, type_: Type) -> None:
     """Other steps may come between the three parts, and use the old value or the new."""
     address, access = b.cell(type_)
@@ -77,7 +82,7 @@ def read_modify_write(b: Builder, type_: Type) -> None:
     b.emit("store", VOID, new, address, access=access)
 
 
-@construct("overlap", "misaligned", anything)
+@construct("overlap", "misaligned", _storable, scalable=True)
 def overlap(b: Builder, type_: Type) -> Value:
     """A store and a load of different widths. This feature also skews every other access."""
     buffer = b.buffer()

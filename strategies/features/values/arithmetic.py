@@ -38,7 +38,9 @@ def shift_amount(b: Builder, type_: Type) -> Value:
 def resize(b: Builder, value: Value, type_: Type, extension: str = "zext") -> Value:
     if value.type == type_:
         return value
-    return b.emit("trunc" if value.type.bits > type_.bits else extension, type_, value)
+    return b.emit(
+        "trunc" if value.type.element.bits > type_.element.bits else extension, type_, value
+    )
 
 
 def small_index(b: Builder, limit: int) -> Value:
@@ -47,7 +49,7 @@ def small_index(b: Builder, limit: int) -> Value:
     return b.emit("and", b.word, b.variable(b.word), number(b.word, mask))
 
 
-@constructs("add sub and or xor mul", "arithmetic", integers, weight=2)
+@constructs("add sub and or xor mul", "arithmetic", integers, weight=2, scalable=True)
 def binary(opcode: str, b: Builder, type_: Type) -> Value:
     left, right = b.variable(type_), b.value(type_)
     if opcode == "sub" and b.one_in(4):
@@ -55,13 +57,13 @@ def binary(opcode: str, b: Builder, type_: Type) -> Value:
     return b.emit(opcode, type_, left, right, modifier=flags(b, opcode))
 
 
-@constructs("shl lshr ashr", "arithmetic", numbers)
+@constructs("shl lshr ashr", "arithmetic", numbers, scalable=True)
 def shift(opcode: str, b: Builder, type_: Type) -> Value:
     operands = b.variable(type_), shift_amount(b, type_)
     return b.emit(opcode, type_, *operands, modifier=flags(b, opcode))
 
 
-@constructs("udiv sdiv urem srem", "division", numbers)
+@constructs("udiv sdiv urem srem", "division", numbers, scalable=True)
 def divide(opcode: str, b: Builder, type_: Type) -> Value:
     dividend, bits = b.variable(type_), type_.element.bits
     if b.one_in(3):
@@ -75,19 +77,19 @@ def divide(opcode: str, b: Builder, type_: Type) -> Value:
     return b.emit(opcode, type_, dividend, divisor, modifier=flags(b, opcode))
 
 
-@construct("icmp", "compare", integers_and_pointers, weight=3)
+@construct("icmp", "compare", integers_and_pointers, weight=3, scalable=True)
 def compare(b: Builder, type_: Type) -> Value:
     operands = b.variable(type_), b.value(type_)
     return b.emit("icmp", shaped_like(type_, I1), *operands, modifier=b.pick(PREDICATES))
 
 
-@construct("select", "compare", anything, weight=2)
+@construct("select", "compare", anything, weight=2, scalable=True)
 def select(b: Builder, type_: Type) -> Value:
     condition = b.condition(I1 if b.one_in(4) else type_)
     return b.emit("select", type_, condition, b.value(type_), b.value(type_))
 
 
-@construct("select-compared", "compare", integers_and_pointers)
+@construct("select-compared", "compare", integers_and_pointers, scalable=True)
 def select_compared(b: Builder, type_: Type) -> Value:
     """Other steps come between the comparison and its use, and may need the flags themselves."""
     left, right = b.variable(type_), b.value(type_)
@@ -96,19 +98,19 @@ def select_compared(b: Builder, type_: Type) -> Value:
     return b.emit("select", type_, condition, left, b.value(type_) if b.one_in(2) else right)
 
 
-@constructs("zext sext", "cast", numbers, weight=2)
+@constructs("zext sext", "cast", numbers, weight=2, scalable=True)
 def extend(opcode: str, b: Builder, type_: Type) -> Value:
     other = b.counterpart(type_, lambda lane: lane != type_.element)
     if other is None or b.one_in(6):
         return b.emit(opcode, type_, b.condition(type_))
-    narrow, wide = sorted((type_, other), key=lambda each: each.bits)
+    narrow, wide = sorted((type_, other), key=lambda each: each.element.bits)
     return b.emit(opcode, wide, b.variable(narrow))
 
 
-@construct("trunc", "cast", integers, weight=2)
+@construct("trunc", "cast", integers, weight=2, scalable=True)
 def truncate(b: Builder, type_: Type) -> Value | None:
     other = b.counterpart(type_, lambda lane: lane != type_.element)
     if other is None:
         return None
-    narrow, wide = sorted((type_, other), key=lambda each: each.bits)
+    narrow, wide = sorted((type_, other), key=lambda each: each.element.bits)
     return b.emit("trunc", narrow, b.variable(wide))

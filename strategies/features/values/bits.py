@@ -9,31 +9,33 @@ from dagfuzz.strategies.features.calls.intrinsic import intrinsic, trap_if, unpa
 from dagfuzz.strategies.features.values.arithmetic import shift_amount
 
 
-@constructs("ctpop bitreverse", "bits", numbers)
+@constructs("ctpop bitreverse", "bits", numbers, scalable=True)
 def unary(name: str, b: Builder, type_: Type) -> Value:
     return intrinsic(b, name, type_, b.variable(type_), overloads=[type_])
 
 
-@construct("bswap", "bits", lambda type_: numbers(type_) and type_.element.bits % 16 == 0)
+@construct(
+    "bswap", "bits", lambda type_: numbers(type_) and type_.element.bits % 16 == 0, scalable=True
+)
 def byte_swap(b: Builder, type_: Type) -> Value:
     return intrinsic(b, "bswap", type_, b.variable(type_), overloads=[type_])
 
 
-@constructs("ctlz cttz abs", "bits", numbers)
+@constructs("ctlz cttz abs", "bits", numbers, scalable=True)
 def with_edge_case(name: str, b: Builder, type_: Type) -> Value:
     edge_is_poison = number(I1, not b.defined and b.one_in(2))
     return intrinsic(b, name, type_, b.variable(type_), edge_is_poison, overloads=[type_])
 
 
-@constructs("fshl fshr", "bits", numbers)
+@constructs("fshl fshr", "bits", numbers, scalable=True)
 def funnel_shift(name: str, b: Builder, type_: Type) -> Value:
     high = b.variable(type_)
     low = high if b.one_in(2) else b.value(type_)
     return intrinsic(b, name, type_, high, low, shift_amount(b, type_), overloads=[type_])
 
 
-@constructs("smin smax umin umax", "bits", numbers)
-@constructs("sadd.sat uadd.sat ssub.sat usub.sat", "saturation", numbers, weight=2)
+@constructs("smin smax umin umax", "bits", numbers, scalable=True)
+@constructs("sadd.sat uadd.sat ssub.sat usub.sat", "saturation", numbers, weight=2, scalable=True)
 def binary(name: str, b: Builder, type_: Type) -> Value:
     return intrinsic(b, name, type_, b.variable(type_), b.value(type_), overloads=[type_])
 

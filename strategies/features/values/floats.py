@@ -38,7 +38,7 @@ def other_precision(b: Builder, type_: Type) -> tuple[Type, Type] | None:
     other = b.counterpart(type_, lambda lane: lane.is_float and lane.bits != bits)
     if other is None:
         return None
-    return (type_, other) if type_.bits < other.bits else (other, type_)
+    return (type_, other) if bits < other.element.bits else (other, type_)
 
 
 def whole_number(b: Builder, type_: Type) -> Type | None:
@@ -48,18 +48,18 @@ def whole_number(b: Builder, type_: Type) -> Type | None:
     return same or b.counterpart(type_, lambda lane: lane.is_integer and lane.bits <= 128, "add")
 
 
-@constructs("fadd fsub fmul fdiv", "float", floats, weight=2)
+@constructs("fadd fsub fmul fdiv", "float", floats, weight=2, scalable=True)
 @constructs("frem", "math", floats)
 def binary(opcode: str, b: Builder, type_: Type) -> Value:
     return b.emit(opcode, type_, b.variable(type_), _operand(b, type_), modifier=fast_math(b))
 
 
-@construct("fneg", "float", floats)
+@construct("fneg", "float", floats, scalable=True)
 def negate(b: Builder, type_: Type) -> Value:
     return b.emit("fneg", type_, b.variable(type_))
 
 
-@construct("fcmp", "float", floats, weight=3)
+@construct("fcmp", "float", floats, weight=3, scalable=True)
 def compare(b: Builder, type_: Type) -> Value:
     left, right = b.variable(type_), _operand(b, type_)
     modifier = f"{fast_math(b)} {b.pick(PREDICATES)}".strip()
@@ -69,21 +69,21 @@ def compare(b: Builder, type_: Type) -> Value:
     return condition
 
 
-@constructs("fma", "float", floats, weight=2)
-@constructs("fmuladd", "float", floats)
+@constructs("fma", "float", floats, weight=2, scalable=True)
+@constructs("fmuladd", "float", floats, scalable=True)
 def multiply_add(name: str, b: Builder, type_: Type) -> Value:
     operands = _negated(b, b.variable(type_)), _operand(b, type_), _negated(b, b.value(type_))
     return intrinsic(b, name, type_, *operands, overloads=[type_], modifier=fast_math(b))
 
 
-@constructs("fabs sqrt", "float", floats)
-@constructs(ROUNDINGS, "math", floats, prefix="round.")
+@constructs("fabs sqrt", "float", floats, scalable=True)
+@constructs(ROUNDINGS, "math", floats, prefix="round.", scalable=True)
 @constructs("sin cos exp log2 canonicalize", "math", floats, defined=False)
 def unary(name: str, b: Builder, type_: Type) -> Value:
     return intrinsic(b, name, type_, b.variable(type_), overloads=[type_], modifier=fast_math(b))
 
 
-@constructs("copysign minnum maxnum", "float", floats)
+@constructs("copysign minnum maxnum", "float", floats, scalable=True)
 @constructs("minimum maximum", "math", floats)
 @constructs("pow", "math", floats, defined=False)
 def binary_intrinsic(name: str, b: Builder, type_: Type) -> Value:
@@ -131,7 +131,7 @@ def reduce(operation: str, b: Builder, type_: Type) -> Value:
     return intrinsic(b, name, type_.element, *operands, overloads=[type_], modifier=fast_math(b))
 
 
-@constructs("fpext fptrunc", "float-cast", floats)
+@constructs("fpext fptrunc", "float-cast", floats, scalable=True)
 def change_precision(opcode: str, b: Builder, type_: Type) -> Value | None:
     if not (pair := other_precision(b, type_)):
         return None
@@ -139,13 +139,13 @@ def change_precision(opcode: str, b: Builder, type_: Type) -> Value | None:
     return b.emit(opcode, target, b.variable(source))
 
 
-@constructs("sitofp uitofp", "float-cast", floats)
+@constructs("sitofp uitofp", "float-cast", floats, scalable=True)
 def from_integer(opcode: str, b: Builder, type_: Type) -> Value | None:
     source = whole_number(b, type_)
     return b.emit(opcode, type_, b.variable(source)) if source else None
 
 
-@constructs("fptosi fptoui", "float-cast", floats)
+@constructs("fptosi fptoui", "float-cast", floats, scalable=True)
 @constructs("fptosi.sat fptoui.sat", "float-cast", floats)
 def to_integer(name: str, b: Builder, type_: Type) -> Value | None:
     if not (target := whole_number(b, type_)):

@@ -34,7 +34,7 @@ def _operand(b: Builder, type_: Type) -> Value:
     """For a vector, often a scalar in every lane or the top half of a longer one."""
     if type_.is_vector and b.one_in(3):
         longer = vector(2 * type_.length, type_.element)
-        if b.one_in(2) and b.accepts(longer):
+        if b.one_in(2) and b.accepts(longer) and not type_.is_scalable:
             top = list(range(type_.length, longer.length))
             return shuffle(b, b.variable(longer), blank(b, longer), top)
         return broadcast(b, type_)
@@ -47,13 +47,13 @@ def _accumulated(b: Builder, value: Value) -> Value:
     )
 
 
-@construct("multiply-add", "idiom", numbers)
+@construct("multiply-add", "idiom", numbers, scalable=True)
 def multiply_add(b: Builder, type_: Type) -> Value:
     product = b.emit("mul", type_, b.variable(type_), _operand(b, type_))
     return b.emit(b.pick(_SUMS), type_, b.value(type_), product)
 
 
-@construct("shifted-operand", "idiom", numbers, weight=2)
+@construct("shifted-operand", "idiom", numbers, weight=2, scalable=True)
 def shifted_operand(b: Builder, type_: Type) -> Value:
     shifted = b.emit(b.pick(_SHIFTS), type_, b.variable(type_), shift_amount(b, type_))
     if b.one_in(4):
@@ -61,7 +61,7 @@ def shifted_operand(b: Builder, type_: Type) -> Value:
     return b.emit(b.pick(_SUMS + _LOGIC), type_, b.variable(type_), shifted)
 
 
-@construct("bit-trick", "idiom", numbers, weight=2)
+@construct("bit-trick", "idiom", numbers, weight=2, scalable=True)
 def bit_trick(b: Builder, type_: Type) -> Value:
     """And-not and its kin, and the tricks with the lowest set bit."""
     x = b.variable(type_)
@@ -78,7 +78,7 @@ def bit_trick(b: Builder, type_: Type) -> Value:
     return b.emit("xor", type_, result, number(type_, -1)) if b.one_in(4) else result
 
 
-@construct("single-bit", "idiom", numbers)
+@construct("single-bit", "idiom", numbers, scalable=True)
 def single_bit(b: Builder, type_: Type) -> Value:
     bit = b.emit("shl", type_, number(type_, 1), shift_amount(b, type_))
     opcode, form = b.pick(_LOGIC), b.roll() % 3
@@ -90,7 +90,7 @@ def single_bit(b: Builder, type_: Type) -> Value:
     return result
 
 
-@construct("bit-field", "idiom", numbers)
+@construct("bit-field", "idiom", numbers, scalable=True)
 def bit_field(b: Builder, type_: Type) -> Value:
     bits = type_.element.bits
     low = b.pick((0, 8, b.roll(), b.roll())) % bits
@@ -109,7 +109,7 @@ def bit_field(b: Builder, type_: Type) -> Value:
     return b.emit("or", type_, rest, field)
 
 
-@construct("widening", "idiom", _doubles, weight=3)
+@construct("widening", "idiom", _doubles, weight=3, scalable=True)
 def widening(b: Builder, type_: Type) -> Value | None:
     if not (pair := _halves(b, type_)):
         return None
@@ -126,7 +126,7 @@ def widening(b: Builder, type_: Type) -> Value | None:
     return _accumulated(b, result)
 
 
-@construct("narrowing", "idiom", _doubles, weight=2)
+@construct("narrowing", "idiom", _doubles, weight=2, scalable=True)
 def narrowing(b: Builder, type_: Type) -> Value | None:
     """The high half of a product or a sum, an average, or a narrowing shift."""
     if not (pair := _halves(b, type_)):
@@ -146,7 +146,7 @@ def narrowing(b: Builder, type_: Type) -> Value | None:
     return b.emit("trunc", narrow, b.emit(b.pick(("lshr", "ashr")), wide, result, amount))
 
 
-@construct("clamp", "idiom", _doubles)
+@construct("clamp", "idiom", _doubles, scalable=True)
 def clamp(b: Builder, type_: Type) -> Value | None:
     if not (pair := _halves(b, type_)):
         return None
@@ -159,7 +159,7 @@ def clamp(b: Builder, type_: Type) -> Value | None:
     return b.emit("trunc", narrow, result)
 
 
-@construct("conditional-update", "idiom", numbers, weight=2)
+@construct("conditional-update", "idiom", numbers, weight=2, scalable=True)
 def conditional_update(b: Builder, type_: Type) -> Value:
     """A predicated or masked operation."""
     condition, x = b.condition(type_), b.variable(type_)
@@ -167,7 +167,7 @@ def conditional_update(b: Builder, type_: Type) -> Value:
     return b.emit("select", type_, condition, changed, number(type_, 0) if b.one_in(3) else x)
 
 
-@construct("tested-result", "idiom", numbers)
+@construct("tested-result", "idiom", numbers, scalable=True)
 def tested_result(b: Builder, type_: Type) -> Value:
     """The flags of an operation can stand in for a comparison of its result."""
     result = b.emit(b.pick(_SUMS + _LOGIC), type_, b.variable(type_), b.value(type_))
@@ -176,7 +176,7 @@ def tested_result(b: Builder, type_: Type) -> Value:
     return b.emit("icmp", shaped_like(type_, I1), result, number(type_, 0), modifier=predicate)
 
 
-@construct("joined-conditions", "idiom", numbers)
+@construct("joined-conditions", "idiom", numbers, scalable=True)
 def joined_conditions(b: Builder, type_: Type) -> Value:
     truth, first = shaped_like(type_, I1), b.condition(type_)
     second = b.emit("icmp", truth, b.variable(type_), b.value(type_), modifier=b.pick(PREDICATES))
@@ -184,13 +184,19 @@ def joined_conditions(b: Builder, type_: Type) -> Value:
 
 
 @construct(
-    "scalar-operand", "idiom", lambda type_: integer_vectors(type_) and numbers(type_), weight=2
+    "scalar-operand",
+    "idiom",
+    lambda type_: integer_vectors(type_) and numbers(type_),
+    weight=2,
+    scalable=True,
 )
 def scalar_operand(b: Builder, type_: Type) -> Value:
     return b.emit(b.pick(_SUMS + _LOGIC + ("mul",)), type_, b.variable(type_), broadcast(b, type_))
 
 
-@construct("predicated", "predicated", lambda type_: type_.is_vector and type_.element != I1)
+@construct(
+    "predicated", "predicated", lambda type_: type_.is_vector and type_.element != I1, scalable=True
+)
 def predicated(b: Builder, type_: Type) -> Value:
     """Whatever the next step computes, under a mask."""
     condition = b.condition(type_)

@@ -6,12 +6,12 @@ from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.construct import anything, construct
 
 
-@construct("freeze", "undefined", anything)
+@construct("freeze", "undefined", anything, scalable=True)
 def freeze(b: Builder, type_: Type) -> Value:
     return b.emit("freeze", type_, b.value(type_))
 
 
-@construct("undef", "undefined", anything, defined=False)
+@construct("undef", "undefined", anything, defined=False, scalable=True)
 def undefined(b: Builder, type_: Type) -> Value:
     """This construct also lets any operand of the program be `undef` or `poison`."""
     unknown = Value(type_, b.pick(("poison", "undef")))

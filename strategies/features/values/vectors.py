@@ -26,9 +26,9 @@ def blank(b: Builder, type_: Type) -> Value:
 
 def shuffle(b: Builder, first: Value, second: Value, mask: list[int]) -> Value:
     texts = [str(lane) if lane >= 0 else "poison" for lane in mask]
-    masks = vector(len(mask), I32)
+    masks = vector(len(mask), I32, first.type.is_scalable)
     chosen = lanes(masks, texts) if any(mask) else zero(masks)
-    return b.emit("shufflevector", vector(len(mask), first.type.element), first, second, chosen)
+    return b.emit("shufflevector", shaped_like(masks, first.type.element), first, second, chosen)
 
 
 def broadcast(b: Builder, type_: Type) -> Value:
@@ -41,7 +41,18 @@ def _lane(b: Builder, type_: Type) -> Value:
 
 
 def _variable_lane(b: Builder, type_: Type) -> Value:
-    return small_index(b, type_.length) if b.defined or b.one_in(2) else b.variable(b.word)
+    match b.roll() % 4:
+        case 1 if b.accepts(b.word, "umin"):  # reaches the last of an odd number of lanes too
+            last = number(b.word, type_.length - 1)
+            wanted = small_index(b, 2 * type_.length)
+            return intrinsic(b, "umin", b.word, wanted, last, overloads=[b.word])
+        case 3 if not b.defined:
+            return b.variable(b.word)
+    return small_index(b, type_.length)
+
+
+def any_lane(b: Builder, type_: Type) -> Value:
+    return _lane(b, type_) if b.one_in(3) else _variable_lane(b, type_)
 
 
 def _length(b: Builder, type_: Type) -> int:
@@ -51,22 +62,22 @@ def _length(b: Builder, type_: Type) -> int:
     return wanted if wanted and b.accepts(vector(wanted, type_.element)) else count
 
 
-@construct("extractelement", "lane", vectors, weight=2)
+@construct("extractelement", "lane", vectors, weight=2, scalable=True)
 def extract(b: Builder, type_: Type) -> Value:
     return b.emit("extractelement", type_.element, b.variable(type_), _lane(b, type_))
 
 
-@construct("insertelement", "lane", vectors, weight=2)
+@construct("insertelement", "lane", vectors, weight=2, scalable=True)
 def insert(b: Builder, type_: Type) -> Value:
     return b.emit("insertelement", type_, b.value(type_), b.value(type_.element), _lane(b, type_))
 
 
-@construct("extract-variable", "lane", vectors)
+@construct("extract-variable", "lane", vectors, scalable=True)
 def extract_variable(b: Builder, type_: Type) -> Value:
     return b.emit("extractelement", type_.element, b.variable(type_), _variable_lane(b, type_))
 
 
-@construct("insert-variable", "lane", vectors)
+@construct("insert-variable", "lane", vectors, scalable=True)
 def insert_variable(b: Builder, type_: Type) -> Value:
     operands = b.value(type_), b.value(type_.element), _variable_lane(b, type_)
     return b.emit("insertelement", type_, *operands)
@@ -80,7 +91,7 @@ def build_vector(b: Builder, type_: Type) -> Value:
     return result
 
 
-@construct("splat", "lane", vectors, weight=2)
+@construct("splat", "lane", vectors, weight=2, scalable=True)
 def splat(b: Builder, type_: Type) -> Value:
     return broadcast(b, type_)
 
@@ -129,6 +140,17 @@ def shuffle_two(b: Builder, type_: Type) -> Value:
     return shuffle(b, b.variable(type_), b.value(type_), _with_holes(b, mask))
 
 
+@construct("shuffled-operands", "shuffle", integer_vectors)
+def shuffled_operands(b: Builder, type_: Type) -> Value:
+    """A shuffle may be moved across a lane-wise operation, or joined with the one beyond it."""
+    count, first, second = type_.length, b.variable(type_), b.value(type_)
+    masks = [[b.roll() % (2 * count) for _ in range(count)] for _ in range(2)]
+    masks += [[(2 * lane + odd) % (2 * count) for lane in range(count)] for odd in (0, 1)]
+    left, right = (shuffle(b, first, second, b.pick(masks)) for _ in range(2))
+    result = b.emit(b.pick(("add", "sub", "and", "or", "xor")), type_, left, right)
+    return shuffle(b, result, b.pick((first, left)), b.pick(masks)) if b.one_in(2) else result
+
+
 @construct("views", "shuffle", vectors, weight=2)
 def views(b: Builder, type_: Type) -> None:
     """One vector seen at several widths. Combines try to narrow its load, or to share the work."""
@@ -155,20 +177,41 @@ def _with_holes(b: Builder, mask: list[int]) -> list[int]:
 
 
 @constructs(
-    "add mul and or xor smin smax umin umax", "reduction", integer_vectors, prefix="reduce."
+    "add and or xor smin smax umin umax",
+    "reduction",
+    integer_vectors,
+    prefix="reduce.",
+    scalable=True,
 )
+@constructs("mul", "reduction", integer_vectors, prefix="reduce.")
 def reduce(operation: str, b: Builder, type_: Type) -> Value:
     name = f"vector.reduce.{operation}"
     return intrinsic(b, name, type_.element, b.variable(type_), overloads=[type_])
 
 
-@construct("bitcast", "bitcast", lambda type_: bool(type_.bits), weight=3)
+@construct("reduce-widened", "reduction", integer_vectors, weight=2, scalable=True)
+def reduce_widened(b: Builder, type_: Type) -> Value | None:
+    """Sums of extended lanes, dot products, and counts of the lanes that pass a test."""
+    wide = b.counterpart(type_, lambda lane: lane.bits > type_.element.bits, "reduce.add")
+    if wide is None:
+        return None
+    extension = b.pick(("zext", "sext"))
+    terms = b.emit(extension, wide, b.condition(type_) if b.one_in(4) else b.variable(type_))
+    if b.one_in(3):
+        terms = b.emit("mul", wide, terms, b.emit(extension, wide, b.variable(type_)))
+    return intrinsic(b, "vector.reduce.add", wide.element, terms, overloads=[wide])
+
+
+@construct("bitcast", "bitcast", lambda type_: bool(type_.element.bits), weight=3, scalable=True)
 def bitcast(b: Builder, type_: Type) -> Value | None:
     lane = b.pick([*(other.element for other in b.theme.types), *b.repertoire.scalars])
+    bits = type_.length * type_.element.bits
     for element in (lane, *b.repertoire.scalars):
-        if element.bits and type_.bits % element.bits == 0:
-            count = type_.bits // element.bits
-            other = vector(count, element) if count > 1 else element
+        if element.bits and bits % element.bits == 0:
+            count, scalable = bits // element.bits, type_.is_scalable
+            if scalable and I1 in (element, type_.element):
+                continue
+            other = vector(count, element, scalable) if count > 1 or scalable else element
             if other != type_ and b.accepts(other):
                 source, target = (other, type_) if b.one_in(2) else (type_, other)
                 return b.emit("bitcast", target, b.variable(source))
@@ -190,14 +233,16 @@ def _whole_lanes(type_: Type) -> bool:
     return type_.is_vector and type_.element != I1
 
 
-@constructs("load store", "masked", _whole_lanes, prefix="masked.", weight=2)
+@constructs("load store", "masked", _whole_lanes, prefix="masked.", weight=2, scalable=True)
 def masked(direction: str, b: Builder, type_: Type) -> Value:
     address, access = b.cell(type_)
     moved = b.emit("getelementptr", address.type, address, number(I32, access.offset), element=I8)
     return _masked(b, direction, type_, moved, access.align)
 
 
-@constructs("gather scatter", "masked", _whole_lanes, prefix="masked.", defined=False)
+@constructs(
+    "gather scatter", "masked", _whole_lanes, prefix="masked.", defined=False, scalable=True
+)
 def scattered(direction: str, b: Builder, type_: Type) -> Value | None:
     addresses, lane = shaped_like(type_, PTR), type_.element
     index = b.counterpart(type_, lambda each: each.is_integer and each.bits >= 8, "add")
