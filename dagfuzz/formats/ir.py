@@ -69,6 +69,8 @@ class Printer:
         self.lines, self.tags, self._attributes = [], 0, program.attributes
         self._variables.update({variable.symbol: variable for variable in program.globals})
         self._defined.add(f"@{program.name}")
+        for variable in program.globals:
+            self._mentioned |= dict.fromkeys(variable.references)
         for block in program.blocks:
             self.lines.append(f"{block.label}:")
             for op in block.ops:
@@ -83,7 +85,8 @@ class Printer:
             f"@{program.name}({', '.join(parameters + ['...'] * program.variadic)})",
             *self._attributes,
         )
-        return "\n".join([header + " {", *self.lines, "}\n"])
+        text = "\n".join([header + " {", *self.lines, "}\n"])
+        return "\n".join([text, *map(self.function, program.definitions)])
 
     def preamble(self) -> list[str]:
         """The globals, then the declarations, each as a paragraph if there are any."""

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from dagfuzz.model.types import VOID, Type
 
 _MANGLING = re.compile(r"(\.((nx)?v\d+)?(i\d+|b?f\d+|ppcf128|p\d+))+$")
+_SYMBOL_OR_STRING = re.compile(r'(@(?:[-\w$.\\]+|"[^"]*"))|"[^"]*"')
 # These decide how a value is passed. Any other flag only promises something about it.
 _PASSING = frozenset({"signext", "zeroext", "inreg", "nest", "swiftself"})
 _SPECIAL_PASSING = ("swifterror", "swiftasync", "inalloca", "preallocated", "byref")
@@ -77,7 +78,7 @@ TRAITS = {
 FAST_MATH = frozenset({"fast", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"})
 
 
-# Like a Type, each of the next three equals its spelling and keeps the parts that it was made of.
+# Like a Type, each of the next four equals its spelling and keeps the parts that it was made of.
 
 
 class Attributes(str):
@@ -127,6 +128,18 @@ class Aggregate(str):
 def aggregate(spelling: str, members: Sequence[str]) -> Aggregate:
     made = Aggregate(spelling)
     made.members = members
+    return made
+
+
+class Expression(str):
+    """A constant expression: `getelementptr (i8, ptr @g, i64 4)`."""
+
+    op: "Op"
+
+
+def expression(spelling: str, op: "Op") -> Expression:
+    made = Expression(spelling)
+    made.op = op
     return made
 
 
@@ -286,6 +299,21 @@ class Global(NamedTuple):
     initializer: str = ""
     align: int = 0
 
+    @property
+    def references(self) -> list[str]:
+        """The symbols whose addresses it holds."""
+        return symbols_in(self.initializer)
+
+    def renamed(self, symbols: Mapping[str, str]) -> "Global":
+        text = self.initializer
+        if self.references:
+            text = _SYMBOL_OR_STRING.sub(lambda found: symbols.get(found[0], found[0]), text)
+        return self._replace(symbol=symbols[self.symbol], initializer=text)
+
+
+def symbols_in(constant: str) -> list[str]:
+    return list(filter(None, _SYMBOL_OR_STRING.findall(constant))) if "@" in constant else []
+
 
 @dataclass(frozen=True, slots=True)
 class Program:
@@ -301,6 +329,8 @@ class Program:
     attributes: tuple[str, ...] = ()  # each phrase after the parameters: "optsize", 'gc "name"'
     name: str = "f"
     linkage: tuple[str, ...] = ()  # "internal", "dso_local"
+    # The functions of a user's module that it reaches. They share its `globals`.
+    definitions: tuple["Program", ...] = ()
 
     def ops(self) -> Iterator[Op]:
         for block in self.blocks:
@@ -334,13 +364,27 @@ class Program:
 
     def renamed(self, name: str, symbols: Mapping[str, str]) -> "Program":
         """For a module that it shares with others. `symbols` renames all of `symbols()`."""
-        used = (each for each in self.globals if each.symbol in symbols)
-        variables = tuple(each._replace(symbol=symbols[each.symbol]) for each in used)
-        return replace(self.substitute(symbols), name=name, globals=variables)
+        inner = {f"@{each.name}": f"@{name}.{n}" for n, each in enumerate(self.definitions)}
+        symbols = {**symbols, **inner}
+        return replace(
+            self.substitute(symbols),
+            name=name,
+            globals=tuple(each.renamed(symbols) for each in self.globals if each.symbol in symbols),
+            definitions=tuple(
+                replace(each.substitute(symbols), name=symbol[1:])
+                for each, symbol in zip(self.definitions, inner.values(), strict=True)
+            ),
+        )
+
+    def all_ops(self) -> Iterator[Op]:
+        """Those of its `definitions` too."""
+        return chain(self.ops(), *(each.ops() for each in self.definitions))
 
     def symbols(self) -> set[str]:
-        """The variables and functions that its operands name, intrinsics aside."""
-        texts = {text for op in self.ops() for _, text in op.operands if text[0] == "@"}
+        """The variables and functions that it names, intrinsics and `definitions` aside."""
+        texts = {text for op in self.all_ops() for _, text in op.operands if text[0] == "@"}
+        texts.update(symbol for variable in self.globals for symbol in variable.references)
+        texts.difference_update(f"@{each.name}" for each in self.definitions)
         return {text for text in texts if not _base_name(text)}
 
 

@@ -178,7 +178,7 @@ class InstructionReader(OperandReader):
         if self._more():
             self.expect("align")
             align = self.number()
-        elif self.scope.self_contained:
+        elif self.scope.self_contained and (ordering or not self.scope.to_run):
             # Without the data layout, only an atomic's alignment is known: it is its size.
             align = max((operands[-1].type.bits or 64) // 8, 1) if ordering else 1
         access = Access(0, align, "volatile" in words, ordering, scope)
@@ -199,14 +199,11 @@ class InstructionReader(OperandReader):
         return Op(opcode, None, operands, modifier, access, element=element), type_
 
     def _getelementptr(self, opcode: str) -> Read:
-        modifier, is_constant = self._modifier(), self.take("(")
-        element = self.type()
+        modifier, element = self._modifier(), self.type()
         self.expect(",")
         operands = [self.typed_value()]
         while self._more():
             operands.append(self.typed_value())
-        if is_constant:
-            self.expect(")")
         shape = next((value.type for value in operands if value.type.is_vector), PTR)
         op = Op(opcode, None, tuple(operands), modifier, element=element)
         return op, shaped_like(shape, operands[0].type.element)
@@ -300,8 +297,6 @@ class InstructionReader(OperandReader):
         return self.value(type_), attributes
 
     def _bundle(self) -> tuple[str, tuple[Value, ...]]:
-        if self.scope.self_contained:
-            self.fail("a Program has no operand bundles")
         tag = self.next()
         self.expect("(")
         return tag, tuple(self.items(self.typed_value, ")"))

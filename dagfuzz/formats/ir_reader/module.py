@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from functools import cache, cached_property
 
 from dagfuzz.errors import InputError
@@ -16,6 +17,7 @@ from dagfuzz.model.program import Entity, Module, Program
 UNNAMED = "unnamed."
 
 _BLOCK_ADDRESS = re.compile(rf"blockaddress\s*+\(\s*+(@{NAME})")
+_LOCAL = frozenset({"private", "internal"})
 
 Edit = Callable[[Statement], str]
 
@@ -37,6 +39,44 @@ class ModuleReader:
         """A function that needs nothing of its module. InputError says why it cannot be one."""
         scope = Scope(self._named, self_contained=True)
         return SelfContainedReader(function.text, function.line, scope, UNNAMED).program()
+
+    def program_to_run(self, function: Statement) -> Program:
+        """A function with all the variables and functions that it reaches.
+
+        If it reaches itself, it is among them under its own name. Variadic ones stay declared.
+        """
+        scope = Scope(self._named, self_contained=True, to_run=True)
+        reader = SelfContainedReader(function.text, function.line, scope, UNNAMED)
+        entry, definitions, variables = reader.program(), [], []
+        waiting, seen = sorted(entry.symbols()), entry.symbols()
+        for name in waiting:
+            named: Collection[str] = ()
+            if reader.is_variable(name):
+                variables.append(reader.variable(name))
+                named = variables[-1].references
+            elif found := self.functions.get(name):
+                inner = SelfContainedReader(found.text, found.line, scope, UNNAMED).program()
+                if not inner.variadic:
+                    linkage = ("internal",) * (not _LOCAL.isdisjoint(inner.linkage))
+                    definitions.append(replace(inner, globals=(), linkage=linkage))
+                    named = inner.symbols()
+            waiting += sorted(set(named) - seen)
+            seen.update(named)
+        return replace(
+            entry,
+            name="dagfuzz.entry" if function.name in seen else entry.name,
+            linkage=(),
+            globals=tuple(variables),
+            definitions=tuple(definitions),
+        )
+
+    def reached(self, function: Statement) -> list[Statement]:
+        """It and the functions that it may call, through variables too."""
+
+        def entity(name: str) -> Entity | None:
+            return self._named[name].entity if name[0] == "@" and name in self._named else None
+
+        return [self.functions[n] for n in reachable([function.name], entity) if n in self.defined]
 
     def function(self, function: Statement, unnamed: str = UNNAMED) -> Program | None:
         """A function as it is written, unless its signature or its control flow is unreadable."""

@@ -7,8 +7,27 @@ from functools import lru_cache
 
 from dagfuzz.formats.ir_reader.outline import Statement
 from dagfuzz.formats.ir_reader.tokens import CLOSERS, Tokens, unquoted
-from dagfuzz.model.program import NO_ATTRIBUTES, TRAITS, Attributes, Value, aggregate, attributes
-from dagfuzz.model.types import FLOAT_BITS, METADATA, PTR, Type, array, pointer, structure, vector
+from dagfuzz.model.program import (
+    NO_ATTRIBUTES,
+    TRAITS,
+    Attributes,
+    Op,
+    Value,
+    aggregate,
+    attributes,
+    expression,
+)
+from dagfuzz.model.types import (
+    FLOAT_BITS,
+    METADATA,
+    PTR,
+    VOID,
+    Type,
+    array,
+    pointer,
+    structure,
+    vector,
+)
 
 MAX_NESTING = 32
 MAX_TYPE_LENGTH = 10_000  # spelling out named structures can double a type at each level
@@ -35,11 +54,13 @@ class Scope:
     """What the text of an entity may refer to.
 
     Read as `self_contained`, a function needs nothing of its module: named types are spelt out,
-    metadata is dropped, and whatever would have to stay opaque is an error.
+    metadata is dropped, and whatever would have to stay opaque is an error. Read `to_run`, it also
+    brings along what its globals refer to, and leaves unstated alignments to the data layout.
     """
 
     entities: Mapping[str, Statement]
     self_contained: bool
+    to_run: bool = False
     types: dict[str, Type] = field(default_factory=dict)
     groups: dict[str, list[str]] = field(default_factory=dict)
 
@@ -149,13 +170,33 @@ class OperandReader(Tokens):
         if word not in _EXPRESSIONS:
             self.expected("a value that a Program can have")
         self.next()
+        flags = []
         while self.word in _EXPRESSION_FLAGS:
-            if self.next() == "inrange":
+            flags.append(self.next())
+            if flags[-1] == "inrange":
                 self.skip()
+        if self.scope.self_contained and word in TRAITS and self.take("("):
+            op = self._expression(word, type_, depth + 1)
+            op = op._replace(modifier=" ".join(flag for flag in flags if flag != "inrange"))
+            return Value(type_, expression(self.since(start), op))
         if self.word != "(" and word not in _PREFIXES:
             self.expected("'('")
         self.skip()
         return Value(type_, self.since(start))
+
+    def _expression(self, opcode: str, type_: Type, depth: int) -> Op:
+        """From after its opening bracket."""
+        element = VOID
+        if opcode == "getelementptr":
+            element = self.type()
+            self.expect(",")
+        operands = [self.typed_value(depth)]
+        while self.take(","):
+            operands.append(self.typed_value(depth))
+        if self.take("to"):
+            self.type()
+        self.expect(")")
+        return Op(opcode, Value(type_, ""), tuple(operands), element=element)
 
     def since(self, start: int) -> str:
         """The text from `start` up to here, with named types spelt out if they must be."""

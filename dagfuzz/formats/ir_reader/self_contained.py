@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from dagfuzz.formats.ir_reader.function import LINKING, FunctionReader
 from dagfuzz.formats.ir_reader.tokens import references
-from dagfuzz.model.program import Block, Global, Op, Program, Value
+from dagfuzz.model.program import Block, Expression, Global, Op, Program, Value, symbols_in
 from dagfuzz.model.types import I8, I32, Type
 
 _TAG = re.compile(r"%m\d+")  # the printer's name for the address of an access with an offset
@@ -21,20 +21,16 @@ class SelfContainedReader(FunctionReader):
         entry, *rest = program.blocks
         blocks = (Block(entry.label, (*self._hoisted, *entry.ops)), *rest)
         program = replace(program, blocks=blocks).map_ops(self._detached)
-        entities = self.scope.entities
+        symbols = dict.fromkeys(v.text for op in program.ops() for v in op.operands)
         return replace(
             _with_offsets(program),
-            globals=tuple(
-                self._variable(symbol)
-                for symbol in dict.fromkeys(v.text for op in program.ops() for v in op.operands)
-                if symbol[0] == "@" and symbol in entities and not entities[symbol].keyword
-            ),
+            globals=tuple(self.variable(name) for name in symbols if self.is_variable(name)),
             attributes=tuple(
                 each
                 for each in program.attributes
                 if not LINKING.fullmatch(each) and not references(each)
             ),
-            linkage=(),
+            linkage=program.linkage if self.scope.to_run else (),
         )
 
     def instruction(self, unnamed: str) -> Op:
@@ -43,17 +39,18 @@ class SelfContainedReader(FunctionReader):
         return self._starts[-1][0]
 
     def value(self, type_: Type, depth: int = 0) -> Value:
-        """Turns the constant address of a part of a global into an operation."""
-        start = self.position
         value = super().value(type_, depth)
-        if value.is_symbol or "@" not in value.text or value.text.startswith(("%", 'c"', '!"')):
+        return value if depth else self._as_operations(value)
+
+    def _as_operations(self, value: Value) -> Value:
+        """Turns a constant that is computed from the address of a symbol into operations."""
+        text = value.text
+        if value.is_symbol or value.is_local or not symbols_in(text):
             return value
-        if self.words[start] != "getelementptr" or depth:
+        if not isinstance(text, Expression):
             self.fail("a Program has no such constant expression")
-        self._check_depth(self.words[start : self.position].count("getelementptr"))
-        self.seek(start)
-        op, _ = self._getelementptr(self.next())
-        result = Value(type_, f"%unnamed.part{len(self._hoisted)}")
+        op = text.op.map_uses(self._as_operations)
+        result = Value(value.type, f"%unnamed.part{len(self._hoisted)}")
         self._hoisted.append(op._replace(result=result))
         return result
 
@@ -63,7 +60,11 @@ class SelfContainedReader(FunctionReader):
         labels = {block.label for block in program.blocks}
         for op, start in self._starts:
             self.seek(start)
-            for value in () if op.is_debug else op.operands:
+            if _is_hint(op):
+                continue
+            if op.call and op.call.bundles:
+                self.fail("a Program has no operand bundles")
+            for value in op.operands:
                 if value.is_local and value not in defined:
                     self.fail(f"no {value.type} is called {value.text}")
                 is_declared = value.text in self.scope.entities or value.text.startswith("@llvm.")
@@ -76,7 +77,7 @@ class SelfContainedReader(FunctionReader):
 
     def _detached(self, op: Op) -> Op | None:
         """A call has its callee's parameter attributes, whether it repeats them or not."""
-        if op.is_debug:
+        if _is_hint(op):
             return None
         callee, call = self.scope.entities.get(op.callee), op.call
         if call and callee and callee.keyword and op.calls_function:
@@ -89,17 +90,29 @@ class SelfContainedReader(FunctionReader):
             )
         return op._replace(call=call, metadata=())
 
-    def _variable(self, symbol: str) -> Global:
+    def is_variable(self, name: str) -> bool:
+        entity = self.scope.entities.get(name)
+        return name[0] == "@" and entity is not None and not entity.keyword
+
+    def variable(self, symbol: str) -> Global:
         reader = self.inside(symbol, 2)
         words, type_ = reader.attributes().flags, reader.type()
         is_defined = reader.word not in (",", "") and reader.word[0] != "#"
         initializer = reader.value(type_).text if is_defined else ""
-        if references(initializer) or words[-1:] not in (("global",), ("constant",)):
+        refers = symbols_in(initializer) and not self.scope.to_run
+        if refers or words[-1:] not in (("global",), ("constant",)):
             reader.fail(f"{symbol} refers to another symbol, which a Program's globals cannot")
         align = 0
         while reader.word:
             align = reader.number() if reader.next() == "align" else align
         return Global(symbol, words, type_, initializer, align)
+
+
+def _is_hint(op: Op) -> bool:
+    """Whether it only tells the compiler something, in a way that a Program cannot."""
+    has_bundles = bool(op.call and op.call.bundles)
+    is_scope = op.intrinsic == "experimental.noalias.scope.decl"
+    return op.is_debug or is_scope or (op.intrinsic == "assume" and has_bundles)
 
 
 def is_tag(op: Op) -> bool:
