@@ -26,6 +26,7 @@ from dagfuzz.triage.findings import shrunk_finding
 from dagfuzz.triage.gaps import declared_gap
 from dagfuzz.triage.identity import identify
 from dagfuzz.triage.known_bugs import Repeats, StoredBugs
+from dagfuzz.triage.proving import prove
 from dagfuzz.triage.segfaults import with_signal_located
 
 BATCH_SIZE = 24
@@ -170,8 +171,11 @@ class Job:
         if gap or not is_new:
             return gap
         self._payoffs.record([search.generator.target.name], NEW_BUG_GAIN)
-        _, finding = shrunk_finding(subject, with_signal_located(subject, final, self._checker))
-        return self._stored.covering(identity, finding) or finding
+        final = with_signal_located(subject, final, self._checker)
+        _, finding = shrunk_finding(subject, final)
+        if stored := self._stored.covering(identity, finding):
+            return stored
+        return prove(finding, final, self._checker, give_up=self.clock.shrinking_is_over).finding
 
     def __enter__(self) -> Self:
         return self

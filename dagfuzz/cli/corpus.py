@@ -13,7 +13,7 @@ from dagfuzz.errors import DagfuzzError, InputError
 @click.group()
 @common.corpus_flag
 def corpus(corpus: str | None) -> None:
-    """List, accept and merge saved cases."""
+    """List, accept, prove and merge saved cases."""
 
 
 def _root(flags: dict[str, Any]) -> Path:
@@ -58,7 +58,8 @@ def list_(as_json: bool, **flags: Any) -> None:
                 if path in duplicate_of
                 else case.summary
             )
-            click.echo(plain(f"{status:<9}{path}  [{count(case.size, 'op')}]  {about}").plain)
+            facts = f"{case.harm.kind}, {count(case.size, 'op')}"
+            click.echo(plain(f"{status:<9}{path}  [{facts}]  {about}").plain)
         for each in linted.cases:
             status = "accepted" if each.accepted else "new"
             click.echo(plain(f"{status:<9}{each.path}  [lint]  {each.summary}").plain)
@@ -119,6 +120,51 @@ def accept(cases: tuple[str, ...], note: str | None, with_duplicates: bool, **fl
         case.accept(note, keep_notes)
         click.echo(f"accepted {case.path}")
     _finish(damaged)
+
+
+@corpus.command()
+@click.argument("cases", nargs=-1, required=True)
+@common.corpus_flag
+@click.option("--llc", metavar="PATH", help="Use this llc in place of the bundled LLVM.")
+@click.option("--llvm-arg", multiple=True, metavar="OPTION", help="Trust this option in a case.")
+def prove(cases: tuple[str, ...], **flags: Any) -> None:
+    """Store each case's kind and proof, and grow a latent one until its harm shows.
+
+    Each of CASES is a file, a folder, or the name or signature of a case in the corpus.
+    """
+    from dagfuzz.checking.checker import Checker
+    from dagfuzz.report.text import plain
+    from dagfuzz.store.corpus import Corpus, Entry, load_case, rewrite_case
+    from dagfuzz.triage.proving import prove_entry
+
+    options, root = common.campaign_options(flags), _root(flags)
+    entries: list[Entry] = []
+    errors: list[InputError] = []
+    for name in cases:
+        if Path(name).is_dir():
+            folder = Corpus(Path(name), options.llvm_arg)
+            entries += folder.entries
+            errors += folder.damaged
+        elif Path(name).exists():
+            entries.append(load_case(Path(name), options.llvm_arg))
+        else:
+            entries.append(Corpus(root, options.llvm_arg).named(name))
+    with Checker(options.llc) as checker:
+        checker.require_compiler()
+        for entry in entries:
+            try:
+                old, new = entry.case, prove_entry(entry, checker).finding.case
+            except InputError as error:
+                errors.append(error)
+                continue
+            if old.harm.is_wrong_code and not new.harm.is_wrong_code:
+                done, new = "kept", old  # this machine may only lack the emulator
+            elif rewrite_case(entry, new):
+                done = "proved" if new.body == old.body else "grown"
+            else:
+                done = "kept"
+            click.echo(plain(f"{done:<8}{entry.path}  {new.harm.value}").plain)
+    _finish(errors)
 
 
 @corpus.command()

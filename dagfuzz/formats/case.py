@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats.dag import print_dag
@@ -9,7 +10,7 @@ from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line, read_run_line
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Subject
-from dagfuzz.model.finding import Case
+from dagfuzz.model.finding import Case, Harm
 from dagfuzz.model.settings import REFERENCE, ReferenceSettings, Settings
 
 FORMAT_VERSION = 1
@@ -29,6 +30,8 @@ _VALUES = {
     "signature": ".+",
     "assertions": "yes|no",
     "alias": ".+",  # another signature; a replay now tells the same
+    "kind": "|".join(harm.value for harm in Harm),
+    "proof": ".+",
     "evidence": ".+",
     "size": r"\d{1,9}",
     "accepted": "yes|no",
@@ -57,11 +60,13 @@ def print_case(case: Case) -> str:
         ]
     fields += [
         ("oracle", case.oracle),
+        ("kind", case.stated_harm.value if case.stated_harm else ""),
         ("summary", case.summary),
         ("diagnostic", case.diagnostic),
         ("compiler", case.compiler),
         ("assertions", "" if case.assertions else "no"),
         ("signature", case.signature),
+        *(("proof", line) for line in case.proof),
         *(("evidence", line) for line in case.evidence),
         ("size", str(case.size)),
         ("accepted", "yes" if case.accepted else "no"),
@@ -120,6 +125,8 @@ def read_case(text: str, trusted: Collection[str] = ()) -> Case:
         is_dag=is_dag,
         accepted=fields.get("accepted") == "yes",
         note="; ".join(filter(None, repeated["note"])),
+        stated_harm=Harm(fields["kind"]) if "kind" in fields else None,
+        proof=tuple(repeated["proof"]),
     )
 
 
@@ -132,6 +139,15 @@ def with_acceptance(text: str, note: str | None, keep_notes: bool) -> str:
     """A case's text, accepted. A new note takes the place of the others, unless they are kept."""
     notes = _split(text)[1]["note"] if keep_notes or note is None else []
     return _with_marks(text, True, [*notes, one_line(note or "")])
+
+
+def with_case(text: str, case: Case) -> str:
+    """The text of `case`, with the mark, the notes and the comments of the one that it replaces."""
+    fields, lists, old_body = _split(text)
+    known = set(_comments(case.body))
+    lost = [comment for comment in _comments(old_body) if comment not in known]
+    printed = print_case(replace(case, body="\n".join([*lost, case.body])))
+    return _with_marks(printed, fields.get("accepted") == "yes", lists["note"])
 
 
 def merged_text(ours: str, theirs: str) -> str:
@@ -189,13 +205,13 @@ def _check_version(text: str) -> None:
 def _split(text: str) -> tuple[dict[str, str], dict[str, list[str]], str]:
     """Comments that people add among the header's lines are kept, as the start of the body."""
     fields: dict[str, str] = {}
-    repeated: dict[str, list[str]] = {"note": [], "evidence": []}
+    repeated: dict[str, list[str]] = {"note": [], "evidence": [], "proof": []}
     comments: list[str] = []
     lines = text.rstrip().split("\n")
     end = _header_end(lines)
     for number, line in enumerate(lines[:end], start=1):
         field = _FIELD.match(line)
-        if field is None or (field[1] == "RUN" and "RUN" in fields):
+        if field is None or _is_comment(field[1], field[2].strip(), fields):
             if comments or line.strip():
                 comments.append(line)
             continue
@@ -206,3 +222,12 @@ def _split(text: str) -> tuple[dict[str, str], dict[str, list[str]], str]:
             repeated[key].append(value)
         fields[key] = value
     return fields, repeated, "\n".join(comments + lines[end:]) + "\n"
+
+
+def _is_comment(key: str, value: str, earlier: dict[str, str]) -> bool:
+    """`kind` and `proof` were not always keys, so people's own comments may start with them."""
+    if key == "kind":
+        return not re.fullmatch(_VALUES[key], value)
+    if key == "proof":
+        return "kind" not in earlier or "size" in earlier
+    return key == "RUN" and key in earlier

@@ -25,6 +25,7 @@ from dagfuzz.reduce.llvm_reduce import find_llvm_reduce, run_llvm_reduce
 from dagfuzz.reduce.program import ModuleReduction
 from dagfuzz.triage.failure import Failure
 from dagfuzz.triage.findings import make_finding
+from dagfuzz.triage.proving import prove
 from dagfuzz.triage.segfaults import with_signal_located
 
 # llvm-reduce puts these in the place of what it deletes. Few maintainers want such a case.
@@ -95,6 +96,7 @@ def shrink_file(
         if confirmed := failure.confirmed(candidate):
             confirmed = with_signal_located(candidate, confirmed, checker)
             finding = make_finding(confirmed, failure.place, candidate, count_operations(candidate))
+            finding = prove(finding, confirmed, checker).finding
             ran = Counter(confirmed.verdict.judged)
             return Shrunk(finding, ran, count_operations(ir), failure.attempts, tool, finished)
     raise DagfuzzError(f"{failure.place} does not show again in a new process of the compiler")

@@ -41,11 +41,11 @@ def _more(items: list[Item]) -> str:
 
 
 def _finding(item: Item) -> str:
-    case = item.entry.case
-    kind = "LLVM reports it" if case.diagnostic else "LLVM is silent"
+    case = item.finding.case
+    kind = case.harm.value[0].upper() + case.harm.value[1:]
     return paragraphs(
         f"### {span(case.oracle)} on {span(case.target)}",
-        f"**{kind if case.compiler else 'Finding'}.** {prose(case.summary, MAX_SENTENCE)}",
+        f"**{kind}.** {prose(case.summary, MAX_SENTENCE)}",
         "\n".join(f"- Also {span(line)}" for line in item.duplicate_lines[:MAX_LISTED]),
         f"<details><summary>Program ({count(case.size, 'operation')}) and commands</summary>",
         block(case.body, "llvm") if len(case.body) <= MAX_PROGRAM else "",

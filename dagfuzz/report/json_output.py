@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from dagfuzz.model.finding import Finding
+from dagfuzz.model.finding import Case, Finding, Harm
 from dagfuzz.model.summary import Summary
 from dagfuzz.model.tablegen import LINT, LintFinding
 from dagfuzz.report.lint import lint_case_record, lint_record
 from dagfuzz.store.corpus import Entry
 from dagfuzz.store.lint_cases import LintCase
+
+_SHOWN_BY = {Harm.RUN: "run", Harm.DAG_RUN: "dag", Harm.CODE: "machine-code"}
 
 
 def message_of(finding: Finding) -> str:
@@ -43,6 +45,14 @@ def finding_record(finding: Finding | LintFinding) -> dict[str, Any]:
         "scheduler": case.settings.scheduler,
         "note": case.note,
         "twins": [finding_record(each) for each in finding.duplicates],
+    } | _harm_record(case)
+
+
+def _harm_record(case: Case) -> dict[str, Any]:
+    return {
+        "kind": case.harm.kind.replace(" ", "-"),
+        "shown_by": _SHOWN_BY.get(case.harm),
+        "proof": [*case.proof, *case.evidence],
     }
 
 
@@ -95,6 +105,7 @@ def cases_json(
     cases = [
         {"case": str(path)}
         | {key: getattr(case, key) for key in keys}
+        | _harm_record(case)
         | {"twin_of": str(duplicate_of[path]) if path in duplicate_of else None}
         for path, case, _ in entries
     ]

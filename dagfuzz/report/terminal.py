@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from dagfuzz.formats.case import print_case
-from dagfuzz.model.finding import UNKNOWN, Finding
+from dagfuzz.model.finding import UNKNOWN, Finding, Harm
 from dagfuzz.model.summary import FIGURES, Summary
 from dagfuzz.report.text import count, plain, table, text_console
 
@@ -63,6 +63,10 @@ def _print_beside(console: Console, margin: Text, prose: Text) -> None:
         margin = Text(" " * len(margin))
 
 
+def kind_of(harm: Harm) -> str:
+    return harm.value + " (a broken invariant, with no wrong code shown)" * (harm is Harm.LATENT)
+
+
 def duplicate_line(duplicate: Finding) -> str:
     return f"{duplicate.case.oracle} on {duplicate.case.target}: {duplicate.path or 'unsaved'}"
 
@@ -78,10 +82,12 @@ def _sections(finding: Finding, with_input: bool) -> Iterator[tuple[str, str, bo
     said = finding.diagnostic.strip()
     message = violation.message.replace(said, "").strip() if "\n" in said else violation.message
     sections = [
+        ("Kind", kind_of(finding.case.harm), False),
         ("", message, False),
         ("Input", finding.case.body if with_input else "", True),
         (f"Before ({violation.earlier_stage})", "\n".join(violation.earlier_excerpt), True),
         (violation.stage or "Where", "\n".join(violation.excerpt), True),
+        ("Proof", "\n".join(finding.proof), True),
         ("The compiler said", said if said not in message else "", True),
         ("LLVM would say", violation.llvm_says if not said else "", False),
         *(("Likely", cause, False) for cause in violation.likely),
@@ -132,7 +138,7 @@ def print_campaign(
     for finding in findings:
         status = ("accepted ", "yellow") if finding.case.accepted else ("new      ", "bold red")
         about = finding.case.note or shorten(finding.case.summary, 90)
-        line = plain(f"{finding.path or 'unsaved'}  {about}")
+        line = plain(f"{finding.path or 'unsaved'}  [{finding.case.harm.kind}]  {about}")
         console.print(Text.assemble(status, line), soft_wrap=True)
         for duplicate in finding.duplicates:
             console.print(plain(f"{'':9}  also {duplicate_line(duplicate)}", "dim"), soft_wrap=True)

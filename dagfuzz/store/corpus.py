@@ -15,6 +15,7 @@ from dagfuzz.formats.case import (
     program_of,
     read_case,
     with_acceptance,
+    with_case,
 )
 from dagfuzz.formats.text import open_text
 from dagfuzz.model.finding import Case
@@ -55,6 +56,15 @@ def load_case(path: Path, trusted: Collection[str] = ()) -> Entry:
 def accept_case(entry: Entry, note: str | None = None, keep_notes: bool = False) -> None:
     """Edits those lines of the file, and no others."""
     write_atomically(entry.path, with_acceptance(_text_of(entry.path), note, keep_notes))
+
+
+def rewrite_case(entry: Entry, case: Case) -> bool:
+    """Puts `case` in the file, which keeps its mark, notes and comments. Says if it changed."""
+    before = _text_of(entry.path)
+    after = with_case(before, case)
+    if after != before:
+        write_atomically(entry.path, after)
+    return after != before
 
 
 def smallness(case: Case) -> tuple[int, int, str]:

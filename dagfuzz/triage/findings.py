@@ -1,29 +1,41 @@
 """Turns what the oracles said of a run into a Finding."""
 
+import re
 from dataclasses import replace
 
 from dagfuzz.checking.checker import Outcome
 from dagfuzz.checking.failure_place import FailurePlace
-from dagfuzz.checking.trials import EXECUTION, confirmation
 from dagfuzz.formats.case import one_line, print_subject
 from dagfuzz.model.dag import Dag
-from dagfuzz.model.finding import Case, Finding
+from dagfuzz.model.finding import Case, Finding, Harm
 from dagfuzz.model.program import Program
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.dag.node_shape import DROPPED_RESULT
 from dagfuzz.reduce.dag import dag_size
 from dagfuzz.store.corpus import Entry
+from dagfuzz.triage.harm import Witness, witness_of
 from dagfuzz.triage.identity import Identity, identify
 
 SUMMARY_CHARACTERS = 300
 
+_REGMASK = re.compile(r"<regmask [^>]*>")
+
 
 def make_finding(
-    outcome: Outcome, place: FailurePlace, body: str, size: int, is_dag: bool = False
+    outcome: Outcome,
+    place: FailurePlace,
+    body: str,
+    size: int,
+    is_dag: bool = False,
+    witness: Witness | None = None,
 ) -> Finding:
+    """Without a `witness`, the harm is what this one compile shows."""
     violation = _as_symptom(outcome.violations[place], outcome.verdict.violations[0])
-    shown = violation if violation.oracle == EXECUTION else confirmation(violation, outcome.verdict)
-    if shown and shown is not violation:
+    witness = witness or witness_of(outcome.violations[place], outcome)
+    shown, is_own = witness.violation, witness.violation is outcome.violations[place]
+    evidence = shown.excerpt if witness.harm is Harm.RUN else ()
+    proof = () if witness.harm in (Harm.RUN, Harm.CRASH) else _proof(shown, is_own)
+    if evidence and not is_own:
         message = f"{violation.message}\nConfirmed by running it. {shown.message}"
         violation = replace(violation, message=message)
     said = outcome.diagnostic
@@ -37,10 +49,21 @@ def make_finding(
         diagnostic=brief(said.summary) if said else "",
         compiler=outcome.compiler,
         assertions=outcome.assertions,
-        evidence=tuple(map(one_line, shown.excerpt)) if shown else (),
+        evidence=tuple(map(one_line, evidence)),
         is_dag=is_dag,
+        stated_harm=witness.harm,
+        proof=tuple(map(one_line, proof)),
     )
-    return Finding(case, violation, (said.text or said.summary) if said else "")
+    diagnostic = (said.text or said.summary) if said else ""
+    return Finding(case, violation, diagnostic, proof=() if is_own else (*proof, *evidence))
+
+
+def _proof(shown: Violation, is_own: bool) -> tuple[str, ...]:
+    """The case's summary already has the message of its own violation."""
+    stages = (shown.earlier_stage, shown.earlier_excerpt), (shown.stage, shown.excerpt)
+    quoted = (f"{stage}: {line}" if stage else line for stage, lines in stages for line in lines)
+    opening = [shown.message.partition("\n")[0]] * (not is_own)
+    return (*opening, *(_REGMASK.sub("<regmask>", line) for line in quoted))
 
 
 def _as_symptom(violation: Violation, first: Violation) -> Violation:
@@ -81,4 +104,5 @@ def brief(text: str) -> str:
 def stated_finding(entry: Entry) -> Finding:
     """What a case's header says, with no replay."""
     case = entry.case
-    return Finding(case, Violation(case.oracle, "", case.summary), case.diagnostic, entry.path)
+    violation, proof = Violation(case.oracle, "", case.summary), (*case.proof, *case.evidence)
+    return Finding(case, violation, case.diagnostic, entry.path, proof=proof)

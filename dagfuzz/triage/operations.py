@@ -16,6 +16,8 @@ from dagfuzz.model.program import Op, Program
 from dagfuzz.model.types import Type
 from dagfuzz.reduce.removal import without_operations
 
+GROWN = "grown"  # names what was added to a shrunk program, only to make its harm show
+
 _CARRIERS = frozenset(
     {"load", "store", "call", "ret", "br", "phi", "unreachable", "landingpad"}
     | {"getelementptr", "extractvalue", "insertvalue"}
@@ -58,6 +60,7 @@ def _nested(first: frozenset[str], second: frozenset[str]) -> bool:
 
 def operations_of(*programs: Program) -> Operations:
     ops = [op for program in programs for op in program.ops() if not op.is_debug]
+    ops = [op for op in ops if not (op.result and op.result.text.startswith(f"%{GROWN}"))]
     telling_ops = [op for op in ops if _own_name(op) not in _CARRIERS]
     calling = set[str]().union(*map(_calling_traits, programs), *map(_call_traits, ops))
     types = [type_ for op in telling_ops or ops for type_ in _types_of(op)]

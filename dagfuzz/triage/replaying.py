@@ -63,10 +63,20 @@ def replay_entry(
     own = next((place for place in outcome.violations if _is_own(place, case, outcome)), None)
     if place := own or outcome.place:
         found = make_finding(outcome, place, case.body, case.size, case.is_dag)
-        found = replace(found, case=case if own else found.case, path=entry.path)
+        found = replace(_as_stored(found, case) if own else found, path=entry.path)
         return Replay(entry, KEPT if own else CHANGED, outcome, found)
     reason = _why_it_cannot_show(case, outcome, checker)
     return Replay(entry, UNCHECKED if reason else FIXED, outcome, reason=reason)
+
+
+def _as_stored(found: Finding, case: Case) -> Finding:
+    """A stored proof may have taken more than the one compile of a replay."""
+    if case.stated_harm is None:
+        return replace(found, case=replace(case, stated_harm=found.case.harm))
+    if case.harm.is_wrong_code and case.harm is not found.case.harm:
+        stored = f"As stored, from {case.compiler or 'the reference engine'}:"
+        return replace(found, case=case, proof=(stored, *case.proof, *case.evidence))
+    return replace(found, case=case)
 
 
 def _is_own(place: FailurePlace, case: Case, outcome: Outcome) -> bool:

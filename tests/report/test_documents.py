@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from report_samples import ARM, HOSTILE, X86, campaign, dagfuzz, made_up_case, write_corpus
 
-from dagfuzz.model.finding import Finding
+from dagfuzz.model.finding import Finding, Harm
 from dagfuzz.model.violation import Violation
 from dagfuzz.report import markdown
 from dagfuzz.report.digest import Digest, Item
@@ -35,16 +35,17 @@ def report(root, name, *flags):
     return (root / name).read_text()
 
 
-def test_new_comes_before_accepted_and_silent_before_loud(tmp_path):
+def test_new_comes_before_accepted_and_wrong_code_before_a_crash_before_latent(tmp_path):
     cases = [
         made_up_case("a-accepted", accepted=True),
         made_up_case("b-crash", oracle="crash", diagnostic="Assertion failed"),
-        made_up_case("c-silent"),
+        made_up_case("c-latent"),
+        made_up_case("d-wrong", stated_harm=Harm.CODE),
     ]
     write_corpus(tmp_path, cases, campaign())
     for name in ("report.html", "summary.md"):
         named = re.findall(r"Summary of ([\w-]+)", report(tmp_path, name, "--explain", 0))
-        assert list(dict.fromkeys(named)) == ["c-silent", "b-crash", "a-accepted"]
+        assert list(dict.fromkeys(named)) == ["d-wrong", "b-crash", "c-latent", "a-accepted"]
 
 
 def test_a_clean_run_shows_what_it_was_worth(tmp_path):

@@ -13,13 +13,14 @@ from dagfuzz.report.text import count
 
 
 def html_page(digest: Digest) -> str:
-    cases = [item.entry.case for item in digest.items]
+    cases = [item.finding.case for item in digest.items]
     return render(
         "report.html",
         title=f"dagfuzz: {count(len(digest.new), 'new finding')}",
         digest=digest,
         summary=digest.summary,
         filters={
+            "kind": ("Any kind", Counter(case.harm.kind for case in cases)),
             "target": ("All targets", Counter(case.target for case in cases)),
             "oracle": ("All oracles", Counter(case.oracle for case in cases)),
             "status": ("Any status", Counter(item.standing for item in digest.items)),

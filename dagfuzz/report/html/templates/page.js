@@ -12,8 +12,8 @@ const filters = document.getElementById("filters");
 if (filters) {
   const findings = [...document.querySelectorAll(".finding")];
   const apply = () => {
-    const { target, oracle, status, words } = Object.fromEntries(new FormData(filters));
-    const wanted = Object.entries({ target, oracle, status }).filter(([, value]) => value);
+    const { words, ...choices } = Object.fromEntries(new FormData(filters));
+    const wanted = Object.entries(choices).filter(([, value]) => value);
     const sought = words.trim().toLowerCase();
     let shown = 0;
     for (const finding of findings) {
