@@ -4,7 +4,7 @@ import pytest
 
 from dagfuzz.execution import has_extra
 from dagfuzz.execution.emulated_cpus import machines
-from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.formats.ir_reader import read_entry
 from dagfuzz.semantics.interpreter import Interpreter
 from dagfuzz.semantics.scenario import Scenario
 
@@ -18,7 +18,7 @@ def function(body, parameters="ptr %p, ptr %q", result="void", before=""):
 
 
 def interpreted(ir, machine="x86_64", input_number=0, vscale=1):
-    scenario = Scenario(read_program(ir), machines()[machine].platform.with_vscale(vscale))
+    scenario = Scenario(read_entry(ir), machines()[machine].platform.with_vscale(vscale))
     start = list(scenario.starts())[input_number]
     return start.input, Interpreter(scenario, start).run()
 

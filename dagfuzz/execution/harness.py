@@ -8,11 +8,12 @@ host reads and writes them.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from math import gcd
 
 from dagfuzz.execution.emulated_cpus import Machine
 from dagfuzz.model.trial import Datum
 from dagfuzz.model.types import I32, I64, VOID, Type
-from dagfuzz.semantics.layout import DataLayout, align_up
+from dagfuzz.semantics.layout import DataLayout, align_up, carrier
 from dagfuzz.semantics.signatures import PassedType, Signature
 from dagfuzz.semantics.values import CannotRun, ones, signed
 
@@ -38,7 +39,9 @@ PRELUDE = "\n".join(
 def offsets(signature: Signature, layout: DataLayout) -> list[int]:
     """Where in the mailbox the result and each argument is, and then where they end."""
     slots = (signature.result, *signature.arguments)
-    sizes = (0 if s.type == VOID else align_up(layout.size(s.type), _SLOT_ALIGN) for s in slots)
+    sizes = (
+        0 if s.type == VOID else align_up(layout.size(carrier(s.type)), _SLOT_ALIGN) for s in slots
+    )
     found = list(accumulate(sizes, initial=_SLOT_ALIGN))
     if found[-1] > MAILBOX_SIZE:
         raise CannotRun(f"more than {MAILBOX_SIZE >> 10} KB of arguments")
@@ -64,15 +67,47 @@ def received(slot: PassedType, layout: DataLayout, data: bytes) -> Datum:
 
 
 def _place(offset: int) -> str:
-    return f"ptr inttoptr (i32 {MAILBOX_ADDRESS + offset} to ptr), align {_SLOT_ALIGN}"
+    return f"ptr inttoptr (i32 {MAILBOX_ADDRESS + offset} to ptr), align {gcd(offset, _SLOT_ALIGN)}"
 
 
-def _post(slot: PassedType, name: str, offset: int) -> Iterator[str]:
+def _post(slot: PassedType, name: str, offset: int, layout: DataLayout) -> Iterator[str]:
     if extension := _extension(slot):
         yield f"{name}.wide = {extension} {slot.type} {name} to i64"
         yield f"store i64 {name}.wide, {_place(offset)}"
     else:
-        yield f"store {slot.type} {name}, {_place(offset)}"
+        yield from _store(slot.type, name, offset, layout)
+
+
+def _is_scalable_tuple(type_: Type) -> bool:
+    return any(field.is_scalable for field in type_.fields)
+
+
+def _store(type_: Type, name: str, offset: int, layout: DataLayout) -> Iterator[str]:
+    if _is_scalable_tuple(type_):
+        for index, (at, _) in enumerate(layout.offsets(carrier(type_))):
+            yield f"{name}.{index} = extractvalue {type_} {name}, {index}"
+            yield from _store(type_.fields[index], f"{name}.{index}", offset + at, layout)
+    elif carrier(type_) != type_:
+        yield f"{name}.bytes = zext {type_} {name} to {carrier(type_)}"
+        yield f"store {carrier(type_)} {name}.bytes, {_place(offset)}"
+    else:
+        yield f"store {type_} {name}, {_place(offset)}"
+
+
+def _load(type_: Type, name: str, offset: int, layout: DataLayout) -> Iterator[str]:
+    if _is_scalable_tuple(type_):
+        whole = "poison"
+        for index, (at, _) in enumerate(layout.offsets(carrier(type_))):
+            field, part = type_.fields[index], f"{name}.{index}"
+            yield from _load(field, part, offset + at, layout)
+            filled = name if index == len(type_.fields) - 1 else f"{part}.in"
+            yield f"{filled} = insertvalue {type_} {whole}, {field} {part}, {index}"
+            whole = filled
+    elif carrier(type_) != type_:
+        yield f"{name}.bytes = load {carrier(type_)}, {_place(offset)}"
+        yield f"{name} = trunc {carrier(type_)} {name}.bytes to {type_}"
+    else:
+        yield f"{name} = load {type_}, {_place(offset)}"
 
 
 def _listed(slots: Sequence[PassedType]) -> list[str]:
@@ -80,7 +115,7 @@ def _listed(slots: Sequence[PassedType]) -> list[str]:
 
 
 def _function(head: str, attributes: Sequence[str], lines: Sequence[str]) -> str:
-    processor = " ".join(word for word in attributes if word.startswith('"target-'))
+    processor = " ".join(word for word in attributes if word.startswith(('"target-', "vscale_")))
     return "\n  ".join([f"define {head} nounwind {processor} {{", *lines]) + "\n}\n"
 
 
@@ -90,13 +125,17 @@ def caller(
     """A function that calls `callee` with the arguments in the mailbox, and posts its result."""
     convention, result, arguments, fixed = signature
     at = offsets(signature, layout)
-    lines = [f"%a{n} = load {s.type}, {_place(at[n + 1])}" for n, s in enumerate(arguments)]
+    lines: list[str] = []
+    for index, slot in enumerate(arguments):
+        lines += _load(slot.type, f"%a{index}", at[index + 1], layout)
     prototype: str = result.type
     if fixed is not None:
         prototype += f" ({', '.join([*(slot.type for slot in arguments[:fixed]), '...'])})"
     call = f"call {convention} {result.attributes} {prototype} @{callee}"
     call += f"({', '.join(_listed(arguments))})"
-    lines += [call] if result.type == VOID else [f"%r = {call}", *_post(result, "%r", at[0])]
+    lines += (
+        [call] if result.type == VOID else [f"%r = {call}", *_post(result, "%r", at[0], layout)]
+    )
     declaration = f"declare {convention} void @{callee}()\n"
     return declaration + _function(f"void @{name}()", attributes, [*lines, "ret void"])
 
@@ -106,7 +145,8 @@ def callee(
 ) -> str:
     """A function that posts its arguments, lets the host act, and returns what the host left."""
     convention, result, arguments, fixed = signature
-    at = offsets(signature, machine.platform.layout)
+    layout = machine.platform.layout
+    at = offsets(signature, layout)
     named = len(arguments) if fixed is None or machine.variadics == "named" else fixed
     lines = []
     if named < len(arguments):
@@ -115,12 +155,12 @@ def callee(
             _read_variadic(n, arguments[n].type, machine) for n in range(named, len(arguments))
         ]
     for index, slot in enumerate(arguments):
-        lines += _post(slot, f"%a{index}", at[index + 1])
+        lines += _post(slot, f"%a{index}", at[index + 1], layout)
     lines += [f"store {I32} {number}, {_place(0)}", f"notail call void @{EVENT}()"]
     if result.type == VOID:
         lines.append("ret void")
     else:
-        lines += [f"%r = load {result.type}, {_place(at[0])}", f"ret {result.type} %r"]
+        lines += [*_load(result.type, "%r", at[0], layout), f"ret {result.type} %r"]
     parameters = ", ".join(_listed(arguments[:named]) + ["..."] * (fixed is not None))
     head = f"{convention} {result.attributes} {result.type} @{name}({parameters})"
     return _function(head, attributes, lines)

@@ -14,7 +14,7 @@ from dagfuzz.semantics.values import CannotRun
 
 _SHAPING_CODE = re.compile(
     r"optsize|minsize|minsize optsize|strictfp|nounwind|uwtable.*|noredzone|noinline|optnone"
-    r'|"(?:frame-pointer|stackrealign|disable-tail-calls|target-cpu|target-features)".*'
+    r'|vscale_range.*|"(?:frame-pointer|stackrealign|disable-tail-calls|target-cpu|target-features)".*'
 )
 _LOCAL = {"private", "internal", "dso_local", "hidden"}
 
@@ -22,6 +22,8 @@ _LOCAL = {"private", "internal", "dso_local", "hidden"}
 def standalone(program: Program) -> Program:
     """The program without promises, and with its globals left for the linker to place."""
     symbols: dict[str, dict[Signature, str]] = {}
+    defined = {f"@{each.name}" for each in program.definitions}
+    in_tables = {symbol for variable in program.globals for symbol in variable.references}
 
     def plain(op: Op) -> Op:
         if op.call is None or not op.calls_function:
@@ -32,24 +34,30 @@ def standalone(program: Program) -> Program:
             attributes=("strictfp",) * ("strictfp" in op.call.attributes),
         )
         op, callee = op._replace(call=call), op.operands[-1]
-        if not callee.is_symbol:
+        if not callee.is_symbol or callee.text in defined:
             return op
         # A variadic function that is called in two ways is two made-up functions.
         variants = symbols.setdefault(callee.text, {})
         fresh = callee.text + "'" * len(variants)
-        symbol = variants.setdefault(call_signature(op, bare), fresh)
+        symbol = variants.setdefault(call_signature(op, program), fresh)
         return op._replace(operands=(*op.operands[:-1], Value(callee.type, symbol)))
 
-    if "naked" in program.attributes:
-        raise CannotRun("the attribute `naked`")
-    bare = replace(
-        program,
-        parameters=tuple(Parameter(value, _passing(words)) for value, words in program.parameters),
-        return_attributes=_passing(program.return_attributes),
+    def bare(function: Program) -> Program:
+        if "naked" in function.attributes:
+            raise CannotRun("the attribute `naked`")
+        return replace(
+            function.map_ops(plain),
+            parameters=tuple(Parameter(v, _passing(words)) for v, words in function.parameters),
+            return_attributes=_passing(function.return_attributes),
+            attributes=tuple(filter(_SHAPING_CODE.fullmatch, function.attributes)),
+            linkage=() if f"@{function.name}" in in_tables else function.linkage,
+        )
+
+    return replace(
+        bare(program),
         globals=tuple(map(_declared, program.globals)),
-        attributes=tuple(filter(_SHAPING_CODE.fullmatch, program.attributes)),
+        definitions=tuple(map(bare, program.definitions)),
     )
-    return bare.map_ops(plain)
 
 
 def _passing(attributes: Attributes) -> Attributes:
@@ -59,11 +67,13 @@ def _passing(attributes: Attributes) -> Attributes:
 
 
 def _declared(variable: Global) -> Global:
+    """The compiler still sees its initializer, but reserves no memory for it."""
     words = variable.words
     if any(word.startswith(("thread_local", "addrspace")) for word in words):
         raise CannotRun("a global that is thread-local or in another address space")
     scope = () if _LOCAL.isdisjoint(words) else ("dso_local",)
-    return variable._replace(words=("external", *scope, words[-1]), initializer="")
+    linkage = "available_externally" if variable.initializer else "external"
+    return variable._replace(words=(linkage, *scope, words[-1]))
 
 
 def processor_of(program: Program) -> dict[str, Any]:

@@ -3,14 +3,16 @@
 import re
 from fractions import Fraction
 from functools import lru_cache
+from itertools import repeat
 
 from dagfuzz.model.program import Aggregate, Value
 from dagfuzz.model.trial import NAN
 from dagfuzz.model.types import METADATA, Type
 from dagfuzz.semantics.floats import Floats, canonical
-from dagfuzz.semantics.values import CannotRun, Concrete, Unspecified, filled, members, ones
+from dagfuzz.semantics.values import CannotRun, Concrete, Unspecified, filled, members, ones, signed
 
 _FILLINGS = {"zeroinitializer": 0, "null": 0, "false": 0, "true": 1, "undef": None, "poison": None}
+_ESCAPE = re.compile(rb"\\(?:([0-9a-fA-F]{2})|\\)")
 _HEXADECIMAL = re.compile(r"([-+]?)0x(\w+)\.([0-9a-fA-F]*)(?:[pP]([-+]?\d{1,5}))?")
 
 
@@ -21,13 +23,11 @@ def constant(value: Value, vscale: int = 1) -> Concrete:
         return text.strip('!"')
     if text in _FILLINGS:
         return None if type_ == "ppc_fp128" else filled(type_, _FILLINGS[text], vscale)
-    if isinstance(text, Aggregate):
-        types = members(type_, vscale)
-        texts = text.members if len(text.members) != 1 else [*text.members] * len(types)
-        return tuple(constant(part, vscale) for part in map(Value, types, texts))
+    if isinstance(text, Aggregate) or text.startswith('c"'):
+        return tuple(constant(part, vscale) for part in parts_of(value, vscale))
     try:
         if type_.is_integer:
-            return int(text) & ones(type_.bits)
+            return _integer(text) & ones(type_.bits)
         if type_.is_float:
             return _float(type_, text)
     except Unspecified:
@@ -35,6 +35,26 @@ def constant(value: Value, vscale: int = 1) -> Concrete:
     except ValueError:
         pass
     raise CannotRun(f"the constant `{text[:40]}`")
+
+
+def parts_of(value: Value, vscale: int = 1) -> list[Value]:
+    """The members of a string, or of a vector or an aggregate that lists them."""
+    type_, text = value
+    if text.startswith('c"'):
+        data = _ESCAPE.sub(lambda m: bytes.fromhex((m[1] or b"5c").decode()), text[2:-1].encode())
+        return [Value(type_.element, str(byte)) for byte in data]
+    if not isinstance(text, Aggregate):
+        raise CannotRun(f"the constant `{text[:40]}`")
+    if text.startswith("splat"):
+        return [Value(lane, text.members[0]) for lane in members(type_, vscale)]
+    return list(map(Value, type_.fields or repeat(type_.element), text.members))
+
+
+def _integer(text: str) -> int:
+    if text[:3] not in ("u0x", "s0x"):
+        return int(text)
+    number = int(text[3:], 16)  # LLVM takes the highest one for the sign
+    return signed(number, number.bit_length()) if number and text[0] == "s" else number
 
 
 def _float(type_: Type, text: str) -> int | None:

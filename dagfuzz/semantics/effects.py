@@ -74,7 +74,7 @@ def _alloca(state: RunState, op: Op, values: Values) -> Pointer:
     state.stack.append(state.memory.allocate(op.result.text, size, align))
     state.stack[-1].allocation.alive = not any(
         other.intrinsic == "lifetime.start" and op.result in other.operands
-        for other in state.scenario.program.ops()
+        for other in state.function.ops()
     )
     return state.stack[-1]
 

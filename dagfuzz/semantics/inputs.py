@@ -117,6 +117,26 @@ class Landmarks:
         return _scaled(format_, negative, _tie_factor(rng, precision), power)
 
 
+def ordinary(rng: random.Random, type_: Type) -> int:
+    """Random bits, or a float of a size near one, where sums round and conversions are in range."""
+    if type_ not in FORMATS:
+        return rng.getrandbits(type_.bits)
+    format_ = FORMATS[type_]
+    exponent, fraction = format_.bias + rng.randrange(-2, 8), rng.getrandbits(format_.fraction_bits)
+    return format_.join(rng.random() < 0.5, exponent, fraction)
+
+
+def small(rng: random.Random, type_: Type) -> int:
+    """One of so few numbers that two are often equal, and most will do as a count or an index."""
+    dice = rng.getrandbits(8)
+    if type_ not in FORMATS:
+        top = 1 << type_.bits - 1
+        return (0, 1, 2, 3, -1, -2, top, top - 1)[dice % 8] & ones(type_.bits)
+    if dice & 2:
+        return _special(FORMATS[type_], dice & 1, (dice >> 2) % 8)
+    return _scaled(FORMATS[type_], dice & 1, 1, dice % 3 - 1)
+
+
 def _odd(rng: random.Random, bits: int) -> int:
     return rng.getrandbits(bits) | 1 << bits - 1 | 1
 

@@ -5,20 +5,27 @@ does say is owed by every correct compiler.
 """
 
 from collections.abc import Iterable
+from itertools import islice
 
-from dagfuzz.model.program import TRAITS, Block, InlineAsm, Op, Value
+from dagfuzz.model.program import TRAITS, Block, InlineAsm, Op, Program, Value
 from dagfuzz.model.trial import Run
+from dagfuzz.model.types import VOID
 from dagfuzz.semantics import arithmetic, effects
-from dagfuzz.semantics.constants import constant
 from dagfuzz.semantics.intrinsics import pure_intrinsic
 from dagfuzz.semantics.scenario import InitialState, Scenario
-from dagfuzz.semantics.state import Meaning, RunState
-from dagfuzz.semantics.values import Allocation, CannotRun, Concrete, Pointer, Undefined, filled
+from dagfuzz.semantics.signatures import agrees
+from dagfuzz.semantics.state import Meaning, RunState, Values
+from dagfuzz.semantics.steering import Comparison, Steering
+from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined, filled
 
 MAX_STEPS = 20_000  # a run that takes more is taken not to end
+MAX_DEPTH = 100  # of calls
 STEPS = 1000  # once a program has taken this many, it gets no more inputs
+_SPARE = 6  # times as many may go to inputs on which it is undefined
+_STEERED = 6  # tries for each STEPS that a program is allowed
 
 _PURE = {opcode for opcode, traits in TRAITS.items() if traits.is_pure}
+_COMPARES = {opcode for opcode, traits in TRAITS.items() if traits.compares}
 _CONTROL = {o for o, t in TRAITS.items() if t.leads_block or (t.terminator and not t.is_call)}
 
 
@@ -29,16 +36,37 @@ class NeverDefined(CannotRun):
 def expectations(
     scenario: Scenario, starts: Iterable[InitialState], steps: int = STEPS
 ) -> list[tuple[InitialState, Run]]:
-    """The inputs on which a program is defined, each with its run. There is at least one."""
-    found, refusals = [], []
-    for start in starts:
-        interpreter = Interpreter(scenario, start)
+    """The inputs on which a program is defined, each with its run. There is at least one.
+
+    After `starts` come inputs that take a comparison to a side that those have missed.
+    """
+    found: list[tuple[InitialState, Run]] = []
+    refusals: list[Undefined] = []
+    steering = Steering(scenario)
+
+    left, spare = steps, _SPARE * steps
+    steered = islice(steering.starts(), steps // STEPS * _STEERED)
+
+    def attempt(start: InitialState, must_be_new: bool) -> None:
+        nonlocal left, spare
+        # Once a random count has run on too long, others get less time to do the same.
+        interpreter = Interpreter(scenario, start, steps if refusals else MAX_STEPS)
         try:
-            found.append((start, interpreter.run()))
+            run = interpreter.run()
         except Undefined as undefined:
             refusals.append(undefined)
-        if (steps := steps - interpreter.steps) < 0:
-            break
+            spare -= min(interpreter.steps, steps)
+        else:
+            left -= interpreter.steps
+            if steering.note(start, run, interpreter.comparisons) or not must_be_new:
+                found.append((start, run))
+
+    for inputs in (starts, steered):
+        for start in inputs:
+            attempt(start, must_be_new=inputs is steered)
+            if left < 0 or spare < 0:
+                break
+        left = steps // 4
     if not found:
         raise NeverDefined(f"a function that is undefined on every input tried: {refusals[0]}")
     return found
@@ -51,27 +79,47 @@ def _meaning(op: Op) -> Meaning | None:
 
 
 class Interpreter:
-    def __init__(self, scenario: Scenario, start: InitialState) -> None:
+    def __init__(self, scenario: Scenario, start: InitialState, limit: int = MAX_STEPS) -> None:
+        self.limit = limit
         self.scenario, self.platform = scenario, scenario.platform
         self.state = RunState(scenario, start)
-        self.steps = 0
-        names = [value.text for value, _ in scenario.program.parameters]
-        self.values: dict[str, Concrete] = dict(zip(names, self.state.arguments, strict=False))
+        self.steps = self.depth = 0
+        self.values: dict[str, Concrete] = {}
+        self.comparisons: list[Comparison] = []
 
     def run(self) -> Run:
         """Raises Undefined for this input, or CannotRun for what is not modelled."""
-        blocks = {block.label: block for block in self.scenario.program.blocks}
-        previous, block = "", self.scenario.program.blocks[0]
-        while self.steps <= MAX_STEPS:
+        program, state = self.scenario.program, self.state
+        value = self.run_function(program, state.arguments)
+        type_ = program.return_type
+        result = None if type_ == VOID else self.platform.layout.datum(type_, value)
+        return Run(result, state.shared(), tuple(state.log), read=tuple(state.memory.read))
+
+    def run_function(self, function: Program, arguments: Values) -> Concrete:
+        names = [value.text for value, _ in function.parameters]
+        self.values = dict(zip(names, arguments, strict=False))
+        blocks = {block.label: block for block in function.blocks}
+        previous, block = "", function.blocks[0]
+        while self.steps <= self.limit:
             self.steps += len(block.ops)
             self.run_block(block, previous)
             last = block.ops[-1]
             if last.opcode == "ret":
-                results = [self.platform.layout.datum(v.type, self.value(v)) for v in last.operands]
-                result, log = next(iter(results), None), tuple(self.state.log)
-                return Run(result, self.state.shared(), log, read=tuple(self.state.memory.read))
+                return self.value(last.operands[0]) if last.operands else None
             previous, block = block.label, blocks[self.successor(last)]
-        raise Undefined(f"it has not returned after {MAX_STEPS} operations")
+        raise Undefined(f"it has not returned after {self.limit} operations")
+
+    def call(self, function: Program, op: Op, arguments: Values) -> Concrete:
+        if not agrees(op, function):
+            raise Undefined("what is called is no function of that type")
+        if self.depth == MAX_DEPTH:
+            raise Undefined(f"it has not returned from {MAX_DEPTH} nested calls")
+        outer = self.values, self.depth
+        self.depth += 1
+        with self.state.frame(function, arguments) as parameters:
+            result = self.run_function(function, parameters)
+        self.values, self.depth = outer
+        return result if arithmetic.is_exact(op) else filled(op.type, None, self.platform.vscale)
 
     def run_block(self, block: Block, previous: str) -> None:
         # All phis read before any is written, since one may be another's operand.
@@ -86,9 +134,22 @@ class Interpreter:
                 if op.result:
                     self.values[op.result.text] = result
 
+    def note_comparison(self, op: Op, values: Values, result: Concrete) -> None:
+        lanes = zip(result, *values, strict=True) if op.type.is_vector else [(result, *values)]
+        if bits := op.operands[0].type.element.bits:
+            made = (Comparison(id(op), holds, op.modifier, bits, a, b) for holds, a, b in lanes)
+            self.comparisons += [each for each in made if each.holds is not None]
+
     def execute(self, op: Op, values: list[Concrete]) -> Concrete:
         if op.opcode in _PURE:
-            return arithmetic.compute(self.platform, op, values)
+            result = arithmetic.compute(self.platform, op, values)
+            if op.opcode in _COMPARES:
+                self.note_comparison(op, values, result)
+            return result
+        if op.call and isinstance(target := values[-1], Pointer) and not target.offset:
+            function = self.scenario.callees.defined.get(target.allocation.name)
+            if function:
+                return self.call(function, op, values[:-1])
         callee = op.callee
         if callee in self.platform.opaque_intrinsics:
             return self.state.call(callee, op, values[:-1])
@@ -115,9 +176,4 @@ class Interpreter:
         text = operand.text
         if text[0] == "%":
             return self.values[text]
-        if text[0] == "@":
-            symbols = self.scenario.symbols
-            return Pointer(
-                symbols.get(text) or symbols.setdefault(text, Allocation(text, 1, 1, None))
-            )
-        return None if isinstance(text, InlineAsm) else constant(operand, self.platform.vscale)
+        return None if isinstance(text, InlineAsm) else self.scenario.constant(operand)

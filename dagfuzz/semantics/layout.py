@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from dagfuzz.model.trial import NAN, Datum, Image
-from dagfuzz.model.types import PTR, Type, vector
+from dagfuzz.model.types import I1, I8, PTR, Type, structure, vector
 from dagfuzz.semantics import floats
 from dagfuzz.semantics.values import (
     CannotRun,
@@ -21,6 +21,14 @@ from dagfuzz.semantics.values import (
 
 def align_up(size: int, align: int) -> int:
     return -(-size // align) * align
+
+
+@lru_cache(maxsize=1024)
+def carrier(type_: Type) -> Type:
+    """A type with the same values that any target can load: few can load every scalable mask."""
+    if type_.is_structure:
+        return structure(*map(carrier, type_.fields), packed=type_.is_packed)
+    return vector(type_.length, I8, True) if type_.is_scalable and type_.element == I1 else type_
 
 
 def address_of(pointer: Concrete) -> int | None:
@@ -98,7 +106,8 @@ class DataLayout:
         return self._high_first(tuple(lanes)) if type_.is_vector else lanes[0]
 
     def encode(self, type_: Type, value: Concrete) -> bytes:
-        """The bytes of a value, with one choice made wherever there are several."""
+        """The bytes of a value as its `carrier`, with one choice wherever there are several."""
+        type_ = carrier(type_)
         data = bytearray(self.stored_size(type_))
         if not type_.is_aggregate:
             return self.pack(type_, value)[0].to_bytes(len(data), self.byte_order)
@@ -107,6 +116,7 @@ class DataLayout:
         return bytes(data)
 
     def decode(self, type_: Type, data: bytes) -> Concrete:
+        type_ = carrier(type_)
         if type_.is_aggregate:
             return tuple(self.decode(member, data[at:]) for at, member in self.offsets(type_))
         return self.unpack(type_, int.from_bytes(data[: self.stored_size(type_)], self.byte_order))

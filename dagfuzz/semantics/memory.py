@@ -16,7 +16,7 @@ from dagfuzz.semantics.values import (
     ones,
 )
 
-MAX_STACK = 1 << 16  # bytes in all the variables of one run
+MAX_STACK = 1 << 16  # bytes in all the variables of the calls that are open
 
 # What a made-up callee does to each byte that it can reach. No byte stays as it was.
 DISTURBANCE = bytes((5 * byte + 1) % 256 for byte in range(256))
@@ -26,12 +26,12 @@ class Memory:
     def __init__(self, layout: DataLayout, shared: Sequence[Allocation]) -> None:
         self._layout = layout
         self._shared = shared
-        self._stack_size = 0
+        self.stack_size = 0
         self.read: dict[tuple[int, int], None] = {}  # the parts of shared memory, in order
 
     def allocate(self, name: str, size: int, align: int) -> Pointer:
-        self._stack_size += size + align
-        if self._stack_size > MAX_STACK:
+        self.stack_size += size + align
+        if self.stack_size > MAX_STACK:
             raise CannotRun(f"more than {MAX_STACK >> 10} KB of stack")
         storage = Storage(bytearray(size), dict.fromkeys(range(size), 0xFF))
         return Pointer(Allocation(name, size, align, storage))
@@ -70,11 +70,11 @@ class Memory:
 
     def store(self, type_: Type, value: Concrete, pointer: Concrete, align: int) -> None:
         size = self._layout.stored_size(type_)
-        self._write(type_, value, *self.locate(pointer, size, align, writing=True))
+        self.write(type_, value, *self.locate(pointer, size, align, writing=True))
 
     def plant(self, variable: Allocation, pointer: Pointer) -> None:
         """Gives a variable its first value, even if it is a constant."""
-        self._write(PTR, pointer, *self.locate(Pointer(variable), self._layout.stored_size(PTR)))
+        self.write(PTR, pointer, *self.locate(Pointer(variable), self._layout.stored_size(PTR)))
 
     def image(self, pointer: Concrete, size: int, align: int = 1) -> Image:
         storage, at = self.locate(pointer, size, align)
@@ -117,13 +117,13 @@ class Memory:
             return self._shared_pointer(bits) or bits
         return layout.unpack(type_, bits, open_bits)
 
-    def _write(self, type_: Type, value: Concrete, storage: Storage, at: int) -> None:
+    def write(self, type_: Type, value: Concrete, storage: Storage, at: int) -> None:
         layout = self._layout
         size = layout.stored_size(type_)
         if type_.is_aggregate:
             _put(storage, at, Image(bytes(size), dict.fromkeys(range(size), 0xFF)))  # the padding
             for (to, member), part in zip(layout.offsets(type_), value, strict=True):
-                self._write(member, part, storage, at + to)
+                self.write(member, part, storage, at + to)
             return
         bits, open_bits = layout.pack(type_, value)
         open_bits |= ones(8 * size) ^ ones(layout.bits(type_))

@@ -4,18 +4,21 @@ Pointer parameters point into one buffer, and the globals follow it. All of that
 address, so that a pointer into it has the same bits in the interpreter and in the compiled code.
 """
 
-import random
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from random import Random
 from typing import NamedTuple
 
-from dagfuzz.model.program import Program
-from dagfuzz.model.trial import NAN, Input, Region
+from dagfuzz.model.program import Aggregate, Expression, Global, Op, Program, Value
+from dagfuzz.model.trial import Datum, Input, Region
 from dagfuzz.model.types import PTR, Type
-from dagfuzz.semantics.arithmetic import Platform
-from dagfuzz.semantics.constants import constant
-from dagfuzz.semantics.floats import FORMATS
+from dagfuzz.semantics.arithmetic import Platform, compute
+from dagfuzz.semantics.constants import constant, parts_of
+from dagfuzz.semantics.floats import FORMATS, canonical
+from dagfuzz.semantics.inputs import Landmarks, ordinary, small
 from dagfuzz.semantics.layout import align_up
+from dagfuzz.semantics.memory import Memory
 from dagfuzz.semantics.signatures import Callees, own_signature
 from dagfuzz.semantics.values import (
     Allocation,
@@ -23,6 +26,7 @@ from dagfuzz.semantics.values import (
     Concrete,
     Pointer,
     Storage,
+    flattened,
     is_compound,
     members,
     ones,
@@ -34,6 +38,12 @@ STRIDE = 256  # between the targets of two pointer parameters, and before the fi
 REACH = 1024  # the bytes that follow any pointer parameter
 GAP = 64  # around each global
 
+# The most inputs of landmarks that a round adds, and the operations that they may take in all. A
+# rounding tie needs some hundred tries, which only a short function can afford.
+_FIRST_ROUND = 4, 60
+_LATER_ROUNDS = 128, 800
+_NUMBERS_IN_MEMORY = 16
+
 # Random bytes are seldom equal, zero or all ones, and comparisons would always go the same way.
 _TO_FEW_VALUES = bytes((0, 0, 0, 0, 0, 1, 0xFF, 0x80)[byte % 8] for byte in range(256))
 
@@ -41,16 +51,21 @@ _TO_FEW_VALUES = bytes((0, 0, 0, 0, 0, 1, 0xFF, 0x80)[byte % 8] for byte in rang
 class InputKind(NamedTuple):
     name: str
     spacing: str  # of pointer parameters: "apart", "equal" or "close"
-    filling: str  # of memory: "random", "few" or "pointers"
+    filling: str  # "random", "small", "counts", "landmarks" or "pointers"
+    initialised: bool = False  # whether variables are as their initializers say
 
 
 KINDS = (
     InputKind("distinct pointers", "apart", "random"),
-    InputKind("equal pointers, small values", "equal", "few"),
+    InputKind("equal pointers, small values", "equal", "small"),
     InputKind("overlapping pointers", "close", "random"),
-    InputKind("distinct pointers, small values", "apart", "few"),
-    InputKind("memory full of pointers", "apart", "pointers"),
+    InputKind("distinct pointers, small values", "apart", "small"),
 )
+_LANDMARKS = InputKind("distinct pointers, telling values", "apart", "landmarks")
+_EQUAL_LANDMARKS = InputKind("equal pointers, telling values", "equal", "landmarks")
+_COUNTS = InputKind("distinct pointers, small counts", "apart", "counts")
+_POINTERS = InputKind("memory full of pointers", "apart", "pointers")
+_AS_WRITTEN = InputKind("globals as initialised", "apart", "small", initialised=True)
 
 
 class InitialState(NamedTuple):
@@ -63,9 +78,9 @@ class InitialState(NamedTuple):
     disturbed: int  # how many bytes at the start of shared memory a callee changes
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def _noise(seed: int) -> bytes:
-    return random.Random(seed).randbytes(MAX_SHARED)
+    return Random(seed).randbytes(MAX_SHARED)
 
 
 class Scenario:
@@ -92,124 +107,202 @@ class Scenario:
         self.size = start + size + GAP
         return Allocation(name, size, align, self.storage, start, SHARED_ADDRESS + start)
 
+    def _is_kept(self, variable: Global) -> bool:
+        """Whether it has the same contents on every input, and callees leave it alone."""
+        holds_callee = variable.symbol in self.callees.held_by
+        return "constant" in variable.words or holds_callee or bool(variable.references)
+
     def _place_globals(self) -> None:
-        """Those that callees leave alone come last."""
-        variables = {variable.symbol: variable for variable in self.program.globals}
-        kept = {
-            s for s, v in variables.items() if "constant" in v.words or s in self.callees.held_by
-        }
-        for symbol in sorted(variables, key=kept.__contains__):
-            _, words, type_, _, align = variables[symbol]
+        for variable in sorted(self.program.globals, key=self._is_kept):
+            symbol, words, type_, _, align = variable
             if symbol in self.symbols or any(word.startswith("addrspace") for word in words):
                 raise CannotRun(f"{symbol}, which is called or is in another address space")
             allocation = self._place(symbol, self.layout.size(type_), max(align, GAP))
             allocation.writable = "constant" not in words
             self.symbols[symbol] = allocation
             self.shared.append(allocation)
-            if symbol not in kept:
+            if not self._is_kept(variable):
                 self._mutable_size = self.size
 
+    def constant(self, value: Value) -> Concrete:
+        """One that may be made of the addresses of symbols."""
+        text = value.text
+        if text[0] == "@":
+            known = self.symbols.get(text)
+            return Pointer(known or self.symbols.setdefault(text, Allocation(text, 1, 1, None)))
+        if isinstance(text, Expression):
+            return compute(self.platform, text.op, list(map(self.constant, text.op.operands)))
+        if isinstance(text, Aggregate) and ("@" in text or text.rfind("(") > len("splat ")):
+            return tuple(map(self.constant, parts_of(value, self.platform.vscale)))
+        return constant(value, self.platform.vscale)
+
+    @cached_property
+    def _initializers(self) -> list[tuple[Global, Storage]]:
+        found = []
+        for variable in self.program.globals:
+            if variable.initializer and variable.symbol not in self.callees.held_by:
+                contents = Storage(bytearray(self.symbols[variable.symbol].size))
+                self._initialise(contents, 0, Value(variable.type, variable.initializer))
+                found.append((variable, contents))
+        return found
+
+    def _initialise(self, contents: Storage, at: int, value: Value) -> None:
+        """Member by member, since a table may have more of them than a value can."""
+        type_, text = value
+        if not type_.is_aggregate or text in ("undef", "poison"):
+            Memory(self.layout, ()).write(type_, self.constant(value), contents, at)
+        elif type_.is_structure and text != "zeroinitializer":
+            for (offset, _), part in zip(self.layout.offsets(type_), parts_of(value), strict=True):
+                self._initialise(contents, at + offset, part)
+        elif text != "zeroinitializer":
+            for index, part in enumerate(parts_of(value)):
+                self._initialise(contents, at + index * self.layout.size(part.type), part)
+
+    def initialised(self, kind: InputKind) -> Iterator[tuple[Allocation, Storage]]:
+        """The globals that start as their initializers say, each with its contents."""
+        for variable, contents in self._initializers:
+            if kind.initialised or self._is_kept(variable):
+                yield self.symbols[variable.symbol], contents
+
     def function_slots(self) -> Iterator[tuple[Allocation, str]]:
-        """The globals that hold the address of a callee, each with its symbol."""
+        """The parts of globals that hold the address of a function, each with its symbol."""
         for holder, callee in self.callees.held_by.items():
             if holder in self.symbols:
                 yield self.symbols[holder], callee
+        for variable, contents in self._initializers:
+            whole = self.symbols[variable.symbol]
+            for at, (_, size, value) in contents.cells.items():
+                if isinstance(value, Pointer) and not value.offset:
+                    start, address = whole.start + at, SHARED_ADDRESS + whole.start + at
+                    slot = replace(whole, size=size, start=start, address=address)
+                    yield slot, value.allocation.name
+                elif any(isinstance(lane, Pointer) for lane in flattened(value)):
+                    raise CannotRun(f"{whole.name}, which holds more than a function's address")
+
+    @cached_property
+    def _landmarks(self) -> Landmarks:
+        integers, floats = [], []
+        for value in dict.fromkeys(v for op in self.program.all_ops() for v in op.operands):
+            lane = value.type.element
+            if lane.bits and not value.is_local and not value.type.is_aggregate:
+                numbers = [n for n in flattened(self.constant(value)) if isinstance(n, int)]
+                integers += numbers if lane.is_integer else []
+                floats += [(lane, bits) for bits in numbers if lane.is_float]
+        return Landmarks(integers, floats)
+
+    @cached_property
+    def _loads(self) -> list[Op]:
+        """The instructions and intrinsics that may take a number from memory."""
+        return [
+            op
+            for op in self.program.all_ops()
+            if op.result and (op.access or op.intrinsic) and op.opcode != "alloca"
+            if any(operand.type.has_pointer for operand in op.operands[: -1 if op.call else None])
+        ]
 
     def starts(self, rounds: int = 1) -> Iterator[InitialState]:
         """The inputs, which depend only on the program. More rounds add to those of fewer."""
-        ops = list(self.program.ops())
-        follows_pointers = any(op.opcode == "load" and op.type == PTR for op in ops)
-        closest = max([1, *(op.access.align for op in ops if op.access)])
-        compared = [
-            constant(value)
-            for op in ops
-            if op.opcode in ("icmp", "switch")
-            for value in op.operands
-            if value.type.is_integer and not value.is_local
+        stated = [
+            op.access.align or self.layout.align((op.result or op.operands[0]).type)
+            for op in self.program.all_ops()
+            if op.access and op.operands
         ]
-        landmarks = [number for number in compared if number is not None]
+        spacings = {"apart": STRIDE, "equal": 0, "close": min(max(stated, default=1), STRIDE)}
         for round_ in range(rounds):
-            for index, kind in enumerate(KINDS[: len(KINDS) - (not follows_pointers)]):
-                spacing = {"apart": STRIDE, "equal": 0, "close": min(closest, STRIDE)}[kind.spacing]
-                yield self._start(kind, round_ * len(KINDS) + index, spacing, landmarks)
+            for index, kind in enumerate(self._kinds(round_)):
+                yield self._start(kind, 200 * round_ + index, spacings[kind.spacing])
 
-    def _start(
-        self, kind: InputKind, seed: int, spacing: int, landmarks: list[int]
-    ) -> InitialState:
-        names = [value.text for value, _ in self.program.parameters]
-        regions, arguments, shown = [], [], []
+    def _kinds(self, round_: int) -> Iterator[InputKind]:
+        written = [v.initializer for v, _ in self._initializers if not self._is_kept(v)]
+        # A function may have been written for its initializers, and have steps for one input only.
+        is_first = bool(self.program.definitions or set(written) - {"zeroinitializer"})
+        yield from [_AS_WRITTEN] * (is_first and bool(written))
+        yield from KINDS
+        yield from [_AS_WRITTEN] * (not is_first and bool(written))
+        if any(op.type == PTR for op in self._loads):
+            yield _POINTERS
+        yield from [_COUNTS] * (2 * bool(round_))
+        takes_numbers = any(slot.type != PTR for slot in self.signature.arguments)
+        if takes_numbers or self._loads or self.callees.signatures:
+            most, operations = _LATER_ROUNDS if round_ else _FIRST_ROUND
+            count = min(most, 1 + operations // sum(1 for _ in self.program.all_ops()))
+            for index in range(count):
+                kind = _EQUAL_LANDMARKS if index % 4 == 3 else _LANDMARKS
+                yield kind._replace(initialised=bool(written) and index % 4 == 1)
+
+    def _start(self, kind: InputKind, seed: int, spacing: int) -> InitialState:
+        rng = Random(seed)
+        regions: list[Region] = []
+        arguments: list[Concrete] = []
+        last: dict[Type, Concrete] = {}
         offset = STRIDE
-        for index, slot in enumerate(self.signature.arguments):
-            name = names[index] if index < len(names) else "..."
+        for name, slot in zip(self._argument_names, self.signature.arguments, strict=True):
             if name in self.callees.held_by:
                 value = Pointer(self.symbols[self.callees.held_by[name]])
             elif slot.type == PTR:
                 value = Pointer(self.buffer, offset - offset % (slot.attributes.align or 1))
                 regions.append(Region(name, SHARED_ADDRESS + value.offset, REACH))
                 offset += spacing
+            elif kind.filling == "landmarks" and slot.type in last and rng.random() < 0.1:
+                value = last[slot.type]
             else:
-                value = self.value(slot.type, kind, 1000 * seed + index, landmarks)
+                value = last[slot.type] = self.value(slot.type, kind, rng)
             arguments.append(value)
-            shown.append((name, self.layout.datum(slot.type, value)))
         regions += [Region(a.name, a.address or 0, a.size) for a in self.shared[1:]]
+        memory = bytearray(self._memory(kind, seed, rng))
+        for variable, contents in self.initialised(kind):
+            memory[variable.start : variable.start + variable.size] = contents.data
         input_ = Input(
-            kind.name, tuple(shown), SHARED_ADDRESS, self._memory(kind, seed), tuple(regions)
+            kind.name, self.shown(arguments), SHARED_ADDRESS, bytes(memory), tuple(regions)
         )
         disturbed = 0 if kind.filling == "pointers" else self._mutable_size
         return InitialState(input_, tuple(arguments), kind, seed, disturbed)
 
-    def _memory(self, kind: InputKind, seed: int) -> bytes:
-        noise = _noise(seed)[: self.size]
-        if kind.filling != "pointers":
-            return noise.translate(_TO_FEW_VALUES) if kind.filling == "few" else noise
-        targets = [
-            self.layout.encode(PTR, Pointer(self.buffer, STRIDE + GAP * n)) for n in range(4)
-        ]
-        count = self.size // len(targets[0]) + 1
-        return b"".join([targets[byte % len(targets)] for byte in noise[:count]])[: self.size]
+    @cached_property
+    def _argument_names(self) -> list[str]:
+        names = [value.text for value, _ in self.program.parameters]
+        return names + ["..."] * (len(self.signature.arguments) - len(names))
 
-    def value(
-        self, type_: Type, kind: InputKind, seed: int, landmarks: Sequence[int] = ()
-    ) -> Concrete:
+    def shown(self, arguments: Sequence[Concrete]) -> tuple[tuple[str, Datum], ...]:
+        named = zip(self._argument_names, self.signature.arguments, arguments, strict=True)
+        return tuple((name, self.layout.datum(slot.type, value)) for name, slot, value in named)
+
+    def _memory(self, kind: InputKind, seed: int, rng: Random) -> bytes:
+        noise = _noise(seed % 8)[seed : seed + self.size].ljust(self.size)
+        if kind.filling == "pointers":
+            type_, values = PTR, [Pointer(self.buffer, STRIDE + GAP * n) for n in range(4)]
+        elif kind.filling == "landmarks" and (lanes := self._loaded_numbers):
+            type_ = rng.choice(lanes)
+            values = [self.value(type_, kind, rng) for _ in range(_NUMBERS_IN_MEMORY)]
+        else:
+            return noise.translate(_TO_FEW_VALUES) if kind.filling in ("small", "counts") else noise
+        size = self.layout.size(type_)
+        items = [self.layout.encode(type_, value).ljust(size, b"\0") for value in values]
+        chosen = [items[byte % len(items)] for byte in noise[: self.size // size + 1]]
+        return b"".join(chosen)[: self.size]
+
+    @cached_property
+    def _loaded_numbers(self) -> list[Type]:
+        lanes = (op.type.element for op in self._loads)
+        return [lane for lane in lanes if lane.is_integer or lane in FORMATS]
+
+    def value(self, type_: Type, kind: InputKind, rng: Random) -> Concrete:
         """A value for a parameter, or for a callee to return."""
+        if is_compound(type_):
+            parts = members(type_, self.platform.vscale)
+            if type_.is_vector and kind.filling == "landmarks" and rng.random() < 0.2:
+                return (self.value(type_.element, kind, rng),) * len(parts)
+            return tuple([self.value(part, kind, rng) for part in parts])
         if type_ == PTR:
-            return Pointer(self.buffer, STRIDE + GAP * (_dice(seed)[0] % 4))
-        if type_.has_pointer and is_compound(type_):
-            parts = enumerate(members(type_, self.platform.vscale))
-            return tuple(self.value(part, kind, 31 * seed + n) for n, part in parts)
-        if type_.is_integer and landmarks and kind.filling != "random" and _dice(seed)[1] % 2:
-            return landmarks[_dice(seed)[2] % len(landmarks)] & ones(type_.bits)
-        return _number(type_, kind.filling == "random", seed, self.platform.vscale)
-
-
-def _dice(seed: int, count: int = 3) -> bytes:
-    at = seed * 7919 % (MAX_SHARED // 2)
-    return _noise(0)[at : at + count]
-
-
-@lru_cache(maxsize=2048)
-def _number(type_: Type, is_random: bool, seed: int, vscale: int) -> Concrete:
-    if is_compound(type_):
-        return tuple(
-            _number(part, is_random, 31 * seed + n, vscale)
-            for n, part in enumerate(members(type_, vscale))
-        )
-    if not type_.bits:
-        raise CannotRun(f"a value of type {type_}")
-    dice, noise = _dice(seed)[0], int.from_bytes(_dice(seed + 1, type_.bits // 8 + 1))
-    if type_.is_float:
-        return _float(type_, is_random, dice, noise) if type_ in FORMATS else None
-    top = 1 << type_.bits - 1
-    return (noise if is_random else (0, 1, 2, 3, -1, -2, top, top - 1)[dice % 8]) & ones(type_.bits)
-
-
-def _float(type_: Type, is_random: bool, dice: int, noise: int) -> int:
-    """Mostly of a size near one, where sums round and conversions are in range."""
-    format_, is_negative = FORMATS[type_], dice >= 128
-    if is_random:
-        fraction = noise & ones(format_.fraction_bits)
-        return format_.join(is_negative, format_.bias + dice % 10 - 2, fraction)
-    # Zero, a half, one, two and infinity.
-    one = format_.bias
-    exponents = 0, 0, one - 1, one, one + 1, ones(format_.exponent_bits)
-    return format_.join(is_negative, exponents[dice % 6], 0) if dice % 7 else NAN
+            return Pointer(self.buffer, STRIDE + GAP * rng.getrandbits(2))
+        if not type_.bits:
+            raise CannotRun(f"a value of type {type_}")
+        if type_.is_float and type_ not in FORMATS:
+            return None
+        if kind.filling == "counts" and type_.is_integer:
+            return rng.randrange(1, 20) & ones(type_.bits)
+        if kind.filling == "landmarks" or (kind.filling == "small" and rng.random() < 0.25):
+            bits = self._landmarks.draw(rng, type_)
+        else:
+            bits = (small if kind.filling == "small" else ordinary)(rng, type_)
+        return canonical(type_, bits) if type_.is_float else bits

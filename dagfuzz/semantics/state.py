@@ -1,15 +1,22 @@
 """The memory and the log of one run, and what a made-up callee does to them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
 
-from dagfuzz.model.program import Access, Op
+from dagfuzz.model.program import Access, Op, Program
 from dagfuzz.model.trial import Called, Datum, Image, Touch
 from dagfuzz.model.types import PTR, VOID, Type
 from dagfuzz.semantics.layout import address_of
 from dagfuzz.semantics.memory import Memory, callee_writes, disturb
 from dagfuzz.semantics.scenario import InitialState, Scenario
-from dagfuzz.semantics.signatures import PassedType, call_signature, forwards_variadics
+from dagfuzz.semantics.signatures import (
+    PassedType,
+    call_signature,
+    forwards_variadics,
+    own_signature,
+)
 from dagfuzz.semantics.values import Concrete, Pointer, Undefined
 
 Values = Sequence[Concrete]
@@ -26,14 +33,36 @@ class RunState:
         self.platform, self.layout = scenario.platform, scenario.layout
         self.memory = Memory(self.layout, scenario.shared)
         self.log: list[Touch | Called] = []
+        self.function = scenario.program  # the one that is running
         self.stack: list[Pointer] = []
         storage = scenario.storage
         storage.data, storage.unspecified, storage.cells = bytearray(start.input.memory), {}, {}
+        for variable, contents in scenario.initialised(start.kind):
+            storage.unspecified |= {
+                variable.start + at: v for at, v in contents.unspecified.items()
+            }
+            storage.cells |= {variable.start + at: cell for at, cell in contents.cells.items()}
         for slot, callee in scenario.function_slots():
             self.memory.plant(slot, Pointer(scenario.symbols[callee]))
         pairs = zip(scenario.signature.arguments, start.arguments, strict=True)
         self.arguments = [self._passed(slot, value) for slot, value in pairs]
         self.variadics = self.arguments[len(scenario.program.parameters) :]
+
+    @contextmanager
+    def frame(self, function: Program, values: Values) -> Iterator[Values]:
+        """For a call of one of the program's definitions. It gives the parameters' values."""
+        outer = self.function, self.stack, self.memory.stack_size
+        self.function, self.stack = function, []
+        pairs = zip(own_signature(function).arguments, values, strict=True)
+        yield [self._passed(slot, value) for slot, value in pairs]
+        self.release(0)
+        self.function, self.stack, self.memory.stack_size = outer
+
+    def release(self, kept: int) -> None:
+        """Ends the lives of all but the first few variables of the running function."""
+        for allocation, _ in self.stack[kept:]:
+            allocation.storage, allocation.alive = None, False
+        del self.stack[kept:]
 
     def _passed(self, slot: PassedType, value: Concrete) -> Concrete:
         if not slot.attributes.byval:
@@ -41,6 +70,7 @@ class RunState:
         size = self.layout.size(slot.attributes.byval)
         copy = self.memory.allocate("a byval copy", size, slot.attributes.align or 1)
         self.memory.copy(copy, value, size)
+        self.stack.append(copy)
         return copy
 
     def shared(self) -> Image:
@@ -56,7 +86,7 @@ class RunState:
             self.log.append(
                 Touch("atomic" if access.ordering else kind, at, self.layout.stored_size(type_))
             )
-        return pointer, access.align
+        return pointer, access.align or self.layout.align(type_)
 
     def call(self, callee: str, op: Op, values: Values) -> Concrete:
         """A made-up callee looks at all that it can reach, changes it all, and returns."""
@@ -68,7 +98,7 @@ class RunState:
         seen = [self._argument(slot, value, is_tail) for slot, value in pairs]
         type_, start = signature.result.type, self.start
         seed = 1000 * start.seed + 500 + sum(isinstance(event, Called) for event in self.log)
-        result = None if type_ == VOID else self.scenario.value(type_, start.kind, seed)
+        result = None if type_ == VOID else self.scenario.value(type_, start.kind, Random(seed))
         answer = b"" if type_ == VOID else self.layout.encode(type_, result)
         self.log.append(Called(callee, tuple(seen), self.shared(), answer))
         disturb(self.scenario.storage, start.disturbed)

@@ -33,7 +33,7 @@ def test_the_musttail_bug_shows_under_llvm_20_alone():
         ("-mcpu=haswell", function("ret void"), "code for haswell"),
         ("", function("call void @llvm.x86.sse2.pause(); ret void"), "@llvm.x86.sse2.pause"),
         ("", function("store i8 0, ptr null; ret void"), "undefined on every input"),
-        ("", function("%s = alloca <vscale x 1 x i8>, i32 0; ret void"), "scalable vectors"),
+        ("", function("%s = alloca [99999 x i8]; ret void"), "KB of stack"),
         (
             "",
             function("store i8 0, ptr @t; ret void", before="@t = thread_local global i8 0"),

@@ -92,6 +92,7 @@ def test_a_target_that_departs_from_ieee_754_promises_less():
         ("store i8 0, ptr @c; ret void", "constant"),
         ("br label %a; a:; br label %a", "not returned"),
         ("unreachable", "unreachable"),
+        ("call void @f(ptr %p, ptr %q); ret void", "nested calls"),
         ("%s = alloca [24 x i8], align 8; %x = va_arg ptr %s, i32; ret void", "not started"),
         (
             "%x = getelementptr i8, ptr %p, i32 1; "
@@ -135,7 +136,6 @@ def test_a_masked_access_must_be_as_aligned_as_it_says(call):
     [
         ('call void asm "nop", ""()', "inline assembly"),
         ("call void @llvm.x86.sse2.pause()", "llvm.x86.sse2.pause"),
-        ("call void @f(ptr %p, ptr %q)", "calls itself"),
         ("%s = alloca [1000000000 x i64]", "KB of stack"),
     ],
 )

@@ -52,9 +52,7 @@ def _stack_save(state: RunState, op: Op, values: Values) -> Pointer:
 def _stack_restore(state: RunState, op: Op, values: Values) -> None:
     if values[0] not in state.stack:
         raise Undefined("the stack is restored to a point that is gone")
-    while state.stack[-1] != values[0]:
-        freed = state.stack.pop().allocation
-        freed.storage, freed.alive = None, False
+    state.release(state.stack.index(values[0]) + 1)
 
 
 def _point_list(state: RunState, pointer: Concrete, position: int) -> None:
