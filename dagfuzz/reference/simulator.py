@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from dagfuzz.model.machine import MachineBlock, MachineFunction, MachineInstruction
-from dagfuzz.reference.dag.leaves import BITS, signed
+from dagfuzz.reference.dag.leaves import BITS
 from dagfuzz.reference.dag.opcodes import COMPARE
 from dagfuzz.reference.toy.instructions import Instruction
 from dagfuzz.reference.toy.processor import WORDS, SimulationError, ToyProcessor, World
@@ -22,10 +22,13 @@ from dagfuzz.reference.toy.registers import (
 )
 from dagfuzz.reference.toy.semantics import CARRY, holds, meaning_of
 from dagfuzz.reference.toy.target import toy
+from dagfuzz.semantics.arithmetic import integer
 
 __all__ = ["SimulationError", "World", "simulate"]
 
 MOST_BLOCKS = 100_000
+
+_DIVISIONS = {"__divsi3": "sdiv", "__udivsi3": "udiv", "__modsi3": "srem", "__umodsi3": "urem"}
 
 
 def simulate(
@@ -142,8 +145,7 @@ class _Simulator:
             destination, source, size = arguments
             self.cpu.store(destination, size, self.cpu.load(source, size))
             return destination
-        left, right = arguments if name.startswith("__u") else (signed(a, 32) for a in arguments)
+        left, right = arguments
         if right == 0:
             return 0  # the program's behaviour is undefined, so any answer is right
-        quotient = abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
-        return quotient if "div" in name else left - quotient * right
+        return integer(_DIVISIONS[name], "", 32, left, right) or 0

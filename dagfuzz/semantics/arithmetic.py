@@ -143,22 +143,26 @@ def _float(platform: Platform, op: Op, type_: Type, values: Sequence[Concrete]) 
     return lanewise(partial(method, platform.floats, type_.element), type_, values)
 
 
+def compare(predicate: str, bits: int, a: int, b: int) -> int:
+    if predicate[0] == "s":
+        a, b = signed(a, bits), signed(b, bits)
+    return int(getattr(operator, predicate[-2:])(a, b))
+
+
 def _icmp(platform: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:
     *flags, predicate = op.modifier.split()
     bits = platform.layout.bits(op.operands[0].type.element)
 
-    def compare(left: Concrete, right: Concrete) -> int | None:
+    def on_lane(left: Concrete, right: Concrete) -> int | None:
         a, b = address_of(left), address_of(right)
         if a is None or b is None:
             return _compare_unplaced(predicate, left, right)
         a, b = a & ones(bits), b & ones(bits)
         if flags and (a ^ b) >> bits - 1:  # samesign
             return None
-        if predicate[0] == "s":
-            a, b = signed(a, bits), signed(b, bits)
-        return int(getattr(operator, predicate[-2:])(a, b))
+        return compare(predicate, bits, a, b)
 
-    return lanewise(compare, type_, values)
+    return lanewise(on_lane, type_, values)
 
 
 def _compare_unplaced(predicate: str, a: Concrete, b: Concrete) -> int | None:
@@ -173,8 +177,8 @@ def _compare_unplaced(predicate: str, a: Concrete, b: Concrete) -> int | None:
 
 
 def _fcmp(platform: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:
-    compare = partial(platform.floats.compare, op.operands[0].type.element, op.modifier)
-    return lanewise(lambda a, b: int(compare(a, b)), type_, values)
+    holds = partial(platform.floats.compare, op.operands[0].type.element, op.modifier)
+    return lanewise(lambda a, b: int(holds(a, b)), type_, values)
 
 
 def _cast(platform: Platform, op: Op, type_: Type, values: Sequence[Concrete]) -> Concrete:

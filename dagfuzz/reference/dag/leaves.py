@@ -7,6 +7,7 @@ values, which comes to the same and keeps the graph small.
 from functools import lru_cache
 
 from dagfuzz.model.dag import CHAIN, Leaf
+from dagfuzz.semantics.values import ones, signed
 
 WORD = "i32"  # the type of a full register, and of a pointer
 BITS = {"i8": 8, "i16": 16, "i32": 32}
@@ -17,14 +18,9 @@ REGISTER_MASK = Leaf("RegisterMask", "Untyped")
 _remembered = lru_cache(maxsize=4096)  # most leaves come up again and again
 
 
-def signed(number: int, bits: int) -> int:
-    half = 1 << (bits - 1)
-    return (number + half) % (2 * half) - half
-
-
 @_remembered
 def constant(number: int, type: str = WORD) -> Leaf:
-    return Leaf("Constant", type, f"<{signed(number, BITS[type])}>")
+    return Leaf("Constant", type, f"<{signed(number & ones(BITS[type]), BITS[type])}>")
 
 
 @_remembered

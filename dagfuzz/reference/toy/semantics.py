@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from dagfuzz.reference.dag import opcodes as isd
-from dagfuzz.reference.dag.leaves import BITS, signed
+from dagfuzz.reference.dag.leaves import BITS
 from dagfuzz.reference.toy.instructions import Instruction
 from dagfuzz.reference.toy.patterns import Hole, Tree
 from dagfuzz.reference.toy.processor import ToyProcessor
 from dagfuzz.reference.toy.registers import FLAGS, PORT
+from dagfuzz.semantics.arithmetic import INTEGER, compare
+from dagfuzz.semantics.intrinsics import ON_INTEGERS
+from dagfuzz.semantics.values import ones, signed
 
 # From the values of an instruction's explicit operands to its result, which is not yet cut to size.
 Meaning = Callable[[ToyProcessor, Sequence[int]], int]
@@ -18,15 +21,8 @@ Meaning = Callable[[ToyProcessor, Sequence[int]], int]
 CARRY = isd.CONDITIONS.index("ult")
 
 _ON_NUMBERS: dict[str, Callable[..., int]] = {
-    "add": operator.add,
-    "addc": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "and": operator.and_,
-    "or": operator.or_,
-    "xor": operator.xor,
-    "shl": lambda value, amount: value << amount % 32,
-    "srl": lambda value, amount: value >> amount % 32,
+    **{name: INTEGER[name] for name in ("add", "sub", "mul", "and", "or", "xor")},
+    "addc": INTEGER["add"],
     "zero_extend": operator.pos,
     "truncate": operator.pos,
     isd.SET: lambda condition, flags: holds(condition, flags),
@@ -79,14 +75,18 @@ def _node(tree: Tree, places: dict[str, int]) -> Meaning:
 def _action(tree: Tree) -> Callable[..., int | None]:
     """For a node that needs the processor, or the width of its first operand."""
     bits, size = bits_of(tree.children[0]), bits_of(tree) // 8
+    mask = ones(bits)
     actions: dict[str, Callable[..., int | None]] = {
         "load": lambda cpu, address: cpu.load(address, size),
         "store": lambda cpu, value, address: cpu.store(address, size, value),
-        "sra": lambda _, value, amount: signed(value, bits) >> amount % 32,
-        "sign_extend": lambda _, value: signed(value, bits),
-        "bswap": lambda _, value: int.from_bytes(value.to_bytes(size, "little"), "big"),
+        # Toy's shifts take five bits of their amount, whatever their width.
+        "shl": lambda _, value, amount: INTEGER["shl"](value, amount % 32),
+        "srl": lambda _, value, amount: INTEGER["lshr"](value, amount % 32),
+        "sra": lambda _, value, amount: INTEGER["ashr"](signed(value & mask, bits), amount % 32),
+        "sign_extend": lambda _, value: signed(value & mask, bits),
+        "bswap": lambda _, value: ON_INTEGERS["bswap"](bits, value),
         "adde": lambda cpu, left, right: left + right + holds(CARRY, cpu.read(FLAGS)),
-        isd.COMPARE: lambda _, left, right: _compare(left, right, bits),
+        isd.COMPARE: lambda _, left, right: _compare(left & mask, right & mask, bits),
         isd.SEND: lambda cpu, value: cpu.world.intrinsic("llvm.toy.send", [cpu.read(PORT), value]),
     }
     name = tree.opcode  # any other node is an intrinsic, whose first operand is its id
@@ -94,6 +94,4 @@ def _action(tree: Tree) -> Callable[..., int | None]:
 
 
 def _compare(left: int, right: int, bits: int) -> int:
-    a, b, c, d = left % (1 << bits), right % (1 << bits), signed(left, bits), signed(right, bits)
-    truths = a == b, a != b, a < b, a <= b, a > b, a >= b, c < d, c <= d, c > d, c >= d
-    return sum(truth << index for index, truth in enumerate(truths))
+    return sum(compare(name, bits, left, right) << at for at, name in enumerate(isd.CONDITIONS))
