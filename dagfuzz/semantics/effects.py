@@ -9,6 +9,7 @@ from dagfuzz.semantics.floats import Floats
 from dagfuzz.semantics.intrinsics import combined
 from dagfuzz.semantics.intrinsics.effects import INTRINSICS, nothing, va_arg
 from dagfuzz.semantics.layout import address_of
+from dagfuzz.semantics.memory import MAX_STACK
 from dagfuzz.semantics.signatures import call_signature
 from dagfuzz.semantics.state import Meaning, RunState, Values, known
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined, ones
@@ -71,6 +72,8 @@ def _alloca(state: RunState, op: Op, values: Values) -> Pointer:
     count = known(values[0], "the size of an `alloca`") if values else 1
     align = op.access.align if op.access else state.layout.align(op.element)
     size = count * state.layout.size(op.element)
+    if size > MAX_STACK // 2 and values and op.operands[0].is_local:
+        raise Undefined("the size of an `alloca` is too large for the stack")
     state.stack.append(state.memory.allocate(op.result.text, size, align))
     state.stack[-1].allocation.alive = not any(
         other.intrinsic == "lifetime.start" and op.result in other.operands

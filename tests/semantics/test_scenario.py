@@ -58,6 +58,13 @@ def test_a_global_may_hold_the_address_of_a_part_of_another():
     assert set(results(function(f"{body}; ret i32 %r", "", "i32", before))) == {6}
 
 
+def test_a_table_may_hold_distances_in_place_of_addresses():
+    distance = "sub (i64 ptrtoint (ptr @c to i64), i64 ptrtoint (ptr @table to i64))"
+    before = f"@c = constant i32 9\n@table = constant i32 trunc (i64 {distance} to i32)"
+    body = "%p = call ptr @llvm.load.relative.i64(ptr @table, i64 0); %r = load i32, ptr %p"
+    assert set(results(function(f"{body}; ret i32 %r", "", "i32", before))) == {9}
+
+
 FACTORIAL = """
 define internal i32 @factorial(i32 %n) {
   %slot = alloca i32

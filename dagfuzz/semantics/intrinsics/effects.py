@@ -1,11 +1,12 @@
 """What `va_arg` and the intrinsics with effects do."""
 
 from dagfuzz.model.program import Op
-from dagfuzz.model.types import PTR
+from dagfuzz.model.types import I32, PTR
 from dagfuzz.semantics.intrinsics import masked
+from dagfuzz.semantics.layout import address_of
 from dagfuzz.semantics.signatures import PassedType
 from dagfuzz.semantics.state import Meaning, RunState, Values, known
-from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined
+from dagfuzz.semantics.values import CannotRun, Concrete, Pointer, Undefined, signed
 
 _VA_LIST = "va_list"
 
@@ -34,6 +35,15 @@ def _copy(state: RunState, op: Op, values: Values) -> None:
 def _set(state: RunState, op: Op, values: Values) -> None:
     if size := _aligned(state, op, values, 0):
         state.memory.fill(values[0], values[1], size)
+
+
+def _load_relative(state: RunState, op: Op, values: Values) -> Concrete:
+    """From a table that holds each address as its distance from the table."""
+    table = allocation, offset = state.memory.resolve(values[0])
+    index = signed(known(values[1], "an offset"), op.operands[1].type.bits)
+    distance = state.memory.load(I32, Pointer(allocation, offset + index), 4)
+    base = address_of(table)
+    return None if base is None or distance is None else base + signed(distance, 32)
 
 
 def _lifetime(state: RunState, op: Op, values: Values) -> None:
@@ -102,6 +112,7 @@ INTRINSICS: dict[str, Meaning] = {
     **dict.fromkeys(("pseudoprobe", "codeview.annotation"), nothing),
     **dict.fromkeys(("trap", "debugtrap", "ubsantrap"), _trap),
     **masked.INTRINSICS,
+    "load.relative": _load_relative,
     "stacksave": _stack_save,
     "stackrestore": _stack_restore,
     "va_start": lambda state, op, values: _point_list(state, values[0], 0),
