@@ -22,7 +22,7 @@ from dagfuzz.execution.emulated_cpus import machines
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line
-from dagfuzz.llvm.targets import builtin_profile
+from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.reduce.program import reduce_program
 from dagfuzz.triage.operations import operations_of
 
@@ -91,7 +91,9 @@ class Sweep:
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("targets", nargs="*", default=list(machines()))
+    parser.add_argument(
+        "targets", nargs="*", default=[name for name in machines() if name in TRIPLES]
+    )
     parser.add_argument("--programs", type=int, default=5000)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="stop early")
     parser.add_argument("--seed", type=int, default=1)

@@ -1,5 +1,7 @@
 """Helpers for tests of the interpreter and of running compiled code."""
 
+import shutil
+
 import pytest
 
 from dagfuzz.execution import has_extra
@@ -9,6 +11,7 @@ from dagfuzz.semantics.interpreter import Interpreter
 from dagfuzz.semantics.scenario import Scenario
 
 needs_extra = pytest.mark.skipif(not has_extra(), reason="dagfuzz[execute] is not installed")
+needs_qemu = pytest.mark.skipif(not shutil.which("qemu-aarch64"), reason="needs qemu-user")
 
 
 def function(body, parameters="ptr %p, ptr %q", result="void", before=""):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from enum import Enum
 from typing import Protocol
 
 from dagfuzz.errors import InputError
-from dagfuzz.execution.isolation import Isolation
+from dagfuzz.execution.executor import RealExecutor
+from dagfuzz.execution.executor import Thoroughness as Thoroughness
 from dagfuzz.execution.reference_runner import reference_trials
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.llvm import Compiler
@@ -22,14 +22,6 @@ EXECUTION = "execution"
 _SUSPICIONS = ("memory-order", "effect-order", "effect-kept", "physreg-value", "call-nesting")
 
 Results = Iterable[Compilation | InputError]
-
-
-class Thoroughness(Enum):
-    """The rounds of inputs that a function gets."""
-
-    IN_BATCH = 1
-    SHRINKING = 2
-    ALONE = 4  # and a wrong result is tried again at O0
 
 
 class Executor(Protocol):
@@ -68,13 +60,11 @@ class Emulation:
 
     def __init__(self, compiler: Compiler) -> None:
         self.compiler = compiler
-        self._isolation = Isolation()
+        self._executor = RealExecutor(compiler)
 
     def with_trials(
         self, subjects: Sequence[Subject], results: Results, thoroughness: Thoroughness
     ) -> Iterator[Compilation | InputError]:
-        from dagfuzz.execution.executor import execute  # only this needs the extra
-
         done = list(results)
         runnable: dict[int, tuple[Program, Compilation]] = {}
         for index, (subject, result) in enumerate(zip(subjects, done, strict=True)):
@@ -90,14 +80,7 @@ class Emulation:
         if runnable:
             programs, compiled = zip(*runnable.values(), strict=True)
             settings = compiled[0].settings
-            executions = execute(
-                programs,
-                self.compiler,
-                self._isolation,
-                settings,
-                thoroughness.value,
-                again_at_o0=thoroughness is Thoroughness.ALONE,
-            )
+            executions = self._executor.execute(programs, settings, thoroughness)
             for index, each, (trials, skipped) in zip(runnable, compiled, executions, strict=True):
                 each.traces[-1].trials = trials
                 # The code that ran came from the whole pipeline, so a RUN line has to show that.
@@ -107,7 +90,7 @@ class Emulation:
         return iter(done)
 
     def restart(self) -> None:
-        self._isolation.close()
+        self._executor.close()
 
 
 def _program(subject: Program | str) -> Program:

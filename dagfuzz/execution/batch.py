@@ -1,46 +1,93 @@
-"""Programs that are compiled, linked and emulated together, since a link costs more than a run."""
+"""Programs that are compiled, linked and run together, since a link costs more than a run."""
 
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from dagfuzz.errors import InputError
 from dagfuzz.execution import harness
-from dagfuzz.execution.emulated_cpus import Machine, machine_for
-from dagfuzz.execution.emulator import Emulator, StopEmulation
+from dagfuzz.execution.emulated_cpus import Machine
 from dagfuzz.execution.harness import MAILBOX_ADDRESS
-from dagfuzz.execution.linker import Linker
 from dagfuzz.formats.ir import print_module
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
-from dagfuzz.model.trial import Called, Datum, Image, Run, RunFault, Touch
-from dagfuzz.model.types import I32, PTR, VOID
-from dagfuzz.semantics.memory import DISTURBANCE, callee_writes
+from dagfuzz.model.trial import Datum, Run
+from dagfuzz.model.types import PTR, VOID
+from dagfuzz.semantics.layout import align_up
 from dagfuzz.semantics.scenario import SHARED_ADDRESS, InitialState, Scenario
 from dagfuzz.semantics.signatures import PassedType, Signature
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer
 
-_MOST_EVENTS = 20_000
-_linker = cache(Linker)  # each remembers what its machine's runtime lacks
+SHARED_SECTION = ".dagfuzz_shared"
+MAILBOX_SECTION = ".dagfuzz_mailbox"
+
+_FUNCTION_LABEL = re.compile(r"^f(\d+)(?:\.calle[\w]+)?:", re.MULTILINE)
 
 
 class Member(NamedTuple):
     """A program with the functions that are made up for it, under names that are its alone."""
 
+    number: int
     scenario: Scenario
     program: Program
     harness: str
     caller: str
     callees: dict[str, str]  # the name in the image, by the program's symbol, in harness order
     variables: dict[str, int]  # offsets in shared memory, by the name in the image
+    expected: Sequence[tuple[InitialState, Run]]
+
+    def inputs(self, start: InitialState) -> Iterator[tuple[int, bytes | str]]:
+        """What memory holds when a run starts, by address. A string stands for that function."""
+        scenario = self.scenario
+        yield SHARED_ADDRESS, start.input.memory
+        for holder, callee in scenario.function_slots():
+            yield (
+                holder.address or 0,
+                self._encoded(PassedType(PTR), Pointer(scenario.symbols[callee])),
+            )
+        at = harness.offsets(scenario.signature, scenario.layout)
+        slots = zip(at[1:], scenario.signature.arguments, start.arguments, strict=False)
+        for offset, slot, value in slots:
+            yield MAILBOX_ADDRESS + offset, self._encoded(slot, value)
+
+    def _encoded(self, slot: PassedType, value: Concrete) -> bytes | str:
+        if isinstance(value, Pointer) and value.allocation.name in self.callees:
+            return self.callees[value.allocation.name]
+        return self.scenario.layout.encode(slot.type, value)
+
+    def mailbox_size(self, signature: Signature) -> int:
+        return harness.offsets(signature, self.scenario.layout)[-1]
+
+    def answer_address(self, signature: Signature) -> int:
+        return MAILBOX_ADDRESS + harness.offsets(signature, self.scenario.layout)[0]
+
+    def arguments_in(self, mailbox: bytes, signature: Signature) -> list[Datum]:
+        layout = self.scenario.layout
+        spans = pairwise(harness.offsets(signature, layout)[1:])
+        return [
+            harness.received(slot, layout, mailbox[start:end])
+            for (start, end), slot in zip(spans, signature.arguments, strict=True)
+        ]
+
+    def result_in(self, mailbox: bytes) -> Datum | None:
+        signature, layout = self.scenario.signature, self.scenario.layout
+        if signature.result.type == VOID:
+            return None
+        start, end = harness.offsets(signature, layout)[:2]
+        return harness.received(signature.result, layout, mailbox[start:end])
 
 
-def member(scenario: Scenario, machine: Machine, number: int) -> Member:
+def member(
+    scenario: Scenario, machine: Machine, number: int, expected: Sequence[tuple[InitialState, Run]]
+) -> Member:
     program, name = scenario.program, f"f{number}"
+    machine = replace(machine, platform=scenario.platform)
     signatures = scenario.callees.signatures
     callees = {symbol: f"{name}.callee{index}" for index, symbol in enumerate(signatures)}
     variables = {each.name: f"{name}.global{n}" for n, each in enumerate(scenario.shared[1:])}
@@ -53,132 +100,89 @@ def member(scenario: Scenario, machine: Machine, number: int) -> Member:
     # A function whose address is only passed around needs no body.
     names = dict.fromkeys(program.symbols(), harness.DONE) | callees | variables
     return Member(
+        number,
         scenario,
         program.renamed(name, {symbol: f"@{new}" for symbol, new in names.items()}),
         "".join(parts),
         caller,
         callees,
         {new: scenario.symbols[symbol].start for symbol, new in variables.items()},
+        expected,
     )
 
 
+def plainly(settings: Settings) -> Settings:
+    """For all that is made up. It has SelectionDAG, so other selectors must agree with that."""
+    return replace(settings, opt=0, selector="sdag")
+
+
 class Batch:
-    def __init__(self, members: Sequence[Member], compiler: Compiler, settings: Settings) -> None:
-        """Raises CannotRun if any of the members does not compile or link."""
-        machine = self.machine = machine_for(settings)
-        settings = replace(settings, arguments=(*settings.arguments, *machine.arguments))
-        made_up = harness.PRELUDE + "".join(each.harness for each in members)
-        objects = [
-            _compile(compiler, print_module([each.program for each in members]), settings, "it"),
-            _compile(compiler, made_up, replace(settings, opt=0), "a made-up caller or callee"),
+    """Its properties raise CannotRun if any of the members does not compile."""
+
+    def __init__(
+        self, members: Sequence[Member], machine: Machine, compiler: Compiler, settings: Settings
+    ) -> None:
+        self.members, self.machine = members, machine
+        self.compiler, self.settings = compiler, settings
+        self.functions = [
+            name for each in members for name in (each.caller, *each.callees.values())
         ]
-        wanted = [harness.DONE, harness.EVENT]
-        wanted += [name for each in members for name in (each.caller, *each.callees.values())]
-        variables = {name: at for each in members for name, at in each.variables.items()}
-        self.image = _linker(machine).link(objects, settings.triple, wanted, variables)
 
     @cached_property
-    def emulator(self) -> Emulator:
-        return Emulator(self.machine, self.image)
+    def objects(self) -> list[bytes]:
+        return self._compiled(Detail.OBJECT)
 
-    def run(self, member: Member, start: InitialState, expected: Run) -> Run:
-        """A run that is cut short may leave the emulator in disorder, so it is replaced."""
-        is_whole = False
-        try:
-            run = _Host(self, member, start, expected).run()
-            is_whole = run.fault is None
-            return run
-        finally:
-            if not is_whole:
-                vars(self).pop("emulator", None)
+    def instruction_of(self, member: Member, pattern: str) -> str:
+        """The first in its code, or in that of its caller and callees, that matches."""
+        found = pattern and re.search(rf"^\t({pattern})(?!\S)", self._assembly[member.number], re.M)
+        return found[1] if found else ""
+
+    def support(self, ir: str) -> bytes:
+        """An object with `ir`, and with the members' globals as places in shared memory."""
+        size = align_up(max(each.scenario.size for each in self.members), 4)
+        lines = [
+            f"@dagfuzz.shared = global [{size} x i8] zeroinitializer, "
+            f'section "{SHARED_SECTION}", align 64',
+            f"define void @{harness.DONE}() nounwind {{ ret void }}",
+        ]
+        lines += [
+            f"@{name} = alias i8, getelementptr(i8, ptr @dagfuzz.shared, i32 {at})"
+            for each in self.members
+            for name, at in each.variables.items()
+        ]
+        return compile_made_up(self.compiler, "\n".join([*lines, ir]), self.settings)
+
+    @cached_property
+    def _assembly(self) -> dict[int, str]:
+        by_member: dict[int, str] = defaultdict(str)
+        for text in self._compiled(Detail.VERDICT):
+            parts = _FUNCTION_LABEL.split(text.decode(errors="replace"))
+            for number, body in zip(parts[1::2], parts[2::2], strict=True):
+                by_member[int(number)] += body
+        return by_member
+
+    def _compiled(self, detail: Detail) -> list[bytes]:
+        programs = print_module([each.program for each in self.members])
+        made_up = harness.PRELUDE.replace("define", "declare").replace(
+            " { ret void }", ""
+        ) + "".join(each.harness for each in self.members)
+        return [
+            _compile(self.compiler, programs, self.settings, detail, "it"),
+            _compile(
+                self.compiler, made_up, plainly(self.settings), detail, "a made-up caller or callee"
+            ),
+        ]
 
 
-def _compile(compiler: Compiler, ir: str, settings: Settings, what: str) -> bytes:
+def compile_made_up(compiler: Compiler, ir: str, settings: Settings) -> bytes:
+    return _compile(compiler, ir, plainly(settings), Detail.OBJECT, "the code that runs it")
+
+
+def _compile(compiler: Compiler, ir: str, settings: Settings, detail: Detail, what: str) -> bytes:
     try:
-        output = compiler.compile(ir, settings, Detail.OBJECT)
+        output = compiler.compile(ir, replace(settings, whole_pipeline=True, stop_at=""), detail)
     except InputError as error:
         raise CannotRun(f"code, as {what} is rejected: {error.cause}") from None
     if output.diagnostics:
         raise CannotRun(f"code, as {what} does not compile: {output.diagnostics[0].summary}")
     return output.code
-
-
-class _Host:
-    """One run. The made-up callees act here as the interpreter's did."""
-
-    def __init__(self, batch: Batch, member: Member, start: InitialState, expected: Run) -> None:
-        self._emulator, self._addresses = batch.emulator, batch.image.addresses
-        self._member, self._start, self._expected = member, start, expected
-        self._scenario, self._layout = member.scenario, member.scenario.layout
-        self._script = (event for event in expected.log if isinstance(event, Called))
-        self._log: list[Touch | Called] = []
-
-    def run(self) -> Run:
-        emulator, signature = self._emulator, self._scenario.signature
-        emulator.write(SHARED_ADDRESS, self._start.input.memory)
-        for slot, callee in self._scenario.function_slots():
-            self._put(slot.address or 0, PassedType(PTR), Pointer(self._scenario.symbols[callee]))
-        at = harness.offsets(signature, self._layout)
-        for offset, argument, value in zip(
-            at[1:], signature.arguments, self._start.arguments, strict=False
-        ):
-            self._put(MAILBOX_ADDRESS + offset, argument, value)
-        watched = [event for event in self._expected.log if isinstance(event, Touch)]
-        with emulator.watching(watched, self._touched):
-            fault = emulator.call(self._member.caller, self._callee)
-        if len(self._log) >= _MOST_EVENTS and not fault:
-            raise CannotRun(f"more than {_MOST_EVENTS:,} accesses near volatile or atomic ones")
-        result = None
-        if signature.result.type != VOID:
-            data = emulator.read(MAILBOX_ADDRESS + at[0], at[1] - at[0])
-            result = harness.received(signature.result, self._layout, data)
-        return Run(result, self._shared(), tuple(self._log), fault, logs_plain_accesses=True)
-
-    def _put(self, address: int, slot: PassedType, value: Concrete) -> None:
-        if isinstance(value, Pointer) and value.allocation.name in self._member.callees:
-            value = self._addresses[self._member.callees[value.allocation.name]]
-        self._emulator.write(address, self._layout.encode(slot.type, value))
-
-    def _shared(self) -> Image:
-        return Image(self._emulator.read(SHARED_ADDRESS, self._scenario.size))
-
-    def _touched(self, touch: Touch) -> None:
-        if len(self._log) < _MOST_EVENTS:
-            self._log.append(touch)
-
-    def _callee(self) -> None:
-        emulator = self._emulator
-        number = self._layout.decode(I32, emulator.read(MAILBOX_ADDRESS, 4))
-        signatures = list(self._scenario.callees.signatures.items())
-        if number >= len(signatures):
-            raise StopEmulation(
-                RunFault("bad-jump", "it jumps into a function that it never calls")
-            )
-        symbol, signature = signatures[number]
-        cue = next(self._script, None)
-        if cue is None or cue.callee != symbol:
-            self._log.append(Called(symbol, (), self._shared()))
-            raise StopEmulation(RunFault("call", f"it calls {symbol} out of turn"))
-        call = Called(symbol, self._arguments(signature, cue), self._shared())
-        self._log.append(call)
-        emulator.write(
-            SHARED_ADDRESS, call.memory.data[: self._start.disturbed].translate(DISTURBANCE)
-        )
-        for argument in call.arguments:
-            if argument.pointee:
-                emulator.write(argument.lanes[0] or 0, callee_writes(len(argument.pointee.data)))
-        emulator.write(MAILBOX_ADDRESS + harness.offsets(signature, self._layout)[0], cue.answer)
-
-    def _arguments(self, signature: Signature, cue: Called) -> tuple[Datum, ...]:
-        at = harness.offsets(signature, self._layout)
-        mailbox = self._emulator.read(MAILBOX_ADDRESS, at[-1])
-        arguments = []
-        for (offset, end), slot, like in zip(
-            pairwise(at[1:]), signature.arguments, cue.arguments, strict=True
-        ):
-            datum = harness.received(slot, self._layout, mailbox[offset:end])
-            if like.pointee:
-                pointee = self._emulator.read(datum.lanes[0] or 0, len(like.pointee.data))
-                datum = datum._replace(pointee=Image(pointee))
-            arguments.append(datum)
-        return tuple(arguments)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 from dagfuzz.llvm.targets import BACK_ENDS, back_end_of, tables_of
 from dagfuzz.model.settings import Settings
@@ -12,17 +13,19 @@ from dagfuzz.semantics.floats import Floats
 from dagfuzz.semantics.layout import DataLayout
 from dagfuzz.semantics.values import CannotRun
 
+_ELF_SYSTEMS = (
+    r"(-(?!apple|darwin|macos|win|mingw|cygwin|aix|zos|uefi)\w*)?"
+    r"(-(linux|\w+bsd[\d.]*|fuchsia|elf|none|unknown|))?(-(gnu|musl)(abi64)?|-android\d*|-elf|-unknown|-)?"
+)
+
 
 @dataclass(frozen=True, eq=False)
-class Machine:
-    name: str
-    platform: Platform
-    triples: str  # a pattern for those that it serves; objects have to be ELF
-    cpus: str  # patterns for those whose instructions it either runs faithfully or refuses
+class Unicorn:
+    """A machine as the embedded emulator has it. Registers go by Unicorn's names."""
+
+    model: Sequence[str]  # the architecture, the modes and the processor
+    cpus: str  # patterns for those that need no other runner, whatever their code
     features: str
-    emulator: Sequence[str]  # Unicorn's names for the architecture, the modes and the processor
-    runtime: Sequence[Sequence[str]]  # a pattern for the triple and ELF flags; Zig's target and CPU
-    variadics: str  # a callee reads them as "named" arguments, or with "va_arg"
     stack_pointer: str
     program_counter: str
     saved: str
@@ -33,16 +36,44 @@ class Machine:
     arguments: Sequence[str] = ()  # LLVM options that avoid a fault in the emulator
     setup: Mapping[str, int] = field(default_factory=dict)  # registers that turn floating point on
     boot: str = ""  # machine code that does the same, where the emulator has no such register
+    misrun: str = ""  # a pattern for the instructions that it gets wrong
+
+    def suffices_for(self, cpu: str, features: str) -> bool:
+        listed = filter(None, features.split(","))
+        return bool(re.fullmatch(self.cpus, cpu or "generic")) and all(
+            re.fullmatch(self.features, each) for each in listed
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Linux:
+    """A machine as `qemu-user` has it."""
+
+    qemu: Sequence[Sequence[str]]  # a pattern for the processor, and the command
+    start: str  # assembly for `_start`, `dagfuzz_write` and `dagfuzz_exit`
+    vscale_bits: int = 0  # the length of a vector register when vscale is 1, if it can vary
+    longest_vector: int = 0
+    misrun: str = ""
+    undrawn: str = ""  # a pattern for the processors whose code mostly meets a missing instruction
+    host: Sequence[str] = ()  # `uname -m`, and the CPU flags of a host that is a witness, a runner
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    name: str
+    platform: Platform
+    variadics: str  # a callee reads them as "named" arguments, or with "va_arg"
+    architectures: str = ""  # patterns for the two parts of the triples that it serves
+    systems: str = _ELF_SYSTEMS
+    runtime: Sequence[Sequence[str]] = ()  # a pattern for triple and ELF flags; Zig's target, CPU
     unusable: str = ""  # libcalls whose convention in Zig is not the one that LLVM uses
     avoided: Sequence[str] = ()  # types not to generate, since they would need such libcalls
-    misrun: str = ""  # IR whose instructions the emulator gets wrong
-
-    def lacks(self, cpu: str, features: str) -> str:
-        """The first of a processor and its features that the emulator cannot be trusted with."""
-        if cpu and not re.fullmatch(self.cpus, cpu):
-            return cpu
-        listed = filter(None, features.split(","))
-        return next((each for each in listed if not re.fullmatch(self.features, each)), "")
+    abi: str = ""  # for code that names none, where its usual one cannot be linked
+    linker_options: Sequence[str] = ()
+    saved: Mapping[str, str] = field(default_factory=dict)  # by type, as inline asm names them
+    scratch: Mapping[str, str] = field(default_factory=dict)
+    unicorn: Unicorn | None = None
+    linux: Linux | None = None
 
 
 def register_names(listed: str) -> list[str]:
@@ -55,15 +86,28 @@ def register_names(listed: str) -> list[str]:
     return names
 
 
+def _table(back_end: str, name: str) -> dict[str, Any]:
+    """A machine that is `like` another has all that it does not state, but for the emulator."""
+    own = dict(tables_of(back_end)["machines"][name])
+    base = _table(back_end, own.pop("like")) if "like" in own else {}
+    base.pop("unicorn", None)
+    merged = {
+        key: base[key] | own[key] for key in ("layout", "linux") if key in base and key in own
+    }
+    return base | own | merged
+
+
 @cache
 def _machine(back_end: str, name: str) -> Machine:
-    table = dict(tables_of(back_end)["machines"][name])
+    table = _table(back_end, name)
     platform = Platform(
         DataLayout(**table.pop("layout", {})),
         Floats(**table.pop("floats", {}), divides_subnormals=False),
         table.pop("va_list_size"),
         tuple(table.pop("va_arg_types", ())),
     )
+    parts = {"unicorn": Unicorn, "linux": Linux}
+    table |= {key: part(**table[key]) for key, part in parts.items() if key in table}
     return Machine(name, platform, **table)
 
 
@@ -73,13 +117,17 @@ def machines(back_ends: Iterable[str] = BACK_ENDS) -> dict[str, Machine]:
 
 def machine_of(triple: str) -> Machine | None:
     candidates = machines([back_end_of(triple)]).values()
-    return next((each for each in candidates if re.fullmatch(each.triples, triple)), None)
+    return next(
+        (
+            each
+            for each in candidates
+            if re.fullmatch(f"(?:{each.architectures})(?:{each.systems})", triple)
+        ),
+        None,
+    )
 
 
 def machine_for(settings: Settings) -> Machine:
-    machine = machine_of(settings.triple)
-    if machine is None:
-        raise CannotRun(f"code for {settings.triple}, which the emulator does not run")
-    if lacking := machine.lacks(settings.cpu, settings.features):
-        raise CannotRun(f"code for {lacking}, which the emulator does not run")
-    return machine
+    if machine := machine_of(settings.triple):
+        return machine
+    raise CannotRun(f"code for {settings.triple} without a --runner: see docs/runners.md")

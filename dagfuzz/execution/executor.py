@@ -1,25 +1,41 @@
-"""Runs programs on a real target, and pairs each run with what the interpreter expects."""
+"""Runs programs on a real target, and pairs each run with what the interpreter expects.
 
-import re
+Each program goes to the first runner that can run its code. A wrong result is believed only if no
+instruction that its runner is known to get wrong is there, and the other runners do not outvote it.
+"""
+
+import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from dagfuzz.execution import NOTHING_TO_COMPARE
-from dagfuzz.execution.batch import Batch, Member, member
+from dagfuzz.execution.batch import Batch, Member, compile_made_up, member, plainly
 from dagfuzz.execution.emulated_cpus import Machine, machine_for
-from dagfuzz.execution.isolation import Isolation
+from dagfuzz.execution.runners import Runner, Runs
+from dagfuzz.execution.runners.choice import Choice, choose
+from dagfuzz.execution.runners.isolation import Isolation
 from dagfuzz.execution.standalone import processor_of, standalone
-from dagfuzz.formats.ir import print_program
+from dagfuzz.execution.trust import why_untrusted
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
-from dagfuzz.model.trial import Run, Trial
+from dagfuzz.model.trial import Run, Trial, Witness
 from dagfuzz.oracles.values.execution import difference
 from dagfuzz.semantics.interpreter import STEPS, NeverDefined, expectations
-from dagfuzz.semantics.scenario import InitialState, Scenario
+from dagfuzz.semantics.scenario import Scenario
 from dagfuzz.semantics.values import CannotRun
+
+
+class Thoroughness(Enum):
+    """The rounds of inputs that a function gets."""
+
+    IN_BATCH = 1  # under one runner, and one length of vector
+    SHRINKING = 2
+    ALONE = 4  # under all, and a wrong result is tried again at O0 and with another selector
 
 
 class Execution(NamedTuple):
@@ -27,97 +43,226 @@ class Execution(NamedTuple):
     skipped: str = ""  # why there are none
 
 
-class _Prepared(NamedTuple):
-    member: Member
-    expected: list[tuple[InitialState, Run]]
+class RealExecutor:
+    def __init__(self, compiler: Compiler) -> None:
+        self.compiler = compiler
+        self.isolation = Isolation()
+        self.last_to_differ = ""  # the name of a runner
+
+    def execute(
+        self,
+        programs: Sequence[Program],
+        settings: Settings,
+        thoroughness: Thoroughness = Thoroughness.ALONE,
+        is_strangers: bool = False,
+    ) -> list[Execution]:
+        """Runs each program on its inputs, up to the first that it gets wrong."""
+        executions: dict[int, Execution] = {}
+        groups: dict[tuple[Settings, str], dict[int, Program]] = defaultdict(dict)
+        for number, program in enumerate(programs):
+            try:
+                program = standalone(program)
+            except CannotRun as reason:
+                executions[number] = Execution([], f"cannot run {reason}")
+                continue
+            own = replace(settings, **processor_of(program))
+            ranges = " ".join(word for word in program.attributes if word.startswith("vscale"))
+            groups[own, ranges][number] = program
+        for (own, ranges), group in groups.items():
+            try:
+                machine = machine_for(settings)
+                settings = replace(settings, abi=settings.abi or machine.abi)
+                promises = f"{ranges} {own.features} {_promises(self.compiler, machine, settings)}"
+            except CannotRun as reason:
+                executions |= dict.fromkeys(group, Execution([], f"cannot run {reason}"))
+                continue
+            choice = choose(machine, own, promises, self.isolation)
+            job = _Group(self, machine, settings, choice, thoroughness)
+            executions |= job.execute(group, is_strangers)
+        return [executions[number] for number in range(len(programs))]
+
+    def close(self) -> None:
+        self.isolation.close()
 
 
-class _Runs(NamedTuple):
-    actual: list[Run]
-    last_differs: bool
+@lru_cache(maxsize=256)
+def _promises(compiler: Compiler, machine: Machine, settings: Settings) -> str:
+    """An object lists the extensions that its CPU implies, and so the shortest vector."""
+    if not (machine.linux and machine.linux.vscale_bits):
+        return ""
+    listed = compile_made_up(compiler, "", plainly(settings)).decode("ascii", "replace")
+    return " ".join([listed, settings.features, *settings.arguments])
 
 
-def execute(
-    programs: Sequence[Program],
-    compiler: Compiler,
-    isolation: Isolation,
-    settings: Settings,
-    rounds: int = 1,
-    again_at_o0: bool = True,
-) -> list[Execution]:
-    """Runs each program on its inputs, up to the first that it gets wrong."""
-    executions: dict[int, Execution] = {}
-    prepared: dict[int, _Prepared] = {}
-    for number, program in enumerate(programs):
+class _Group:
+    """Programs that have the same runners."""
+
+    def __init__(
+        self,
+        executor: RealExecutor,
+        machine: Machine,
+        settings: Settings,
+        choice: Choice,
+        thoroughness: Thoroughness,
+    ) -> None:
+        self._executor, self._machine, self._settings = executor, machine, settings
+        self._choice, self._thoroughness = choice, thoroughness
+        self._members: dict[tuple[int, int], Member | CannotRun] = {}  # by number and vscale
+
+    def execute(self, programs: dict[int, Program], is_strangers: bool) -> dict[int, Execution]:
+        trials: dict[int, list[Trial]] = {number: [] for number in programs}
+        reasons: dict[int, CannotRun] = {}
+        self._untrusted = {n: why_untrusted(each, is_strangers) for n, each in programs.items()}
+        pending = dict(programs)
+        for runner, settles in self._order(programs):
+            members = []
+            for number, program in pending.items():
+                try:
+                    members.append(self._member(program, number, runner))
+                except CannotRun as reason:
+                    reasons[number] = reason
+            settings = self._settings
+            settings = replace(settings, arguments=(*settings.arguments, *runner.arguments))
+            for batch, each, runs in self._run_together(runner, members, settings):
+                try:
+                    trials[each.number] += self._trials(runner, batch, each, runs)
+                except CannotRun as reason:
+                    reasons[each.number] = reason
+                    continue
+                assert isinstance(runs, Runs)
+                if runs.last_differs or settles or self._is_conclusive(runner):
+                    del pending[each.number]
+        return {
+            number: Execution(
+                made, "" if made else self._why(programs[number], reasons.get(number))
+            )
+            for number, made in trials.items()
+        }
+
+    def _order(self, programs: dict[int, Program]) -> list[tuple[Runner, bool]]:
+        """Each runner, and whether no other need run what it has passed."""
+        choice, last = self._choice, self._executor.last_to_differ
+        embedded, installed = list(choice.embedded), list(choice.installed)
+        everyone = [*embedded, *installed, *choice.host]
+        if self._thoroughness is Thoroughness.IN_BATCH:
+            lot = zlib.crc32(str([each.size for each in programs.values()]).encode())
+            drawn = installed and [installed[lot // 2 % len(installed)]]
+            is_first = choice.embedded_suffices and not (embedded[0].arguments and lot % 2)
+            order = [*embedded, *drawn] if is_first else [*drawn, *embedded]
+            return [(each, True) for each in (*order, *choice.host)]
+        if self._thoroughness is Thoroughness.SHRINKING and last in [r.name for r in everyone]:
+            return [(each, True) for each in sorted(everyone, key=lambda r: r.name != last)]
+        return [(each, each not in embedded + installed[:-1]) for each in everyone]
+
+    def _is_conclusive(self, runner: Runner) -> bool:
+        """The embedded emulator has no scalable vectors, so what it can run needs none."""
+        return runner.is_sandboxed and not runner.arguments
+
+    def _member(self, program: Program, number: int, runner: Runner) -> Member:
+        if not runner.is_sandboxed and (reason := self._untrusted[number]):
+            raise CannotRun(reason)
+        key, rounds = (number, runner.vscale), self._thoroughness.value
+        if key not in self._members:
+            try:
+                scenario = Scenario(program, self._machine.platform.with_vscale(runner.vscale))
+                expected = expectations(scenario, scenario.starts(rounds), STEPS * rounds)
+                self._members[key] = member(scenario, self._machine, number, expected)
+            except CannotRun as reason:
+                self._members[key] = reason
+        if isinstance(made := self._members[key], CannotRun):
+            raise made
+        return made
+
+    def _why(self, program: Program, reason: CannotRun | None) -> str:
+        absent = self._choice.absent
+        if reason is None:
+            return f"cannot run code for {self._settings.triple}: {absent}"
+        if isinstance(reason, NeverDefined) and not (program.parameters or program.symbols()):
+            return f"{NOTHING_TO_COMPARE} {reason}"
+        is_runners = absent and "embedded emulator" in str(reason)
+        return f"cannot run {reason}" + f"; {absent}" * bool(is_runners)
+
+    def _run_together(
+        self, runner: Runner, members: Sequence[Member], settings: Settings
+    ) -> Iterator[tuple[Batch, Member, Runs | CannotRun]]:
+        """One function that does not compile or link spoils its batch, which is then split."""
+        if not members:
+            return
+        batch = Batch(members, self._machine, self._executor.compiler, settings)
         try:
-            prepared[number] = _prepare(program, number, settings, rounds)
+            results = runner.run(batch)
         except CannotRun as reason:
-            is_settled = isinstance(reason, NeverDefined) and not (
-                program.parameters or program.symbols()
-            )
-            opening = NOTHING_TO_COMPARE if is_settled else "cannot run"
-            executions[number] = Execution([], f"{opening} {reason}")
-    results = _run_together(list(prepared.values()), compiler, isolation, settings)
-    for (number, each), runs in zip(prepared.items(), results, strict=True):
-        if isinstance(runs, CannotRun):
-            executions[number] = Execution([], f"cannot run {runs}")
-            continue
-        pairs = zip(each.expected, runs.actual, strict=False)
-        trials = [Trial(start.input, expected, actual) for (start, expected), actual in pairs]
-        if runs.last_differs:
-            failing = each._replace(expected=[each.expected[len(trials) - 1]])
-            trials[-1] = trials[-1]._replace(
-                unoptimised=_at_o0(failing, compiler, isolation, settings) if again_at_o0 else None,
-            )
-        executions[number] = Execution(trials)
-    return [executions[number] for number in range(len(programs))]
-
-
-def _prepare(program: Program, number: int, settings: Settings, rounds: int) -> _Prepared:
-    machine = machine_for(settings)
-    machine_for(replace(settings, **processor_of(program)))
-    scenario = Scenario(standalone(program), machine.platform)
-    expected = expectations(scenario, scenario.starts(rounds), STEPS * rounds)
-    return _Prepared(member(scenario, machine, number), expected)
-
-
-def _run_together(
-    group: Sequence[_Prepared], compiler: Compiler, isolation: Isolation, settings: Settings
-) -> Iterator[_Runs | CannotRun]:
-    """One function that does not compile spoils its whole module, which is then split."""
-    if not group:
-        return
-    try:
-        batch = Batch([each.member for each in group], compiler, settings)
-    except CannotRun as reason:
-        if len(group) == 1:
-            yield reason
+            if len(members) == 1:
+                yield batch, members[0], reason
+            else:
+                for half in (members[: len(members) // 2], members[len(members) // 2 :]):
+                    yield from self._run_together(runner, half, settings)
         else:
-            for half in (group[: len(group) // 2], group[len(group) // 2 :]):
-                yield from _run_together(half, compiler, isolation, settings)
-    else:
-        yield from isolation.each(partial(_run, batch), group)
+            yield from ((batch, *pair) for pair in zip(members, results, strict=True))
+
+    def _trials(
+        self, runner: Runner, batch: Batch, member: Member, runs: Runs | CannotRun
+    ) -> list[Trial]:
+        if isinstance(runs, CannotRun):
+            raise runs
+        pairs = zip(member.expected, runs.actual, strict=False)
+        trials = [
+            Trial(start.input, expected, actual, runner=runner.name)
+            for (start, expected), actual in pairs
+        ]
+        if runs.last_differs:
+            failing = member._replace(expected=[member.expected[len(trials) - 1]])
+            trials[-1] = self._cross_checked(trials[-1], runner, failing, batch.settings)
+            self._executor.last_to_differ = runner.name
+        return trials
+
+    def _cross_checked(
+        self, trial: Trial, runner: Runner, member: Member, settings: Settings
+    ) -> Trial:
+        """Raises CannotRun if the runner may be to blame."""
+        alone = Batch([member], self._machine, self._executor.compiler, settings)
+        if found := alone.instruction_of(member, runner.misrun):
+            raise CannotRun(f"`{found}`, which {runner.name} gets wrong")
+        witnesses = [
+            Witness(other.name, run)
+            for other in self._choice.witnesses
+            if self._can_bear_witness(other, runner, trial, member)
+            and (run := _run_once(other, alone))
+        ]
+        right = [name for name, run in witnesses if not difference(*trial[:2], run)]
+        if 2 * len(right) > len(witnesses):
+            raise CannotRun(f"code on which {runner.name} and {right[0]} disagree")
+        if self._thoroughness is not Thoroughness.ALONE:
+            return trial
+
+        def again(changed: Settings) -> Run | None:
+            return _run_once(runner, Batch([member], self._machine, alone.compiler, changed))
+
+        return trial._replace(
+            unoptimised=again(replace(settings, opt=0)) if settings.opt else None,
+            witnesses=tuple(witnesses),
+        )
+
+    def _can_bear_witness(
+        self, other: Runner, runner: Runner, trial: Trial, member: Member
+    ) -> bool:
+        if other.name == runner.name or other.vscale != runner.vscale:
+            return False
+        if other.is_sandboxed:
+            return not other.arguments
+        # Code that is known to run wild is not let out, and only an emulator sees each access.
+        wrong, fault = difference(*trial[:3]), trial.actual.fault
+        is_tame = not fault or fault.kind == "call"
+        is_visible = wrong is not None and wrong.rule != "access-order"
+        return is_tame and is_visible and not self._untrusted[member.number]
 
 
-def _run(batch: Batch, prepared: _Prepared) -> _Runs:
-    runs = []
-    for start, expected in prepared.expected:
-        runs.append(batch.run(prepared.member, start, expected))
-        if difference(start.input, expected, runs[-1]):
-            _refuse_misrun(prepared.member.program, batch.machine)
-            return _Runs(runs, last_differs=True)
-    return _Runs(runs, last_differs=False)
-
-
-def _refuse_misrun(program: Program, machine: Machine) -> None:
-    if found := machine.misrun and re.search(machine.misrun, print_program(program)):
-        raise CannotRun(f"`{found[0]}`, which the emulator gets wrong")
-
-
-def _at_o0(
-    prepared: _Prepared, compiler: Compiler, isolation: Isolation, settings: Settings
-) -> Run | None:
-    if not settings.opt:
+def _run_once(runner: Runner, batch: Batch) -> Run | None:
+    try:
+        (runs,) = runner.run(batch)
+        is_sound = isinstance(runs, Runs) and not (
+            runs.last_differs and batch.instruction_of(batch.members[0], runner.misrun)
+        )
+    except CannotRun:
         return None
-    (runs,) = _run_together([prepared], compiler, isolation, replace(settings, opt=0))
-    return None if isinstance(runs, CannotRun) else runs.actual[0]
+    return runs.actual[0] if is_sound and isinstance(runs, Runs) else None

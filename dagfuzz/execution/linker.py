@@ -1,23 +1,30 @@
-"""Links objects into one flat image, with the linker and the library routines that Zig ships."""
+"""Links objects into a flat image or a program, with the linker and the runtime that Zig ships."""
 
 import os
 import re
 import struct
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
+import zlib
+from collections.abc import Callable, Sequence
+from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
+from dagfuzz.execution.batch import MAILBOX_SECTION, SHARED_SECTION
 from dagfuzz.execution.emulated_cpus import Machine
+from dagfuzz.execution.harness import MAILBOX_ADDRESS
 from dagfuzz.semantics.scenario import SHARED_ADDRESS
 from dagfuzz.semantics.values import CannotRun
 
 IMAGE_ADDRESS = 0x100000
 PAGE = 0x1000
+_LARGEST_PAGE = 0x10000
+_PT_MIPS_ABIFLAGS = 0x70000003  # tells QEMU how wide the floating-point registers are
 _SECONDS = 600
+_BUILT = "built"
 _SPACING = 16  # of the addresses given to missing routines
 _DATA = "dagfuzz.data"
 _END = "dagfuzz.end"
@@ -37,37 +44,68 @@ class Linker:
         self._needs_runtime = False  # it takes seconds to build, and many functions do without
         self._missing: list[str] = []
 
-    def link(
-        self,
-        objects: Sequence[bytes],
-        triple: str,
-        wanted: Sequence[str],
-        variables: Mapping[str, int],
-    ) -> Linked:
-        """`variables` are placed at their offsets in shared memory."""
+    def flat_image(self, objects: Sequence[bytes], triple: str, wanted: Sequence[str]) -> Linked:
         names = [*wanted, _DATA, _END]
+        self._note_unusable(objects)
+        data = self._link(
+            objects,
+            triple,
+            ["--oformat=binary", "-e", wanted[0]],
+            lambda: _script(names, PAGE, self._missing),
+        )
+        order = "<" if self._machine.platform.layout.byte_order == "little" else ">"
+        addresses = dict(zip(names, struct.unpack_from(f"{order}{len(names)}I", data), strict=True))
+        missing = {addresses[_END] + _SPACING * n: name for n, name in enumerate(self._missing)}
+        return Linked(data, addresses[_DATA], addresses, missing)
+
+    def executable(self, objects: Sequence[bytes], triple: str) -> bytes:
+        """A static program for Linux. Nothing can stand in for a missing routine there."""
+        assert self._machine.linux
+        self._note_unusable(objects)
+        start = _assembled(self._machine.linux.start, *self._zig_target(triple, objects[0]))
+        program = self._link(
+            [*objects, _with_flags(start, _elf_flags(objects[0]))],
+            triple,
+            ["-e", "_start", "-z", f"max-page-size={_LARGEST_PAGE}"],
+            lambda: _script((), _LARGEST_PAGE, self._missing),
+        )
+        for name in self._missing:
+            if any(f"{name}\0".encode() in code for code in objects):
+                raise CannotRun(f"a call of {name}, which the runtime lacks")
+        return program
+
+    def _note_unusable(self, objects: Sequence[bytes]) -> None:
         if unusable := self._machine.unusable:
             named = re.findall(f"({unusable})\0", b"".join(objects).decode("ascii", "replace"))
             self._missing += sorted(set(named) - set(self._missing))
+
+    def _link(
+        self, objects: Sequence[bytes], triple: str, options: list[str], script: Callable[[], str]
+    ) -> bytes:
         with tempfile.TemporaryDirectory(prefix="dagfuzz-") as name:
             folder = Path(name)
             inputs = [folder / f"{number}.o" for number in range(len(objects))]
             for path, code in zip(inputs, objects, strict=True):
                 path.write_bytes(code)
             while True:
-                runtime = [self._runtime(triple, objects[0])] if self._needs_runtime else []
-                (folder / "script").write_text(_script(names, variables, self._missing))
-                options = ["--oformat=binary", "--gc-sections", "--error-limit=0", "--threads=1"]
-                paths: list[str | Path] = ["-T", "script", "-o", "image", *inputs, *runtime]
-                complaint = _zig("ld.lld", *options, "-e", wanted[0], *paths, folder=folder)
+                target = self._zig_target(triple, objects[0])
+                runtime = [_built_runtime(*target)] if self._needs_runtime else []
+                (folder / "script").write_text(script())
+                usual = [
+                    "--gc-sections",
+                    "-znorelro",
+                    "--error-limit=0",
+                    "--threads=1",
+                    "-T",
+                    "script",
+                ]
+                paths: list[str | Path] = ["-o", "image", *inputs, *runtime]
+                complaint = _zig(
+                    "ld.lld", *usual, *options, *self._machine.linker_options, *paths, folder=folder
+                )
                 if not complaint:
-                    break
+                    return (folder / "image").read_bytes()
                 self._learn(complaint)
-            data = (folder / "image").read_bytes()
-        order = "<" if self._machine.platform.layout.byte_order == "little" else ">"
-        addresses = dict(zip(names, struct.unpack_from(f"{order}{len(names)}I", data), strict=True))
-        missing = {addresses[_END] + _SPACING * n: name for n, name in enumerate(self._missing)}
-        return Linked(data, addresses[_DATA], addresses, missing)
 
     def _learn(self, complaint: str) -> None:
         """Prepares another try, or gives up."""
@@ -79,54 +117,94 @@ class Linker:
             self._missing += sorted(undefined)
         self._needs_runtime = True
 
-    def _runtime(self, triple: str, example: bytes) -> Path:
+    def _zig_target(self, triple: str, example: bytes) -> Sequence[str]:
         key = f"{triple} {_elf_flags(example):x}"
-        return _built_runtime(*next(r[1:] for r in self._machine.runtime if re.search(r[0], key)))
+        return next(row[1:] for row in self._machine.runtime if re.search(row[0], key))
 
 
-def _script(names: Sequence[str], variables: Mapping[str, int], missing: Sequence[str]) -> str:
-    """The image starts with the address of each of `names`, so nothing has to read ELF."""
+linker_for = cache(Linker)  # each remembers what its machine's runtime lacks
+
+
+def _script(names: Sequence[str], page: int, missing: Sequence[str]) -> str:
+    """A flat image starts with the address of each of `names`, so nothing has to read ELF."""
     table = " ".join(f"LONG({name})" for name in names)
-    placed = " ".join(f"{name} = . + {at};" for name, at in variables.items())
     stubs = " ".join(f'"{name}" = .; . += {_SPACING};' for name in missing)
     return f"""
+PHDRS {{ code PT_LOAD; data PT_LOAD; mailbox PT_LOAD; shared PT_LOAD; abi {_PT_MIPS_ABIFLAGS}; }}
 SECTIONS {{
-  .table {IMAGE_ADDRESS:#x} : {{ {table} }}
-  .text : {{ *(.text .text.* .ltext .ltext.*) }}
-  .rodata : {{ *(.rodata .rodata.* .lrodata .lrodata.* .srodata .srodata.*) }}
-  .data : ALIGN({PAGE}) {{ {_DATA} = .; *(.data .data.* .ldata .ldata.* .sdata .sdata.* .got2) }}
-  .got : {{ _gp = . + 0x7ff0; *(.got .got.*) }}
+  . = {IMAGE_ADDRESS:#x};
+  .text : {{ {table} *(.text .text.* .ltext .ltext.*) }} :code
+  .abi : {{ *(.MIPS.abiflags) }} :code :abi
+  .rodata : {{ *(.rodata .rodata.* .lrodata .lrodata.* .srodata .srodata.* .data.rel.ro*) }} :code
+  .data : ALIGN({page}) {{ {_DATA} = .; *(.data .data.* .ldata* .sdata* .got2) }} :data
+  .got : {{ _gp = . + 0x7ff0; *(.got .got.* .toc) }}
   .bss : {{ *(.bss .bss.* .lbss .lbss.* .sbss .sbss.* COMMON) }}
   .missing : ALIGN({_SPACING}) {{ {_END} = .; {stubs} BYTE(0) }}
-  .shared {SHARED_ADDRESS:#x} (NOLOAD) : {{ {placed} . += 1; }}
-  /DISCARD/ : {{ *(.eh_frame .gcc_except_table* .ARM.ex* .note* .MIPS.* .reginfo .pdr) }}
+  .mailbox {MAILBOX_ADDRESS:#x} (NOLOAD) : {{ KEEP(*({MAILBOX_SECTION})) }} :mailbox
+  .shared {SHARED_ADDRESS:#x} (NOLOAD) : {{ KEEP(*({SHARED_SECTION})) }} :shared
+  /DISCARD/ : {{ *(.eh_frame .gcc_except_table* .ARM.ex* .note* .MIPS.options .reginfo .pdr) }}
 }}
 """
 
 
+def _flags_offset(code: bytes) -> int:
+    return 48 if code[4] == 2 else 36
+
+
 def _elf_flags(code: bytes) -> int:
     """They say which registers carry floats, which the library has to agree with."""
-    at = 48 if code[4] == 2 else 36
+    at = _flags_offset(code)
     return int.from_bytes(code[at : at + 4], "little" if code[5] == 1 else "big")
 
 
+def _with_flags(code: bytes, flags: int) -> bytes:
+    """The start-up code suits every ABI of its machine, but the linker cannot know that."""
+    at = _flags_offset(code)
+    return code[:at] + flags.to_bytes(4, "little" if code[5] == 1 else "big") + code[at + 4 :]
+
+
 def _built_runtime(target: str, cpu: str) -> Path:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dagfuzz"
-    library = cache / f"runtime-{version('ziglang')}-{target}-{cpu}.a"
-    if not library.exists():
-        cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache) as folder:
-            complaint = _zig(
-                *("build-lib", str(files("ziglang") / "lib" / "compiler_rt.zig")),
-                *("-target", target, "-mcpu", cpu, "-OReleaseSmall", "-femit-bin=runtime.a"),
-                *("-fno-compiler-rt", "-fno-builtin", "-fno-unwind-tables", "-fno-PIC"),
-                *("-ffunction-sections", "--cache-dir", ".", "--global-cache-dir", "."),
-                folder=Path(folder),
-            )
-            if complaint:
+    return _cached(
+        f"runtime-{target}-{cpu}.a",
+        lambda _: [
+            *("build-lib", str(files("ziglang") / "lib" / "compiler_rt.zig")),
+            *("-target", target, "-mcpu", cpu, "-OReleaseSmall", f"-femit-bin={_BUILT}"),
+            *("-fno-compiler-rt", "-fno-builtin", "-fno-unwind-tables", "-fno-PIC"),
+            *("-ffunction-sections", "--cache-dir", ".", "--global-cache-dir", "."),
+        ],
+    )
+
+
+@cache
+def _assembled(assembly: str, target: str, cpu: str) -> bytes:
+    def command(folder: Path) -> list[str]:
+        (folder / "start.s").write_text(f".globl _start, dagfuzz_write, dagfuzz_exit\n{assembly}")
+        return [
+            *("build-obj", "start.s", "-target", target, "-mcpu", cpu, f"-femit-bin={_BUILT}"),
+            *("-fstrip", "-fno-PIC", "--cache-dir", ".", "--global-cache-dir", "."),
+        ]
+
+    return _cached(
+        f"start-{target}-{cpu}-{zlib.crc32(assembly.encode()):x}.o", command
+    ).read_bytes()
+
+
+def _cached(name: str, command: Callable[[Path], list[str]]) -> Path:
+    """What a command of Zig's builds in a folder, once for all runs."""
+    root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dagfuzz"
+    path = root / name.replace("-", f"-{_zig_version()}-", 1)
+    if not path.exists():
+        root.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=root) as folder:
+            if complaint := _zig(*command(Path(folder)), folder=Path(folder)):
                 raise CannotRun(f"library routines that do not build: {complaint[:200]}")
-            Path(folder, "runtime.a").replace(library)  # whole or not at all, for the other jobs
-    return library
+            Path(folder, _BUILT).replace(path)  # whole or not at all, for the other jobs
+    return path
+
+
+@cache
+def _zig_version() -> str:
+    return version("ziglang")
 
 
 def _zig(*arguments: str | Path, folder: Path) -> str:

@@ -1,9 +1,11 @@
 """Narrows a profile to the programs and the settings that can be run."""
 
+import re
 from dataclasses import replace
 
-from dagfuzz.execution.emulated_cpus import machine_of
-from dagfuzz.model.profile import Profile, Unsupported
+from dagfuzz.execution.emulated_cpus import Machine, machine_of
+from dagfuzz.execution.runners.choice import host_runs
+from dagfuzz.model.profile import Processor, Profile, Unsupported
 
 _REASON = "it cannot be run"
 # The runtime cannot round to the one, and the other is no IEEE format.
@@ -19,7 +21,7 @@ _NOT_LINKED = tuple(
 
 
 def runnable(profile: Profile) -> Profile | None:
-    """The profile under `--execute`, or None for a target that the emulator does not run."""
+    """The profile under `--execute`, or None for a target that no runner has."""
     machine = machine_of(profile.triple)
     if machine is None:
         return None
@@ -32,11 +34,19 @@ def runnable(profile: Profile) -> Profile | None:
         types=tuple(t for t in profile.types if t not in (*_NOT_COMPUTED, *machine.avoided)),
         intrinsics=(),
         address_spaces=(),
-        processors=tuple(p for p in profile.processors if not machine.lacks(p.cpu, p.features)),
-        systems=tuple(triple for triple in profile.systems if machine_of(triple) is machine),
+        processors=tuple(p for p in profile.processors if _is_drawn(machine, p)),
+        systems=tuple(triple for triple in profile.systems if machine_of(triple)),
         unsupported=(
             *profile.unsupported,
             Unsupported(_REASON, ("thread-local", "stack-protector", *_POISONOUS, *_NOT_LINKED)),
             Unsupported(_REASON, readers, unread),
         ),
     )
+
+
+def _is_drawn(machine: Machine, processor: Processor) -> bool:
+    """This only spends a campaign's time well. What is skipped depends on the code alone."""
+    linux = machine.linux
+    if not linux or not linux.undrawn or (host_runs(linux) and "avx512" in processor.cpu):
+        return True
+    return not re.search(linux.undrawn, f"{processor.cpu} {processor.features}")

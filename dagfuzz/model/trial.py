@@ -52,6 +52,7 @@ class Run(NamedTuple):
     fault: RunFault | None = None  # the run ended there
     read: tuple[tuple[int, int], ...] = ()  # the interpreter's reads of shared memory: offset, size
     logs_plain_accesses: bool = False  # an emulator cannot tell them from the others
+    logs_accesses: bool = True  # a process shows none at all
 
 
 class Region(NamedTuple):
@@ -70,8 +71,17 @@ class Input(NamedTuple):
     regions: tuple[Region, ...]
 
 
+class Witness(NamedTuple):
+    """Another run on the input of a trial that went wrong."""
+
+    name: str  # of the runner or the selector that made the difference
+    run: Run
+
+
 class Trial(NamedTuple):
     input: Input
     expected: Run
     actual: Run
     unoptimised: Run | None = None  # the same function compiled at O0, run only after a mismatch
+    runner: str = ""
+    witnesses: tuple[Witness, ...] = ()

@@ -50,7 +50,8 @@ def _differences(input_: Input, expected: Run, actual: Run) -> Iterator[Differen
                     "result", "the result", expected.result, actual.result
                 )
             yield from _memory_differences(input_, "on return", expected.memory, actual.memory)
-        yield from _order_differences(input_, touches, seen, actual.logs_plain_accesses)
+        if actual.logs_accesses:
+            yield from _order_differences(input_, touches, seen, actual.logs_plain_accesses)
     if actual.fault:
         yield Difference(actual.fault.kind, "the end of the run", "a return", actual.fault.detail)
 
@@ -157,6 +158,10 @@ def _evidence(trial: Trial, wrong: Difference) -> Iterator[str]:
         yield f"memory:   {place} holds {data.hex(' ')}{' ...' * (size > len(data))}"
     yield f"expected: {wrong.expected}"
     yield f"actual:   {wrong.actual}"
+    if trial.runner:
+        yield f"run by:   {trial.runner}"
+    for name, run in trial.witnesses:
+        yield f"with {name}: {_comparison(trial, wrong, run)}"
     if trial.unoptimised:
         again = difference(trial.input, trial.expected, trial.unoptimised)
         if again is None:
@@ -164,7 +169,14 @@ def _evidence(trial: Trial, wrong: Difference) -> Iterator[str]:
         elif again == wrong:
             yield "at O0:    the same, so the fault is in lowering that both levels share"
         else:
-            yield f"at O0:    wrong in another way ({again.what}: {again.actual})"
+            yield f"at O0:    {_comparison(trial, wrong, trial.unoptimised)}"
+
+
+def _comparison(trial: Trial, wrong: Difference, run: Run) -> str:
+    again = difference(trial.input, trial.expected, run)
+    if again is None:
+        return "as expected"
+    return "the same" if again == wrong else f"wrong in another way ({again.what}: {again.actual})"
 
 
 def check(trace: Trace) -> Iterator[Violation]:

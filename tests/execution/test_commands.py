@@ -30,7 +30,7 @@ def test_the_musttail_bug_shows_under_llvm_20_alone():
 @pytest.mark.parametrize(
     ("flags", "ir", "reason"),
     [
-        ("-mcpu=haswell", function("ret void"), "code for haswell"),
+        ("-mtriple=x86_64-pc-windows-msvc", function("ret void"), "without a --runner"),
         ("", function("call void @llvm.x86.sse2.pause(); ret void"), "@llvm.x86.sse2.pause"),
         ("", function("store i8 0, ptr null; ret void"), "undefined on every input"),
         ("", function("%s = alloca [99999 x i8]; ret void"), "KB of stack"),

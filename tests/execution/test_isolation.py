@@ -5,8 +5,8 @@ from multiprocessing import Pipe
 
 import pytest
 
-from dagfuzz.execution import isolation
-from dagfuzz.execution.isolation import Isolation
+from dagfuzz.execution.runners import isolation
+from dagfuzz.execution.runners.isolation import Isolation
 from dagfuzz.semantics.values import CannotRun
 
 

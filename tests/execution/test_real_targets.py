@@ -1,4 +1,5 @@
 import random
+import shutil
 from contextlib import closing
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from executing import function, needs_extra
 from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.trials import wrong_result
 from dagfuzz.execution.emulated_cpus import machines
-from dagfuzz.execution.isolation import Isolation
+from dagfuzz.execution.executor import RealExecutor
 from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir_reader import read_program, read_type
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
@@ -52,6 +53,23 @@ def checker():
 
 
 @pytest.fixture
+def without_qemu(monkeypatch):
+    monkeypatch.setattr("dagfuzz.execution.runners.choice._qemu", lambda *_: None)
+    monkeypatch.setattr("dagfuzz.execution.runners.choice._host_words", frozenset)
+
+
+def triple_of(machine):
+    other_order = {
+        "aarch64_be": "aarch64_be-unknown-linux-gnu",
+        "armeb": "armebv7-unknown-linux-gnueabihf",
+        "mipsel": "mipsel-unknown-linux-gnu",
+        "mips64el": "mips64el-unknown-linux-gnuabi64",
+        "powerpc64": "powerpc64-unknown-linux-gnu",
+    }
+    return (TRIPLES | other_order)[machine]
+
+
+@pytest.fixture
 def miscompile(checker, monkeypatch):
     """Makes the compiler emit other code for the marker, at the given levels."""
     compile_ = checker.compiler.compile
@@ -71,12 +89,16 @@ def miscompile(checker, monkeypatch):
 
 @pytest.mark.parametrize("target", [*machines(), "thumb"])
 def test_both_sides_of_a_call_agree_with_the_interpreter(checker, target):
-    # SystemZ takes no notice of `byval`, and passes the pointer itself.
-    ir = CONVENTIONS.replace("byval({ i8, i32 })", "") if target == "s390x" else CONVENTIONS
-    outcome = checker.run(ir, Settings(TRIPLES[target]), oracles=["execution"])
+    is_embedded = target == "thumb" or machines()[target].unicorn
+    if not (is_embedded or shutil.which("qemu-aarch64")):
+        pytest.skip("needs qemu-user")
+    # These take no notice of `byval`, and pass the pointer itself.
+    ir = CONVENTIONS.replace("byval({ i8, i32 })", "") if target[0] == "s" else CONVENTIONS
+    ir = ir.replace("i32 7", "i64 7") if target == "sparcv9" else ir
+    outcome = checker.run(ir, Settings(triple_of(target)), oracles=["execution"])
     assert (outcome.not_executed, outcome.verdict.violations) == ("", [])
     assert len(outcome.trace.trials) > 4
-    assert len(outcome.trace.trials[0].actual.log) >= 5
+    assert len(outcome.trace.trials[0].actual.log) >= (5 if is_embedded else 3)
 
 
 def test_generated_programs_run_together_with_library_routines(checker):
@@ -120,11 +142,14 @@ def test_what_a_caller_keeps_must_be_intact(checker, miscompile, code, words):
 
 
 def test_an_instruction_that_the_emulator_lacks_is_neither_a_finding_nor_a_pass(
-    checker, miscompile
+    checker, miscompile, without_qemu
 ):
     miscompile("62f17d48ef")
     outcome = checker.run(MARKED, X86)
-    assert outcome.not_executed == "cannot run an instruction that the emulator lacks"
+    assert outcome.not_executed == (
+        "cannot run an instruction that the embedded emulator lacks; "
+        "QEMU is not installed (apt-get install qemu-user)"
+    )
     assert (outcome.verdict.ran, outcome.verdict.violations) == ([], [])
 
 
@@ -136,14 +161,14 @@ def test_a_mismatch_is_run_again_at_o0(checker, miscompile, levels, words):
     assert words in wrong_result(checker.run(MARKED, X86).verdict).excerpt[-1]
 
 
-def test_what_the_emulator_gets_wrong_is_skipped(checker):
+def test_what_the_emulator_gets_wrong_is_skipped(checker, without_qemu):
     ir = function("%old = atomicrmw min ptr %p, i32 0 monotonic, align 4; ret void")
-    for features, reason in ("", ""), ("+lse", "cannot run `atomicrmw min`"):
+    for features, reason in ("", ""), ("+lse", "cannot run `ldsmin`"):
         outcome = checker.run(ir, replace(AARCH64, features=features), oracles=["execution"])
         assert (outcome.not_executed.partition(",")[0], outcome.violations) == (reason, {})
 
 
-def test_a_float_that_the_emulator_rounds_twice_is_skipped(checker):
+def test_a_float_that_the_emulator_rounds_twice_is_skipped(checker, without_qemu):
     # The product lies halfway between two floats, and only the tiny addend says which is nearer.
     body = (
         "store volatile i32 1121495372, ptr %p; %a = load volatile float, ptr %p; "
@@ -152,7 +177,7 @@ def test_a_float_that_the_emulator_rounds_twice_is_skipped(checker):
     )
     ir = function(body, "ptr %p", "float", "declare float @llvm.fma.f32(float, float, float)")
     outcome = checker.run(ir, Settings(TRIPLES["powerpc"]), oracles=["execution"])
-    assert outcome.not_executed == "cannot run `llvm.fma.f32`, which the emulator gets wrong"
+    assert outcome.not_executed.startswith("cannot run `fmadds`, which the embedded emulator gets")
 
 
 def test_a_conditional_access_in_thumb_code_runs_as_written(checker):
@@ -168,8 +193,8 @@ def test_a_conditional_access_in_thumb_code_runs_as_written(checker):
     assert (outcome.not_executed, outcome.verdict.violations) == ("", [])
 
 
-def test_a_log_that_is_cut_short_is_not_compared(monkeypatch):
-    monkeypatch.setattr("dagfuzz.execution.batch._MOST_EVENTS", 2)
+def test_a_log_that_is_cut_short_is_not_compared(monkeypatch, without_qemu):
+    monkeypatch.setattr("dagfuzz.execution.runners.embedded._MOST_EVENTS", 2)
     ir = function("store volatile i8 0, ptr %p; " * 3 + "ret void")
     with Checker(execute=True) as checker:  # its emulator's process starts after the patch
         assert "accesses near volatile" in checker.run(ir, X86, oracles=["execution"]).not_executed
@@ -182,13 +207,11 @@ def test_a_routine_with_another_convention_is_never_called(checker):
 
 
 def test_a_function_that_does_not_compile_spoils_no_other(checker):
-    from dagfuzz.execution.executor import execute
-
     broken = read_program(function("ret double 0.0", "", "double"))
     fine = read_program(MARKED)
-    with closing(Isolation()) as isolation:
+    with closing(RealExecutor(checker.compiler)) as executor:
         settings = replace(X86, features="-sse")
-        executions = execute([fine, broken, fine], checker.compiler, isolation, settings)
+        executions = executor.execute([fine, broken, fine], settings)
     assert [bool(execution.trials) for execution in executions] == [True, False, True]
     assert "does not compile" in executions[1].skipped
 
@@ -211,9 +234,9 @@ def test_a_wrong_result_shrinks(checker, miscompile):
 def test_the_layout_is_llvms(target):
     llvm = pytest.importorskip("llvmlite.binding")
     llvm.initialize_all_targets()
-    data = llvm.Target.from_triple(TRIPLES[target]).create_target_machine().target_data
+    data = llvm.Target.from_triple(triple_of(target)).create_target_machine().target_data
     layout = machines()[target].platform.layout
-    for type_ in builtin_profile(target).types + tuple(map(read_type, SHAPES)):
+    for type_ in builtin_profile(triple_of(target)).types + tuple(map(read_type, SHAPES)):
         module = llvm.parse_assembly(f"@g = external global {{ i8, {type_} }}")
         size = data.get_abi_size(module.get_global_variable("g").global_value_type)
         assert layout.size(read_type(f"{{ i8, {type_} }}")) == size, type_

@@ -28,7 +28,9 @@ def test_a_triple_belongs_to_one_back_end(triple, name):
 def test_a_file_is_complete_and_claims_only_its_own_targets(name):
     own, tables = BACK_ENDS[name].targets, tables_of(name)
     assert set(tables) <= {*BACK_ENDS[name].__struct_fields__, "facts", "profiles", "machines"}
-    assert set(tables.get("machines", ())) <= set(tables.get("profiles", ())) == set(own)
+    assert set(tables.get("profiles", ())) == set(own)
+    for machine, table in tables.get("machines", {}).items():
+        assert table.get("like", machine) in own
     assert back_end_of(name) == name
     assert facts_for(name).name == name
     for target in own.values():

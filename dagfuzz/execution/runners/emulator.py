@@ -48,8 +48,10 @@ class Emulator:
     """One processor with one image. Each call starts from the same state."""
 
     def __init__(self, machine: Machine, image: Linked) -> None:
-        self._machine, self._image = machine, image
-        architecture, modes, processor = machine.emulator
+        assert machine.unicorn
+        model = self._model = machine.unicorn
+        self._layout, self._image = machine.platform.layout, image
+        architecture, modes, processor = model.model
         self._constants = getattr(unicorn, f"{architecture.lower()}_const")
         self._cpu: Any = unicorn.Uc(
             getattr(unicorn, f"UC_ARCH_{architecture}"),
@@ -62,23 +64,23 @@ class Emulator:
         self._ending: RunFault | CannotRun | None = None
         self._map_memory()
         self._add_hooks()
-        for name, value in machine.setup.items():
+        for name, value in model.setup.items():
             self._cpu.reg_write(self._register(name), value)
-        if machine.boot:
-            self._boot(bytes.fromhex(machine.boot))
-        self._saved, self._scratch = self._fill(machine.saved), self._fill(machine.scratch)
+        if model.boot:
+            self._boot(bytes.fromhex(model.boot))
+        self._saved, self._scratch = self._fill(model.saved), self._fill(model.scratch)
         self._fresh = self._cpu.context_save()
 
     def _boot(self, code: bytes) -> None:
         address = IMAGE_ADDRESS - PAGE
         self._cpu.mem_map(address, PAGE)
         self._cpu.mem_write(address, code)
-        self._cpu.reg_write(self._register(self._machine.stack_pointer), _STACK_TOP)
+        self._cpu.reg_write(self._register(self._model.stack_pointer), _STACK_TOP)
         self._cpu.emu_start(address, address + len(code))
         self._cpu.mem_unmap(address, PAGE)
 
     def _register(self, name: str) -> int:
-        return int(getattr(self._constants, f"UC_{self._machine.emulator[0]}_REG_{name}"))
+        return int(getattr(self._constants, f"UC_{self._model.model[0]}_REG_{name}"))
 
     def _fill(self, listed: str) -> _Registers:
         names = register_names(listed)
@@ -134,8 +136,8 @@ class Emulator:
         return False
 
     def _exception(self, _: object, number: int, __: object) -> None:
-        if number in self._machine.undefined:
-            self._end(CannotRun("an instruction that the emulator lacks"))
+        if number in self._model.undefined:
+            self._end(CannotRun("an instruction that the embedded emulator lacks"))
         else:
             self._end(RunFault("trap", f"it raises exception {number}, a trap or a system call"))
 
@@ -172,7 +174,7 @@ class Emulator:
 
     def call(self, name: str, on_event: Callable[[], None]) -> RunFault | None:
         """Calls a function that takes and returns nothing. Raises CannotRun to give up."""
-        cpu, machine, addresses = self._cpu, self._machine, self._image.addresses
+        cpu, model, addresses = self._cpu, self._model, self._image.addresses
         self._on_event, self._ending = on_event, None
         self._enter(addresses[name], addresses[harness.DONE])
         done = addresses[harness.DONE] & ~1
@@ -180,33 +182,33 @@ class Emulator:
             cpu.emu_start(addresses[name], done, count=MAX_INSTRUCTIONS)
         except unicorn.UcError as error:
             is_missing = error.errno == unicorn.UC_ERR_INSN_INVALID
-            lacking = CannotRun("an instruction that the emulator lacks")
+            lacking = CannotRun("an instruction that the embedded emulator lacks")
             self._end(lacking if is_missing else RunFault("trap", str(error).partition(" (")[0]))
         if isinstance(self._ending, CannotRun):
             raise self._ending
-        if not self._ending and cpu.reg_read(self._register(machine.program_counter)) != done:
+        if not self._ending and cpu.reg_read(self._register(model.program_counter)) != done:
             return RunFault(
                 "endless", f"it is still running after {MAX_INSTRUCTIONS:,} instructions"
             )
         return self._ending or self._damage()
 
     def _enter(self, entry: int, return_address: int) -> None:
-        cpu, machine, layout = self._cpu, self._machine, self._machine.platform.layout
+        cpu, model, layout = self._cpu, self._model, self._layout
         cpu.context_restore(self._fresh)
         cpu.mem_write(STACK_ADDRESS, _GUARD * (STACK_SIZE // len(_GUARD)))
-        registers: Mapping[str, int] = {machine.link: return_address, machine.entry: entry}
+        registers: Mapping[str, int] = {model.link: return_address, model.entry: entry}
         stack = _STACK_TOP
-        if not machine.link:
+        if not model.link:
             stack -= layout.pointer_bits // 8
             cpu.mem_write(stack, return_address.to_bytes(_STACK_TOP - stack, layout.byte_order))
-        for name, value in {**registers, machine.stack_pointer: stack}.items():
+        for name, value in {**registers, model.stack_pointer: stack}.items():
             if name:
                 cpu.reg_write(self._register(name), value)
 
     def _damage(self) -> RunFault | None:
         """What a function that has returned failed to leave as it found it."""
         cpu = self._cpu
-        moved = cpu.reg_read(self._register(self._machine.stack_pointer)) - _STACK_TOP
+        moved = cpu.reg_read(self._register(self._model.stack_pointer)) - _STACK_TOP
         if moved:
             return RunFault("stack-pointer", f"it leaves the stack pointer {moved:+} bytes off")
         now = cpu.reg_read_batch([number for number, _ in self._saved.values])
