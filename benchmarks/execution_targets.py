@@ -24,6 +24,7 @@ from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.reduce.program import reduce_program
+from dagfuzz.strategies import random_recipe
 from dagfuzz.triage.operations import operations_of
 
 BATCH = 40
@@ -62,7 +63,8 @@ class Sweep:
         source, size = self.source, min(BATCH, self.options.programs - self.compiled)
         settings = replace(source.draw_settings(self.rng), whole_pipeline=False)
         programs = [
-            source.build(source.draw(self.rng, settings, {}), settings) for _ in range(size)
+            source.build(random_recipe(self.rng, source.profile(settings)), settings)
+            for _ in range(size)
         ]
         for pair in zip(programs, self.checker.run_each(programs, settings), strict=True):
             self.count(*pair)
