@@ -33,6 +33,7 @@ def standalone(program: Program) -> Program:
             result_attributes=_passing(op.call.result_attributes),
             attributes=("strictfp",) * ("strictfp" in op.call.attributes),
         )
+        _require_return(call.convention)
         op, callee = op._replace(call=call), op.operands[-1]
         if not callee.is_symbol or callee.text in defined:
             return op
@@ -45,6 +46,7 @@ def standalone(program: Program) -> Program:
     def bare(function: Program) -> Program:
         if "naked" in function.attributes:
             raise CannotRun("the attribute `naked`")
+        _require_return(function.convention)
         return replace(
             function.map_ops(plain),
             parameters=tuple(Parameter(v, _passing(words)) for v, words in function.parameters),
@@ -58,6 +60,11 @@ def standalone(program: Program) -> Program:
         globals=tuple(map(_declared, program.globals)),
         definitions=tuple(map(bare, program.definitions)),
     )
+
+
+def _require_return(convention: str) -> None:
+    if convention.replace(" ", "") in ("ghccc", "cc10"):
+        raise CannotRun("GHC's convention, which does not keep a return address")
 
 
 def _passing(attributes: Attributes) -> Attributes:

@@ -35,6 +35,8 @@ from dagfuzz.triage.segfaults import with_signal_located
 
 # An instruction prints some kilobytes of trace.
 INSTRUCTIONS_PER_TRACE = 1500
+# Each function of a call graph compiles all that it reaches again.
+MOST_RUN_TOGETHER = 32
 
 UNCONFIRMED = "it failed once, but not again in a fresh process"
 HIDDEN = "a failure elsewhere in the module hides it"
@@ -217,8 +219,8 @@ class ModuleCheck:
             elif function is None:
                 yield Checked(outcome, self.module.ir)
             else:
-                outcome = self._executed(function, outcome)
-                alone = self.module.cut_out([function], stubs=False) if outcome.violations else ""
+                outcome, needed = self._executed(function, outcome)
+                alone = self.module.cut_out(needed, stubs=False) if outcome.violations else ""
                 outcome = with_signal_located(alone, outcome, self._checker)
                 caveat = self._caveat(outcome.trace, compiled)
                 if outcome.not_executed.startswith(NOTHING_TO_COMPARE):
@@ -255,26 +257,34 @@ class ModuleCheck:
             return "it gets other code apart from the module, so only its machine code was read"
         return ""
 
-    def _executed(self, function: Statement, outcome: Outcome) -> Outcome:
+    def _executed(self, function: Statement, outcome: Outcome) -> tuple[Outcome, Functions]:
+        """Runs it among made-up callees, then with its own. It gives the functions that failed."""
         if not self._executes or outcome.diagnostic:
-            return outcome
-        alone = self.module.cut_out([function], stubs=False)
+            return outcome, [function]
+        alone, group = self._run([function]), self.module.reached(function)
+        is_wrong = isinstance(alone, Outcome) and alone.violations
+        if not is_wrong and 1 < len(group) <= MOST_RUN_TOGETHER:
+            together = self._run(group)
+            if isinstance(together, Outcome) and (together.violations or isinstance(alone, str)):
+                return _with_run(outcome, together), group
+        if isinstance(alone, str):
+            return replace(outcome, not_executed=alone), [function]
+        return _with_run(outcome, alone), [function]
+
+    def _run(self, functions: Functions) -> Outcome | str:
+        """A string says why they were not run."""
+        alone = self.module.cut_out(functions, stubs=False)
         try:
             ran = self._checker.run(alone, self._settings, oracles=[EXECUTION])
             if ran.violations:
                 ran = self._checker.run_fresh(alone, self._settings, oracles=[EXECUTION])
                 if not ran.violations:
-                    return replace(outcome, not_executed=UNCONFIRMED)
+                    return UNCONFIRMED
         except InputError as error:
-            return replace(outcome, not_executed=f"cannot run it on its own: {error.cause}")
+            return f"cannot run it on its own: {error.cause}"
         if not ran.trace.trials and not ran.not_executed.startswith(NOTHING_TO_COMPARE):
-            return replace(outcome, not_executed=ran.not_executed or "cannot run it on its own")
-        outcome.trace.trials, verdict = ran.trace.trials, outcome.verdict
-        verdict.skipped.pop(EXECUTION, None)
-        verdict.ran.append(EXECUTION)
-        verdict.judged += ran.verdict.judged
-        verdict.violations += ran.verdict.violations
-        return replace(outcome, not_executed=ran.not_executed)
+            return ran.not_executed or "cannot run it on its own"
+        return ran
 
     def _places(self, output: Output) -> set[tuple[str, ...]]:
         """Where the compiler says that it failed, whatever was traced."""
@@ -285,6 +295,15 @@ class ModuleCheck:
 
     def _compile(self, ir: str, detail: Detail) -> _Compile:
         return _Compile(ir, detail, self._checker.compiler.compile(ir, self._settings, detail))
+
+
+def _with_run(outcome: Outcome, ran: Outcome) -> Outcome:
+    outcome.trace.trials, verdict = ran.trace.trials, outcome.verdict
+    verdict.skipped.pop(EXECUTION, None)
+    verdict.ran.append(EXECUTION)
+    verdict.judged += ran.verdict.judged
+    verdict.violations += ran.verdict.violations
+    return replace(outcome, not_executed=ran.not_executed)
 
 
 def _as_written(function: Statement) -> str:

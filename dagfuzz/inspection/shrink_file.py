@@ -138,9 +138,11 @@ def _modules(ir: str, outcome: Outcome) -> Iterator[str]:
         each for each in module.functions.values() if each.symbol == outcome.trace.function
     ]
     if functions:
-        # Only a function that is alone in its module can be executed.
+        # A stub would be run as the callee, and never return.
         stubs = not outcome.trace.trials
         yield module.cut_out(functions, partial(tagged, module), stubs)
         yield module.cut_out(functions, stubs=stubs)
+        if not stubs:
+            yield module.cut_out(module.reached(functions[0]), stubs=False)
     yield module.edited(partial(tagged, module))
     yield ir

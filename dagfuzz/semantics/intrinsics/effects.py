@@ -42,8 +42,8 @@ def _load_relative(state: RunState, op: Op, values: Values) -> Concrete:
     table = allocation, offset = state.memory.resolve(values[0])
     index = signed(known(values[1], "an offset"), op.operands[1].type.bits)
     distance = state.memory.load(I32, Pointer(allocation, offset + index), 4)
-    base = address_of(table)
-    return None if base is None or distance is None else base + signed(distance, 32)
+    base = known(address_of(table), "the address of a table")
+    return state.memory.resolve(base + signed(known(distance, "a distance"), 32))
 
 
 def _lifetime(state: RunState, op: Op, values: Values) -> None:
