@@ -87,18 +87,26 @@ def report(outputs: tuple[Path, ...], explain: int, **flags: Any) -> None:
 )
 @common.corpus_flag
 @click.option("--llc", metavar="PATH", help="Use this llc in place of the bundled LLVM.")
+@click.option(
+    "--also-llc",
+    multiple=True,
+    metavar="PATH",
+    help="Try this version too, as well as each llc on PATH. Repeats.",
+)
 @click.option("--llvm-arg", multiple=True, metavar="OPTION", help="Trust this option in the case.")
-def export(case: str, output: Path | None, kind: str | None, **flags: Any) -> None:
+def export(
+    case: str, output: Path | None, kind: str | None, also_llc: tuple[str, ...], **flags: Any
+) -> None:
     """Write a case as a bug report or as a lit test. Nothing is filed anywhere.
 
     CASE is a file, or the name or signature of a case in the corpus.
     """
     from dagfuzz.checking.checker import Checker
-    from dagfuzz.report.bug_report import bug_report
-    from dagfuzz.report.lit import lit_test
+    from dagfuzz.report.export.bug_report import bug_report
+    from dagfuzz.report.export.evidence import gather
+    from dagfuzz.report.export.lit import lit_test
     from dagfuzz.store.corpus import Corpus, load_case
     from dagfuzz.store.files import write_atomically
-    from dagfuzz.triage.replaying import replay_entry
 
     options = common.campaign_options(flags)
     if Path(case).exists():
@@ -110,7 +118,10 @@ def export(case: str, output: Path | None, kind: str | None, **flags: Any) -> No
     is_lit = kind == "lit" if kind else output is not None and output.suffix == ".ll"
     with Checker(options.llc) as checker:
         checker.require_compiler()
-        text = (lit_test if is_lit else bug_report)(replay_entry(entry, checker), checker)
+        if is_lit:
+            text = lit_test(entry, checker, also_llc)
+        else:
+            text = bug_report(gather(entry, checker, also_llc), checker)
     if output is None:
         click.echo(text, nl=False)
     else:

@@ -28,6 +28,11 @@ class Harm(Enum):
         return "wrong code" if self.is_wrong_code else self.value
 
     @property
+    def explained(self) -> str:
+        aside = " (a broken invariant, with no wrong code shown)"
+        return self.value + aside * (self is Harm.LATENT)
+
+    @property
     def urgency(self) -> int:
         return 0 if self.is_wrong_code else 1 if self is Harm.CRASH else 2
 

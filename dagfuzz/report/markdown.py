@@ -5,13 +5,14 @@ from itertools import groupby
 
 from dagfuzz.report.escaping import visible, visible_line
 
+_WORDS = re.compile(r"(?:<(?:vscale x )?\d+ x \w+>|\S)+")  # a vector type is one
 _WORD = re.compile(r"""[("']?(?:[A-Za-z\d]+(?:[-'/,][A-Za-z\d]+)*|\d+(?:\.\d+)+)[)"',.;:!?]*""")
 
 
 def prose(text: str, limit: int | None = None) -> str:
     """One line, with all but plain words set as code. It must not begin a line."""
     parts = []
-    for is_plain, words in groupby(visible_line(text, limit).split(), key=_is_plain):
+    for is_plain, words in groupby(_WORDS.findall(visible_line(text, limit)), key=_is_plain):
         run = " ".join(words)
         parts.append(run if is_plain else _as_code(run))
     return " ".join(parts)
@@ -21,6 +22,8 @@ def _as_code(words: str) -> str:
     """The sentence's own brackets and punctuation stay outside."""
     if enclosed := re.fullmatch(r"\(([^()]+)(\)[,.;:]?)", words):
         return f"({span(enclosed[1])}{enclosed[2]}"
+    if closing := re.fullmatch(r"([^()]+)(\)[,.;:]?)", words):
+        return span(closing[1]) + closing[2]
     if ended := re.fullmatch(r"(.*[\w>)\]])([,.;:])", words):
         return span(ended[1]) + ended[2]
     return span(words)

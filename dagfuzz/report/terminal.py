@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from dagfuzz.formats.case import print_case
-from dagfuzz.model.finding import UNKNOWN, Finding, Harm
+from dagfuzz.model.finding import UNKNOWN, Finding
 from dagfuzz.model.summary import FIGURES, Summary
 from dagfuzz.report.text import count, plain, table, text_console
 
@@ -63,10 +63,6 @@ def _print_beside(console: Console, margin: Text, prose: Text) -> None:
         margin = Text(" " * len(margin))
 
 
-def kind_of(harm: Harm) -> str:
-    return harm.value + " (a broken invariant, with no wrong code shown)" * (harm is Harm.LATENT)
-
-
 def duplicate_line(duplicate: Finding) -> str:
     return f"{duplicate.case.oracle} on {duplicate.case.target}: {duplicate.path or 'unsaved'}"
 
@@ -82,7 +78,7 @@ def _sections(finding: Finding, with_input: bool) -> Iterator[tuple[str, str, bo
     said = finding.diagnostic.strip()
     message = violation.message.replace(said, "").strip() if "\n" in said else violation.message
     sections = [
-        ("Kind", kind_of(finding.case.harm), False),
+        ("Kind", finding.case.harm.explained, False),
         ("", message, False),
         ("Input", finding.case.body if with_input else "", True),
         (f"Before ({violation.earlier_stage})", "\n".join(violation.earlier_excerpt), True),

@@ -63,7 +63,11 @@ def _proof(shown: Violation, is_own: bool) -> tuple[str, ...]:
     stages = (shown.earlier_stage, shown.earlier_excerpt), (shown.stage, shown.excerpt)
     quoted = (f"{stage}: {line}" if stage else line for stage, lines in stages for line in lines)
     opening = [shown.message.partition("\n")[0]] * (not is_own)
-    return (*opening, *(_REGMASK.sub("<regmask>", line) for line in quoted))
+    return (*opening, *map(without_regmask, quoted))
+
+
+def without_regmask(line: str) -> str:
+    return _REGMASK.sub("<regmask>", line)
 
 
 def _as_symptom(violation: Violation, first: Violation) -> Violation:

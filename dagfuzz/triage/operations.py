@@ -61,7 +61,7 @@ def _nested(first: frozenset[str], second: frozenset[str]) -> bool:
 def operations_of(*programs: Program) -> Operations:
     ops = [op for program in programs for op in program.ops() if not op.is_debug]
     ops = [op for op in ops if not (op.result and op.result.text.startswith(f"%{GROWN}"))]
-    telling_ops = [op for op in ops if _own_name(op) not in _CARRIERS]
+    telling_ops = [op for op in ops if name_of(op) not in _CARRIERS]
     calling = set[str]().union(*map(_calling_traits, programs), *map(_call_traits, ops))
     types = [type_ for op in telling_ops or ops for type_ in _types_of(op)]
     if not telling_ops:
@@ -70,8 +70,8 @@ def operations_of(*programs: Program) -> Operations:
         types = [] if calling else types + parameters
     kinds = {kind for type_ in types for kind in _kinds(type_)}
     return Operations(
-        telling=frozenset({*map(_own_name, telling_ops), *calling}),
-        carriers=_CARRIERS.intersection(map(_own_name, ops)),
+        telling=frozenset({*map(name_of, telling_ops), *calling}),
+        carriers=_CARRIERS.intersection(map(name_of, ops)),
         types=frozenset(kinds - {"aggregate"} if telling_ops else kinds),
         variants=frozenset(op.modifier for op in ops if op.opcode == "atomicrmw"),
     )
@@ -100,7 +100,7 @@ def take_out(program: Program, needed: Operations, any_type: bool = False) -> Pr
         fits = any_type or (kinds & needed.types if needed.types else kinds <= {"aggregate"})
         if op.opcode == "atomicrmw" and op.modifier not in needed.variants:
             continue
-        for name in holders.keys() & {*_call_traits(op), _own_name(op) if fits else ""}:
+        for name in holders.keys() & {*_call_traits(op), name_of(op) if fits else ""}:
             holders[name].append(op)
     absent = {name for name, ops in holders.items() if not ops}
     if not absent <= set(_calling_traits(program)):
@@ -116,7 +116,7 @@ def take_out(program: Program, needed: Operations, any_type: bool = False) -> Pr
     return None
 
 
-def _own_name(op: Op) -> str:
+def name_of(op: Op) -> str:
     if op.intrinsic:
         return f"llvm.{op.intrinsic}"
     if op.opcode == "call" and op.asm:

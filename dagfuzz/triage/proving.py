@@ -21,7 +21,7 @@ from dagfuzz.model.violation import Violation
 from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.findings import make_finding
 from dagfuzz.triage.growth import larger_programs
-from dagfuzz.triage.harm import ORDER_ORACLES, Witness, witness_of, wrong_order
+from dagfuzz.triage.harm import ORDER_ORACLES, REORDERED, Witness, witness_of, wrong_order
 from dagfuzz.triage.identity import identify
 from dagfuzz.triage.replaying import CHANGED, FIXED, KEPT, replay_entry
 
@@ -41,6 +41,15 @@ class Proof(NamedTuple):
     finding: Finding
     outcome: Outcome  # of its case
     witness: Witness
+    remarks: list[str]  # on what the search for harm did
+
+    @property
+    def swapped(self) -> Violation | None:
+        """The two effects that its code has in the wrong order, even if a run is its witness."""
+        harm, shown = self.witness
+        if harm is Harm.CODE and shown.rule == REORDERED:
+            return shown
+        return wrong_order(self.outcome.trace) if harm.is_wrong_code else None
 
 
 def prove(
@@ -77,14 +86,14 @@ def prove(
         proof=(*made.case.proof, *remarks),
     )
     made = replace(made, case=proven, path=finding.path, proof=(*made.proof, *remarks))
-    return Proof(made, best.outcome, best.witness)
+    return Proof(made, best.outcome, best.witness, remarks)
 
 
-def prove_entry(entry: Entry, checker: Checker) -> Proof:
+def prove_entry(entry: Entry, checker: Checker, attempts: int = THOROUGH_ATTEMPTS) -> Proof:
     """Raises InputError unless the case still fails as it did."""
     again = replay_entry(entry, checker)
     if again.finding and again.status == KEPT:
-        return prove(again.finding, again.outcome, checker, THOROUGH_ATTEMPTS)
+        return prove(again.finding, again.outcome, checker, attempts)
     result = {FIXED: "passes", CHANGED: "fails another way"}.get(again.status, "is not checked")
     engine, found_with = again.outcome.compiler or checker.compiler_name, entry.case.compiler
     cause = f"it {result} with {engine or 'the reference engine'}"
@@ -96,7 +105,8 @@ def prove_entry(entry: Entry, checker: Checker) -> Proof:
 
 def examine(body: str, settings: Settings, checker: Checker) -> tuple[Outcome, Witness | None]:
     """What every oracle says of a function, and what shows its code to be wrong, if anything."""
-    outcome = checker.run(body, settings, oracles=None, execute=has_extra())
+    can_run = checker.request.execute or has_extra()
+    outcome = checker.run(body, settings, oracles=None, execute=can_run)
     shown = _wrong_code(outcome)
     may_be_swapped = any(place.oracle == "order" for place in outcome.violations)
     if not shown and not outcome.diagnostic and (may_be_swapped or not outcome.trace.blocks):

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,10 @@ from report_samples import dagfuzz, made_up_case, real_case, tool, write_corpus
 from dagfuzz.checking.checker import Checker
 from dagfuzz.formats.dag import print_dag
 from dagfuzz.model.settings import ReferenceSettings
+from dagfuzz.report.export import versions
+from dagfuzz.store.corpus import load_case
 from dagfuzz.strategies.dags import random_dag
+from dagfuzz.triage import proving
 from dagfuzz.triage.findings import make_finding
 
 LIT_CONFIG = """
@@ -25,9 +29,32 @@ config.environment["PATH"] = os.environ["PATH"]
 """
 
 
-def export(folder, case, name):
+SHIPPED = Path(__file__).parents[2] / "corpus"
+
+
+@pytest.fixture(autouse=True)
+def nothing_optional(monkeypatch):
+    """An export tries each llc and emulator that is installed."""
+    monkeypatch.setattr(proving, "has_extra", bool)
+    monkeypatch.setattr(versions, "_installed", list)
+
+
+def shipped(name):
+    case = load_case(SHIPPED / f"{name}.ll").case
+    if bundled_release() != case.compiler:
+        pytest.skip(f"found on {case.compiler}")
+    return replace(case, evidence=())
+
+
+@cache
+def bundled_release():
+    with Checker() as checker:
+        return checker.compiler.release
+
+
+def export(folder, case, name, *flags):
     (path,) = write_corpus(folder / "corpus", [case])
-    result = dagfuzz("export", path, "-o", folder / name)
+    result = dagfuzz("export", path, "-o", folder / name, *flags)
     assert result.exit_code == 0, result.output
     return (folder / name).read_text()
 
@@ -68,7 +95,7 @@ def test_a_bug_report_has_all_that_a_maintainer_asks_for(tmp_path):
         "llc -mtriple=aarch64-unknown-linux-gnu -O2 -verify-machineinstrs < reduced.ll\n"
     )
     assert "*** Bad machine code: FrameSetup" in blocks[2]
-    assert f"Reproduced with {case.compiler}" in report
+    assert f"| {case.compiler} | yes | fails |" in report
     assert "by a fuzzer" in report
     assert "not confirmed on LLVM's main" in report
 
@@ -82,11 +109,34 @@ def test_the_nearest_working_setting_is_the_one_that_matters(tmp_path):
     assert "It also fails without `-enable-misched=false`." in report
 
 
-def test_a_silent_bug_is_reported_with_its_stage_and_its_code(tmp_path):
-    report = export(tmp_path, real_case("ppc-i128-compare-chain"), "bug.md")
-    assert re.match(r'# \[PowerPC\] Silent memory-order .* "Optimized lowered"', report)
-    assert "It prints no diagnostic, and emits:\n\n```asm\n" in report
-    assert 'It holds at stage "Initial"' in report
+def test_wrong_code_is_reported_with_the_lines_that_differ(tmp_path):
+    report = export(tmp_path, shipped("powerpc64le/memory-order-0c57ec46"), "bug.md")
+    assert report.startswith(
+        "# [PowerPC] Miscompile of fpext `<2 x float>` to `<2 x double>`: the store runs before"
+    )
+    assert "**Wrong code, shown by the machine code.**" in report
+    (diff,) = (token.content for token in MarkdownIt().parse(report) if token.info == "diff")
+    assert re.findall(r"^[-+].*|stw", diff, re.M) == ["-  lfd 0, 0(3)", "stw", "+  lfd 0, 0(3)"]
+    assert 'Right, in the "Optimized lowered" DAG' in report
+
+
+def test_a_report_says_whether_a_stock_build_fails(tmp_path):
+    also = ["--also-llc", tool("llc-22")]
+    asserts = export(tmp_path, shipped("msp430/crash-361c2597"), "bug.md", *also)
+    assert "This needs a build with assertions." in asserts
+    assert re.search(r"\| no \| reports nothing, but lacks the assertion \|", asserts)
+    verifier = export(tmp_path, real_case("aarch64-byval-memcpy"), "bug.md", *also)
+    assert "This fails on a stock build of LLVM 22." in verifier
+    assert (
+        dagfuzz("export", SHIPPED / "msp430/crash-361c2597.ll", "--also-llc", "no").exit_code == 2
+    )
+
+
+def test_a_latent_bug_is_called_latent_and_its_test_reads_the_dag(tmp_path):
+    case = shipped("powerpc64le/node-shape-3d934b5c")
+    test = export(tmp_path, case, "test.ll")
+    assert test.startswith("; REQUIRES: asserts\n") and "-debug-only=" in test
+    assert re.search(r"WRONG-NEXT: t\d+: i64 = zero_extend .*t\d+, \S+\n", test)
 
 
 def test_a_case_that_passes_makes_no_bug_report(tmp_path):
@@ -115,14 +165,19 @@ def test_exported_tests_fail_under_lit_until_the_bug_is_gone(tmp_path):
     silent = export(tmp_path, real_case("systemz-strict-rint"), "silent.ll")
     planted = export(tmp_path, planted_case(), "planted.ll")
     export(tmp_path, made_up_case("already-fixed"), "fixed.ll")
+    order = export(tmp_path, shipped("powerpc64le/memory-order-0c57ec46"), "order.ll")
+    (tmp_path / "order-gone.ll").write_text(order.replace("-mcpu=pwr10", "-mcpu=pwr8"))
+    # Nor may a longer operand pass for the wrong one.
+    (tmp_path / "silent-other.ll").write_text(silent.replace("%r15, -176", "%r15, -17"))
     # Each bug is taken away by a setting or a program that does not have it.
     (tmp_path / "loud-gone.ll").write_text(re.sub(r"\[\d+ x ", "[2 x ", loud))
     (tmp_path / "silent-gone.ll").write_text(silent.replace("-mcpu=z15", "-mcpu=z10"))
     # A fix that only adds an instruction must pass it too.
     (tmp_path / "silent-longer.ll").write_text(re.sub(r"; WRONG: brasl.*\n", "", silent))
     (tmp_path / "planted-gone.ll").write_text(planted.replace("; fault: reused-glue\n", ""))
-    failing = ["loud", "silent", "planted"]
+    failing = ["loud", "silent", "order", "planted"]
     passing = ["loud-gone", "silent-gone", "silent-longer", "planted-gone", "fixed"]
+    passing += ["order-gone", "silent-other"]
     assert run_lit(tmp_path) == dict.fromkeys(failing, "FAIL") | dict.fromkeys(passing, "PASS")
 
 

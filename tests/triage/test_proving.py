@@ -12,6 +12,7 @@ from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.finding import Harm
 from dagfuzz.model.settings import Settings
+from dagfuzz.triage import proving
 from dagfuzz.triage.findings import make_finding
 from dagfuzz.triage.growth import larger_programs
 from dagfuzz.triage.identity import identify
@@ -48,6 +49,11 @@ go:
   ret float %r
 }
 """
+
+
+@pytest.fixture(autouse=True)
+def no_emulator(monkeypatch):
+    monkeypatch.setattr(proving, "has_extra", bool)
 
 
 @pytest.fixture(scope="module")

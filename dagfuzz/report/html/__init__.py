@@ -10,7 +10,6 @@ from markupsafe import Markup
 
 from dagfuzz.report.escaping import visible
 from dagfuzz.report.picture.svg import draw_svg
-from dagfuzz.report.terminal import kind_of
 from dagfuzz.report.text import count
 
 
@@ -32,7 +31,6 @@ def _environment() -> Environment:
     script = (files(__name__) / "templates" / "page.js").read_text("utf-8")
     environment.filters |= {
         "count": count,
-        "kind_of": kind_of,
         "thousands": "{:,.0f}".format,
         "svg": lambda panels: Markup(draw_svg(panels, with_style=False)),
     }

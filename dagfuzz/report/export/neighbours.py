@@ -1,23 +1,24 @@
-"""What an exported case says beyond its header, all of it found by compiling it again."""
+"""The nearest setting with which a failing program compiles to right code."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from dagfuzz.checking.checker import Checker
 from dagfuzz.errors import InputError
 from dagfuzz.llvm.targets import builtin_profile
-from dagfuzz.model.engine import Detail
+from dagfuzz.model.finding import Harm
 from dagfuzz.model.settings import AnySettings, ReferenceSettings, Settings
+from dagfuzz.report.export.listing import View
 from dagfuzz.store.corpus import Entry
+from dagfuzz.triage.proving import examine
 from dagfuzz.triage.replaying import FIXED, replay_entry
 
 MAX_PROCESSORS = 8
+MAX_JUDGED = 6
 
-# Indented, and neither a directive nor a comment in any back end's syntax.
-_INSTRUCTION = re.compile(r"^[ \t]+((?![.#@;!]|//)\S.*)", re.M)
-_TRAILING_COMMENT = re.compile(r"\s+(?:#|//|@|;|!) .*")
+_SMALL_CHANGES = ("-combiner-disabled", "-pre-RA-sched=list-ilp", "-enable-misched=false")
 
 
 class Neighbour(NamedTuple):
@@ -52,10 +53,38 @@ def nearest_working(entry: Entry, checker: Checker) -> Search:
     return Search(None, fails)
 
 
+def closest_right_code(view: View, harm: Harm, checker: Checker) -> tuple[str, list[str]] | None:
+    """Of the settings under which the code is right, the one whose assembly differs least.
+
+    The rule may still be broken there, with a scheduler that happens to keep the order.
+    """
+    settings, wrong = view.compiles[0], view.lines(checker.compiler)
+    near = [*_near_llvm(settings)]
+    for option in _SMALL_CHANGES:
+        arguments = (*settings.arguments, option)
+        near.append(Neighbour(f"with {option}", replace(settings, arguments=arguments)))
+    listings: dict[tuple[str, ...], tuple[str, Settings]] = {}
+    for change, other in near:
+        if isinstance(other, Settings) and other != settings:
+            listings.setdefault(tuple(view.under(other).lines(checker.compiler)), (change, other))
+    different = [lines for lines in listings if lines and list(lines) != wrong]
+    different.sort(key=lambda lines: -SequenceMatcher(None, lines, wrong).ratio())
+    for lines in different[:MAX_JUDGED]:
+        change, other = listings[lines]
+        outcome, witness = examine(view.ir, other, checker)
+        is_judged = outcome.trace.trials if harm is Harm.RUN else not outcome.verdict.untracked
+        if (is_judged or not (harm is Harm.RUN or outcome.place)) and not witness:
+            return change, list(lines)
+    return None
+
+
 def _near_llvm(settings: Settings) -> Iterator[Neighbour]:
     for argument in settings.arguments:
         others = tuple(other for other in settings.arguments if other != argument)
         yield Neighbour(f"without {argument}", replace(settings, arguments=others))
+    if settings.selector in ("global", "fast"):
+        own = tuple(each for each in settings.arguments if "-isel" not in each)
+        yield Neighbour("with SelectionDAG", replace(settings, selector="sdag", arguments=own))
     enabled = settings.features.split(",") if settings.features else []
     for feature in enabled:
         rest = ",".join(other for other in enabled if other != feature)
@@ -86,10 +115,3 @@ def _near_reference(settings: ReferenceSettings) -> Iterator[Neighbour]:
     yield Neighbour("with the default tie-breaks", replace(settings, tie_breaks=b""))
     yield Neighbour("with the modern chain merge", replace(settings, merge="modern"))
     yield Neighbour("with --no-fault", replace(settings, fault=None))
-
-
-def instructions(body: str, settings: Settings, checker: Checker) -> list[str]:
-    """The assembly's instructions, or none where the passes after selection fail."""
-    output = checker.compiler.compile(body, replace(settings, whole_pipeline=True), Detail.VERDICT)
-    lines = _INSTRUCTION.findall(output.code.decode(errors="replace"))
-    return [" ".join(_TRAILING_COMMENT.sub("", line).split()) for line in lines]
