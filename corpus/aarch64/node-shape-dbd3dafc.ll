@@ -5,6 +5,7 @@
 ; compiler: LLVM 22.1.0
 ; signature: aarch64/node-shape/value-as-glue/CopyFromReg
 ; size: 1
+; duplicate-of: x86_64/node-shape-f2990c6c.ll
 ; accepted: yes
 ; note: An asm output after a flag output takes a value in place of glue
 

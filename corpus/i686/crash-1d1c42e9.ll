@@ -6,6 +6,7 @@
 ; compiler: LLVM 22.1.0
 ; signature: x86/crash/signal/GetCostForDef | RegReductionPQBase::HighRegPressure | hybrid_ls_rr_sort::operator
 ; size: 1
+; duplicate-of: aarch64/crash-35e7f116.ll
 ; accepted: yes
 ; note: With -pre-RA-sched=list-hybrid, the cost of a 16-bit float's register segfaults
 

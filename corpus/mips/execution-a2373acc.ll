@@ -10,6 +10,7 @@
 ; evidence: actual: i1 0x1
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 2
+; duplicate-of: mips/execution-8d5cc2fb.ll
 ; accepted: yes
 ; note: A narrow atomicrmw umax zero-extends a result that its users take as sign-extended
 

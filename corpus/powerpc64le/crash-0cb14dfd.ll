@@ -6,6 +6,7 @@
 ; compiler: LLVM 22.1.0
 ; signature: powerpc/crash/assertion/decltype | isa<To>(Val) && "cast<Ty>() argument of incompatible type!" | IntegerType | ConstantInt::get | createMaskInstrs | AtomicExpandImpl::tryExpandAtomicRMW
 ; size: 1
+; duplicate-of: powerpc64le/crash-a57cb874.ll
 ; accepted: yes
 ; note: A floating-point atomicrmw of 128 bits is expanded as if it were an integer
 

@@ -6,6 +6,7 @@
 ; compiler: LLVM 22.1.0
 ; signature: s390x/crash/assertion/isSubsetOf | BitWidth == RHS.BitWidth && "Bit widths must be the same" | APInt::isSubsetOf | TargetLowering::SimplifyDemandedBits | TargetLowering::SimplifyDemandedBits
 ; size: 3
+; duplicate-of: s390x/crash-00a953c6.ll
 ; accepted: yes
 ; note: A combine on the result of a strict lrint of half meets two different bit widths
 

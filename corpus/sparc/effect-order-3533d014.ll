@@ -5,6 +5,7 @@
 ; compiler: LLVM 22.1.0
 ; signature: sparc/order/unordered/Optimized legalized volatile store made plain at Legalized
 ; size: 2
+; duplicate-of: sparc/effect-kept-0a2a3556.ll
 ; accepted: yes
 ; note: A volatile fp128 store is split into plain stores, which move past another volatile store
 

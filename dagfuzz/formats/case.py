@@ -34,6 +34,7 @@ _VALUES = {
     "proof": ".+",
     "evidence": ".+",
     "size": r"\d{1,9}",
+    "duplicate-of": ".+",
     "accepted": "yes|no",
     "note": ".*",
 }
@@ -69,6 +70,7 @@ def print_case(case: Case) -> str:
         *(("proof", line) for line in case.proof),
         *(("evidence", line) for line in case.evidence),
         ("size", str(case.size)),
+        ("duplicate-of", case.duplicate_of),
         ("accepted", "yes" if case.accepted else "no"),
         ("note", case.note),
     ]
@@ -127,6 +129,7 @@ def read_case(text: str, trusted: Collection[str] = ()) -> Case:
         note="; ".join(filter(None, repeated["note"])),
         stated_harm=Harm(fields["kind"]) if "kind" in fields else None,
         proof=tuple(repeated["proof"]),
+        duplicate_of=fields.get("duplicate-of", ""),
     )
 
 
@@ -147,6 +150,8 @@ def with_case(text: str, case: Case) -> str:
     known = set(_comments(case.body))
     lost = [comment for comment in _comments(old_body) if comment not in known]
     printed = print_case(replace(case, body="\n".join([*lost, case.body])))
+    aliases = "".join(f"; alias: {alias}\n" for alias in lists["alias"])
+    printed = printed.replace("\n; size: ", f"\n{aliases}; size: ", 1)
     return _with_marks(printed, fields.get("accepted") == "yes", lists["note"])
 
 
@@ -205,7 +210,7 @@ def _check_version(text: str) -> None:
 def _split(text: str) -> tuple[dict[str, str], dict[str, list[str]], str]:
     """Comments that people add among the header's lines are kept, as the start of the body."""
     fields: dict[str, str] = {}
-    repeated: dict[str, list[str]] = {"note": [], "evidence": [], "proof": []}
+    repeated: dict[str, list[str]] = {"note": [], "evidence": [], "proof": [], "alias": []}
     comments: list[str] = []
     lines = text.rstrip().split("\n")
     end = _header_end(lines)

@@ -56,6 +56,7 @@ class Case:
     note: str = ""  # why it was accepted, or a link to its report
     stated_harm: Harm | None = None  # older files do not say
     proof: tuple[str, ...] = ()  # what shows the harm or the broken rule, besides `evidence`
+    duplicate_of: str = ""  # the name of a case that a person found to have the same cause
 
     @property
     def harm(self) -> Harm:

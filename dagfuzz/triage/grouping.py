@@ -7,8 +7,10 @@ but never whether a run is green.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import PurePath
 
 from dagfuzz.checking.failure_place import back_end, oracle_family
+from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.model.finding import Case, Finding
 from dagfuzz.oracles.analysis.keys import wording
 from dagfuzz.triage.operations import Operations, operations_in
@@ -23,16 +25,22 @@ def grouped(findings: Iterable[Finding]) -> list[Finding]:
     """
     groups: list[list[Finding]] = []
     by_trait: dict[object, list[int]] = defaultdict(list)
+    by_name: dict[tuple[bool, str], list[Finding]] = {}
     for finding in sorted(findings, key=_simplicity):
         case = finding.case
+        if stated := by_name.get((case.accepted, PurePath(case.duplicate_of).stem)):
+            stated.append(finding)
+            continue
         traits = [(case.accepted, trait) for trait in _traits(case)]
         rivals = sorted({number for trait in traits for number in by_trait[trait]})
         if group := next((groups[n] for n in rivals if _alike(groups[n][0].case, case)), None):
             group.append(finding)
-            continue
-        for trait in traits:
-            by_trait[trait].append(len(groups))
-        groups.append([finding])
+        else:
+            for trait in traits:
+                by_trait[trait].append(len(groups))
+            groups.append(group := [finding])
+        if finding.path:
+            by_name[case.accepted, finding.path.stem] = group
     joined = (replace(first, duplicates=tuple(others)) for first, *others in groups)
     return sorted(joined, key=lambda finding: finding.rank)
 
@@ -46,10 +54,14 @@ def _traits(case: Case) -> Iterator[object]:
     # The same symptom, on any back end that shares the code. A call alone says too little there.
     where = None if operations.telling else back_end(case.settings)
     symptom = oracle_family(case.oracle), wording(case.diagnostic)
-    if operations.telling or case.diagnostic:
-        yield from ((where, symptom, name) for name in operations.core)
-    # Any symptom of one intrinsic at a rare type, on one back end.
     intrinsics = [name for name in operations.telling if name.startswith("llvm.")]
+    if case.diagnostic or (intrinsics and case.oracle != EXECUTION):
+        yield from ((where, symptom, name) for name in operations.core)
+    elif operations.telling and case.oracle != EXECUTION:
+        # Each back end lowers calls, atomics and shuffles itself, so silence is not symptom enough.
+        place = case.signature.partition("/")[2].partition(" [")[0]
+        yield from ((place, name) for name in operations.core)
+    # Any symptom of one intrinsic at a rare type, on one back end.
     if operations.types:
         yield from ((back_end(case.settings), name) for name in intrinsics)
 
@@ -59,10 +71,11 @@ def _alike(first: Case, second: Case) -> bool:
     return ours.match(theirs, exactly=False) if ours and theirs else True
 
 
-def _simplicity(finding: Finding) -> tuple[bool, int, int, str, str]:
+def _simplicity(finding: Finding) -> tuple[bool, bool, int, int, str, str]:
     """A case that LLVM does not notice comes first: it names a cause, not a symptom."""
     case = finding.case
-    return bool(case.diagnostic), case.size, len(case.body), case.signature, str(finding.path)
+    is_later = bool(case.duplicate_of), bool(case.diagnostic)
+    return *is_later, case.size, len(case.body), case.signature, str(finding.path)
 
 
 def _operations(case: Case) -> Operations | None:

@@ -83,6 +83,7 @@ def prove(
         signature=case.signature,
         accepted=case.accepted,
         note=case.note,
+        duplicate_of=case.duplicate_of,
         proof=(*made.case.proof, *remarks),
     )
     made = replace(made, case=proven, path=finding.path, proof=(*made.proof, *remarks))

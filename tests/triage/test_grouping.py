@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 from io import StringIO
 from pathlib import Path
 
@@ -83,6 +84,11 @@ STRANGERS = {
         illegal("toy", MAXIMUM, said=SHARED.replace("LegalizeDAG", "ToyLowering")),
     ),
     "another assertion": (illegal("arm", MAXIMUM), case("arm", "crash/assertion/f | x", MAXIMUM)),
+    "two wrong values": [case(name, "execution", XOR) for name in ("mips", "riscv64")],
+    "two silent places": (
+        case("arm", "order/unordered/Legalized rebuilt", XOR),
+        case("sparc", "order/unordered/Optimized rechained", XOR),
+    ),
     "one rule": (rejected(KILLED, "ST", XOR), rejected(KILLED, "FMA", FMA)),
     "one bystander": (
         case("arm", "order/unordered/Legalized", COUNTER, FMA),
@@ -104,6 +110,14 @@ def test_likely_duplicates_are_one_finding(name):
 @pytest.mark.parametrize("name", STRANGERS)
 def test_different_bugs_stay_apart(name):
     assert len(grouped(map(finding, STRANGERS[name]))) == 2
+
+
+def test_a_case_can_name_the_one_that_has_its_cause(tmp_path):
+    first, second = STRANGERS["another operation"]
+    path = Corpus(tmp_path).save(second).path
+    Corpus(tmp_path).save(replace(first, duplicate_of=f"arm/{path.name}"))
+    listed = dagfuzz_json("corpus", "list", "--corpus", tmp_path, status=0)["cases"]
+    assert {each["twin_of"] for each in listed} == {None, str(path)}
 
 
 def test_resemblance_accepts_nothing():

@@ -108,7 +108,7 @@ def test_check_tells_wrong_code_from_latent(latent):
 
 def test_proving_a_stored_case_keeps_all_that_its_owner_wrote(latent):
     old = replace(latent[0].case, stated_harm=None, proof=(), accepted=True, note="PR 1")
-    theirs = ["; note: seen twice", "; kind: of odd", "; proof: ask Kim"]
+    theirs = ["; note: seen twice", "; alias: x86/older", "; kind: of odd", "; proof: ask Kim"]
     text = print_case(old).replace("\n\n", "\n" + "\n".join(theirs) + "\n\n", 1)
     Path("case.ll").write_text(text.replace("ret i32 %v", "ret i32 %v ; why here?"))
     assert dagfuzz("corpus", "prove", "case.ll").output.startswith("grown ")
