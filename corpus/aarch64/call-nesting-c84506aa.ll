@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=aarch64-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: call-nesting
+; kind: crash
 ; summary: t12 (callseq_start) is chained inside the call sequence from t6 to t27, so no schedule can keep the two apart. One of the two is a call to copy memory (memcpy).
 ; diagnostic: Bad machine code: FrameSetup is after another FrameSetup
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=aarch64-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: AArch64ISelLowering.cpp:12096: llvm::SDValue llvm::AArch64TargetLowering::LowerSELECT_CC(llvm::ISD::CondCode, llvm::SDValue, llvm::SDValue, llvm::SDValue, llvm::SDValue, llvm::iterator_range<llvm::SDNode::user_iterator>, llvm::SDNodeFlags, const llvm::SDLoc&, llvm::...
 ; diagnostic: AArch64ISelLowering.cpp:12096: llvm::SDValue llvm::AArch64TargetLowering::LowerSELECT_CC(llvm::ISD::CondCode, llvm::SDValue, llvm::SDValue, llvm::SDValue, llvm::SDValue, llvm::iterator_range<llvm::SDNode::user_iterator>, llvm::SDNodeFlags, const llvm::SDLoc&, llvm::SelectionDAG&) const: Assertion `(...
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: LoadStoreVectorizer.cpp:908: std::vector<llvm::SmallVector<{anonymous}::ChainElem, 1> > {anonymous}::Vectorizer::splitChainByAlignment({anonymous}::Chain&): Assertion `(8 * SizeBytes) % VecElemBits == 0' failed.
 ; diagnostic: LoadStoreVectorizer.cpp:908: std::vector<llvm::SmallVector<{anonymous}::ChainElem, 1> > {anonymous}::Vectorizer::splitChainByAlignment({anonymous}::Chain&): Assertion `(8 * SizeBytes) % VecElemBits == 0' failed.
 ; compiler: LLVM 22.1.0

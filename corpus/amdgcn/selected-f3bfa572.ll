@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -O2 -mcpu=gfx803 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: selected
-; summary: No pattern selected t21 (store). The matcher's last refusals were at index 398276, 398370, 398464, 398559, 398653, 398752, 398842, 398936. The compiler says: Cannot select: t21: ch = store<(store (s8) into %ir.a1), trunc to v8i1> [ORD=3] [ID=21] # D:1 t0, t28, t14, undef:i64 [ID=7] # D:0.
+; kind: crash
+; summary: No pattern selected t21 (store). It is a truncating store from v8i16 to v8i1, which is Legal unless the target says otherwise. The matcher's last refusals were at index 398276, 398370, 398464, 398559, 398653, 398752, 398842, 398936.
 ; diagnostic: Cannot select: t21: ch = store<(store (s8) into %ir.a1), trunc to v8i1> [ORD=3] [ID=21] # D:1 t0, t28, t14, undef:i64 [ID=7] # D:0
 ; compiler: LLVM 22.1.0
 ; signature: amdgcn/selected/cannot-select/cannot select store

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
+; kind: crash
 ; summary: The machine verifier rejects COPY after Eliminate PHI nodes for register allocation: Bad machine code: illegal copy from vector register to SGPR.
 ; diagnostic: Bad machine code: illegal copy from vector register to SGPR
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=armv7-unknown-linux-gnueabihf -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: ARMISelLowering.cpp:21553: virtual bool llvm::ARMTargetLowering::lowerInterleavedStore(llvm::Instruction*, llvm::Value*, llvm::ShuffleVectorInst*, unsigned int, const llvm::APInt&) const: Assertion `isTypeLegal(EVT::getEVT(SubVecTy)) && "Illegal vstN vector type!"' ...
 ; diagnostic: ARMISelLowering.cpp:21553: virtual bool llvm::ARMTargetLowering::lowerInterleavedStore(llvm::Instruction*, llvm::Value*, llvm::ShuffleVectorInst*, unsigned int, const llvm::APInt&) const: Assertion `isTypeLegal(EVT::getEVT(SubVecTy)) && "Illegal vstN vector type!"' failed.
 ; compiler: LLVM 22.1.0

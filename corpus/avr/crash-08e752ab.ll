@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=avr-unknown-unknown -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: AVRISelLowering.cpp:717: llvm::SDValue llvm::AVRTargetLowering::getAVRCmp(llvm::SDValue, llvm::SDValue, llvm::ISD::CondCode, llvm::SDValue&, llvm::SelectionDAG&, llvm::SDLoc) const: Assertion `(!C->isAllOnes()) && "integer overflow in comparison transform"' failed.
 ; diagnostic: AVRISelLowering.cpp:717: llvm::SDValue llvm::AVRTargetLowering::getAVRCmp(llvm::SDValue, llvm::SDValue, llvm::ISD::CondCode, llvm::SDValue&, llvm::SelectionDAG&, llvm::SDLoc) const: Assertion `(!C->isAllOnes()) && "integer overflow in comparison transform"' failed.
 ; compiler: LLVM 22.1.0

@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=avr-unknown-unknown -O0 -fast-isel=false -global-isel=false -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
-; summary: The compiler stopped with a fatal error: ran out of registers during register allocation in function 'f'.
+; kind: crash
+; summary: The compiler stopped with a fatal error: ran out of registers during register allocation in function 'f'. At one instruction more values need a register of a class than it has free, and spilling cannot help.
 ; diagnostic: ran out of registers during register allocation in function 'f'
 ; compiler: LLVM 22.1.0
 ; signature: avr/crash/fatal/ran out of registers during register allocation in function _

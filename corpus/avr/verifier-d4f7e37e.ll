@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=avr-unknown-unknown -O0 -fast-isel=false -global-isel=false -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
+; kind: crash
 ; summary: The machine verifier rejects SBCRdRr after Fast Register Allocator: Bad machine code: Tied physical registers must match.
 ; diagnostic: Bad machine code: Tied physical registers must match.
 ; compiler: LLVM 22.1.0

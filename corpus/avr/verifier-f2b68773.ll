@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=avr-unknown-unknown -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
+; kind: crash
 ; summary: The machine verifier rejects STPtrRr after Instruction Selection: Bad machine code: Using a killed virtual register.
 ; diagnostic: Bad machine code: Using a killed virtual register
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=hexagon-unknown-unknown-elf -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: Casting.h:656: decltype(auto) llvm::dyn_cast(From*) [with To = llvm::IntegerType; From = llvm::Type]: Assertion `detail::isPresent(Val) && "dyn_cast on a non-existent value"' failed.
 ; diagnostic: Casting.h:656: decltype(auto) llvm::dyn_cast(From*) [with To = llvm::IntegerType; From = llvm::Type]: Assertion `detail::isPresent(Val) && "dyn_cast on a non-existent value"' failed.
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=hexagon-unknown-unknown-elf -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler stopped with a fatal error: Do not know how to scalarize the result of this operator! It was in DAGTypeLegalizer::ScalarizeVectorResult, called from DAGTypeLegalizer::run, called from SelectionDAG::LegalizeTypes. The trace ends after the "Optimized lowered" DAG of bb.0.
 ; diagnostic: Do not know how to scalarize the result of this operator!
 ; compiler: LLVM 22.1.0

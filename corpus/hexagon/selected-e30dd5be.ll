@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=hexagon-unknown-unknown-elf -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: selected
+; kind: crash
 ; summary: No pattern selected t15 (bitcast). The matcher's last refusals were at index 157519, 157613, 157666, 157737, 157807, 157901, 157935, 157961. The compiler says: Cannot select: t15: f64 = bitcast [ORD=2] [ID=10] # D:0 t4.
 ; diagnostic: Cannot select: t15: f64 = bitcast [ORD=2] [ID=10] # D:0 t4
 ; compiler: LLVM 22.1.0

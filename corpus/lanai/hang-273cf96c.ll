@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=lanai-unknown-unknown -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: hang
+; kind: crash
 ; summary: The compiler did not finish within its time and memory. It was in SelectionDAG::Combine.
 ; diagnostic: the compiler did not finish within its time and memory
 ; compiler: LLVM 22.1.0

@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=lanai-unknown-unknown -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
-; summary: The machine verifier rejects the code after Instruction Selection: Bad machine code: MBB exits via conditional branch/fall-through but ends with a barrier instruction! A block's successor list does not agree with its branches.
+; kind: crash
+; summary: The machine verifier rejects the code after Instruction Selection: Bad machine code: MBB exits via conditional branch/fall-through but ends with a barrier instruction! analyzeBranch says that BRCC may fall through, but it is flagged isBarrier.
 ; diagnostic: Bad machine code: MBB exits via conditional branch/fall-through but ends with a barrier instruction!
 ; compiler: LLVM 22.1.0
 ; signature: lanai/verifier/verifier/MBB exits via conditional branch/fall-through but ends with a barrier instruction! | After Instruction Selection

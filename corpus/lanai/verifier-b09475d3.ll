@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=lanai-unknown-unknown -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
+; kind: crash
 ; summary: The machine verifier rejects CALL after Lanai Delay Slot Filler: Bad machine code: Using an undefined physical register. An instruction reads a physical register that has no live definition in its block and is not live-in.
 ; diagnostic: Bad machine code: Using an undefined physical register
 ; compiler: LLVM 22.1.0

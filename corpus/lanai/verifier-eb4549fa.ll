@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=lanai-unknown-unknown -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
-; summary: The machine verifier rejects LDW_RI after Lanai Delay Slot Filler: Bad machine code: Non-terminator instruction after the first terminator. A block goes on after a branch or return.
+; kind: crash
+; summary: The machine verifier rejects LDW_RI after Lanai Delay Slot Filler: Bad machine code: Non-terminator instruction after the first terminator. An instruction that is not flagged isTerminator follows one that is.
 ; diagnostic: Bad machine code: Non-terminator instruction after the first terminator
 ; compiler: LLVM 22.1.0
 ; signature: lanai/verifier/verifier/Non-terminator instruction after the first terminator | After Lanai Delay Slot Filler

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=loongarch64-unknown-linux-gnu -O2 -mcpu=la664 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler reached code marked unreachable: Unexpected ordering! It was in LoongArchTargetLowering::ReplaceNodeResults, called from DAGTypeLegalizer::CustomLowerNode, called from DAGTypeLegalizer::ExpandIntegerResult. The trace ends after the "Optimized lowered" DAG of bb.0.
 ; diagnostic: Unexpected ordering!
 ; compiler: LLVM 22.1.0

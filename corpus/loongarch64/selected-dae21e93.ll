@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=loongarch64-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: selected
+; kind: crash
 ; summary: No pattern selected t26 (strict_fp_to_bf16). The matcher failed at index 0: no pattern starts with this opcode. The compiler says: Cannot select: t26: i64,ch = strict_fp_to_bf16 [ORD=2] [ID=9] # D:0 t3:1, t3.
 ; diagnostic: Cannot select: t26: i64,ch = strict_fp_to_bf16 [ORD=2] [ID=9] # D:0 t3:1, t3
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=mips-unknown-linux-gnu -O0 -mcpu=mips32r6 -fast-isel=false -global-isel=false -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: MipsSEInstrInfo.cpp:433: virtual void llvm::MipsSEInstrInfo::loadRegFromStack(llvm::MachineBasicBlock&, llvm::MachineBasicBlock::iterator, llvm::Register, int, const llvm::TargetRegisterClass*, int64_t, llvm::MachineInstr::MIFlag) const: Assertion `Opc && "Register ...
 ; diagnostic: MipsSEInstrInfo.cpp:433: virtual void llvm::MipsSEInstrInfo::loadRegFromStack(llvm::MachineBasicBlock&, llvm::MachineBasicBlock::iterator, llvm::Register, int, const llvm::TargetRegisterClass*, int64_t, llvm::MachineInstr::MIFlag) const: Assertion `Opc && "Register class not handled!"' failed.
 ; compiler: LLVM 22.1.0

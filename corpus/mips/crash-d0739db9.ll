@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=mips-unknown-linux-gnu -O2 -mcpu=mips32r5 -mattr=+msa,+fp64 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: MipsSEISelLowering.cpp:3016: llvm::SDValue lowerVECTOR_SHUFFLE_VSHF(llvm::SDValue, llvm::EVT, const llvm::SmallVector<int, 16>&, bool, llvm::SelectionDAG&): Assertion `Indices[0] >= 0 && "shuffle mask starts with an UNDEF, which is not expected"' failed.
 ; diagnostic: MipsSEISelLowering.cpp:3016: llvm::SDValue lowerVECTOR_SHUFFLE_VSHF(llvm::SDValue, llvm::EVT, const llvm::SmallVector<int, 16>&, bool, llvm::SelectionDAG&): Assertion `Indices[0] >= 0 && "shuffle mask starts with an UNDEF, which is not expected"' failed.
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=mips64-unknown-linux-gnuabi64 -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: MipsExpandPseudo.cpp:883: bool {anonymous}::MipsExpandPseudo::expandAtomicBinOp(llvm::MachineBasicBlock&, llvm::MachineBasicBlock::iterator, llvm::MachineBasicBlock::iterator&, unsigned int): Assertion `(OldVal != Incr) && "Clobbered the wrong reg!"' failed.
 ; diagnostic: MipsExpandPseudo.cpp:883: bool {anonymous}::MipsExpandPseudo::expandAtomicBinOp(llvm::MachineBasicBlock&, llvm::MachineBasicBlock::iterator, llvm::MachineBasicBlock::iterator&, unsigned int): Assertion `(OldVal != Incr) && "Clobbered the wrong reg!"' failed.
 ; compiler: LLVM 22.1.0

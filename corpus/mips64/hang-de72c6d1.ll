@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=mips64-unknown-linux-gnuabi64 -O2 -mattr=+msa,+fp64 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: hang
+; kind: crash
 ; summary: The compiler did not finish within its time and memory. It was in SelectionDAG::Combine.
 ; diagnostic: the compiler did not finish within its time and memory
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=msp430-unknown-unknown -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: MSP430ISelLowering.cpp:307: void AnalyzeArguments(llvm::CCState&, llvm::SmallVectorImpl<llvm::CCValAssign>&, const llvm::SmallVectorImpl<T>&) [with ArgT = llvm::ISD::OutputArg]: Assertion `ArgsParts.size() == 2 && "Builtin calling convention requires two arguments"'...
 ; diagnostic: MSP430ISelLowering.cpp:307: void AnalyzeArguments(llvm::CCState&, llvm::SmallVectorImpl<llvm::CCValAssign>&, const llvm::SmallVectorImpl<T>&) [with ArgT = llvm::ISD::OutputArg]: Assertion `ArgsParts.size() == 2 && "Builtin calling convention requires two arguments"' failed.
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=nvptx64-nvidia-cuda -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: SelectionDAG.cpp:9984: llvm::SDValue llvm::SelectionDAG::getStore(llvm::SDValue, const llvm::SDLoc&, llvm::SDValue, llvm::SDValue, llvm::SDValue, llvm::EVT, llvm::MachineMemOperand*, llvm::ISD::MemIndexedMode, bool): Assertion `VT.isVector() == SVT.isVector() && "Ca...
 ; diagnostic: SelectionDAG.cpp:9984: llvm::SDValue llvm::SelectionDAG::getStore(llvm::SDValue, const llvm::SDLoc&, llvm::SDValue, llvm::SDValue, llvm::SDValue, llvm::EVT, llvm::MachineMemOperand*, llvm::ISD::MemIndexedMode, bool): Assertion `VT.isVector() == SVT.isVector() && "Cannot use trunc store to convert to...
 ; compiler: LLVM 22.1.0

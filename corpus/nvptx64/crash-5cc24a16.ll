@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=nvptx64-nvidia-cuda -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: NVPTXISelLowering.cpp:1251: std::string llvm::NVPTXTargetLowering::getPrototype(const llvm::DataLayout&, llvm::Type*, const ArgListTy&, const llvm::SmallVectorImpl<llvm::ISD::OutputArg>&, std::optional<unsigned int>, const llvm::CallBase&, unsigned int) const: Asser...
 ; diagnostic: NVPTXISelLowering.cpp:1251: std::string llvm::NVPTXTargetLowering::getPrototype(const llvm::DataLayout&, llvm::Type*, const ArgListTy&, const llvm::SmallVectorImpl<llvm::ISD::OutputArg>&, std::optional<unsigned int>, const llvm::CallBase&, unsigned int) const: Assertion `(getValueType(DL, Ty) == Arg...
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=nvptx64-nvidia-cuda -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: NVPTXISelLowering.cpp:1507: llvm::NVPTXTargetLowering::LowerCall(llvm::TargetLowering::CallLoweringInfo&, llvm::SmallVectorImpl<llvm::SDValue>&) const::<lambda()>: Assertion `ArgOuts.size() == 1 && "We must pass only one value as non-array"' failed.
 ; diagnostic: NVPTXISelLowering.cpp:1507: llvm::NVPTXTargetLowering::LowerCall(llvm::TargetLowering::CallLoweringInfo&, llvm::SmallVectorImpl<llvm::SDValue>&) const::<lambda()>: Assertion `ArgOuts.size() == 1 && "We must pass only one value as non-array"' failed.
 ; compiler: LLVM 22.1.0

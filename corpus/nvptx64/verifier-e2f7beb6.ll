@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=nvptx64-nvidia-cuda -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
-; summary: The machine verifier rejects MOV64_PARAM after Instruction Selection: Bad machine code: Expected a register operand.
+; kind: crash
+; summary: The machine verifier rejects MOV64_PARAM after Instruction Selection: Bad machine code: Expected a register operand. An instruction's operands differ from its (outs) and (ins).
 ; diagnostic: Bad machine code: Expected a register operand.
 ; compiler: LLVM 22.1.0
 ; signature: nvptx/verifier/verifier/Expected a register operand. | MOV_PARAM | After Instruction Selection

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=powerpc-unknown-linux-gnu -O2 -mcpu=pwr7 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler reached code marked unreachable: Wasn't expecting to be able to lower this! It was in PPCTargetLowering::LowerOperation, called from TargetLowering::LowerOperationWrapper, called from DAGTypeLegalizer::CustomLowerNode. The trace ends after the "Optimized lowered" DAG of bb.0.
 ; diagnostic: Wasn't expecting to be able to lower this!
 ; compiler: LLVM 22.1.0

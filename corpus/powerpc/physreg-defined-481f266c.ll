@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=powerpc-unknown-linux-gnu -O2 -pre-RA-sched=list-ilp -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: physreg-defined
-; summary: ADDE in bb.3 reads $carry, but nothing in the block defines it and it is not live-in.
+; kind: crash
+; summary: ADDE in bb.3 reads $carry, but nothing in the block defines it and it is not live-in. Nothing before it in bb.3 leaves a value in $carry.
 ; diagnostic: Bad machine code: Using an undefined physical register
 ; compiler: LLVM 22.1.0
 ; signature: powerpc/physreg-defined/no-definition/ADDE $carry

@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=powerpc-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
-; summary: The machine verifier rejects the code after Instruction Selection: Bad machine code: MBB has unexpected successors which are not branch targets, fallthrough, EHPads, or inlineasm_br targets. A block's successor list does not agree with its branches.
+; kind: crash
+; summary: The machine verifier rejects the code after Instruction Selection: Bad machine code: MBB has unexpected successors which are not branch targets, fallthrough, EHPads, or inlineasm_br targets. analyzeBranch overlooks B, which ends bb.0 and names bb.1.
 ; diagnostic: Bad machine code: MBB has unexpected successors which are not branch targets, fallthrough, EHPads, or inlineasm_br targets.
 ; compiler: LLVM 22.1.0
 ; signature: powerpc/verifier/verifier/MBB has unexpected successors which are not branch targets, fallthrough, EHPads, or inlineasm_br targets. | After Instruction Selection

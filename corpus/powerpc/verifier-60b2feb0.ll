@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=powerpc-unknown-linux-gnu -O2 -relocation-model=pic -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
-; summary: The machine verifier rejects ADJCALLSTACKDOWN after PowerPC TLS Dynamic Call Fixup: Bad machine code: FrameSetup is after another FrameSetup. Call sequences must alternate, each start followed by its own end with the same amount, and these do not.
+; kind: crash
+; summary: The machine verifier rejects ADJCALLSTACKDOWN after PowerPC TLS Dynamic Call Fixup: Bad machine code: FrameSetup is after another FrameSetup. Each start of a call sequence must be followed by its own end, and here one is not.
 ; diagnostic: Bad machine code: FrameSetup is after another FrameSetup
 ; compiler: LLVM 22.1.0
 ; signature: powerpc/verifier/verifier/FrameSetup is after another FrameSetup | After PowerPC TLS Dynamic Call Fixup

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=powerpc64-ibm-aix -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: PPCISelLowering.cpp:7544: llvm::SDValue llvm::PPCTargetLowering::LowerCall_AIX(llvm::SDValue, llvm::SDValue, llvm::PPCTargetLowering::CallFlags, const llvm::SmallVectorImpl<llvm::ISD::OutputArg>&, const llvm::SmallVectorImpl<llvm::SDValue>&, const llvm::SmallVectorI...
 ; diagnostic: PPCISelLowering.cpp:7544: llvm::SDValue llvm::PPCTargetLowering::LowerCall_AIX(llvm::SDValue, llvm::SDValue, llvm::PPCTargetLowering::CallFlags, const llvm::SmallVectorImpl<llvm::ISD::OutputArg>&, const llvm::SmallVectorImpl<llvm::SDValue>&, const llvm::SmallVectorImpl<llvm::ISD::InputArg>&, const l...
 ; compiler: LLVM 22.1.0

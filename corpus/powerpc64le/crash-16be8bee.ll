@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=powerpc64le-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: MachineInstr.cpp:1503: bool MemOperandsHaveAlias(const llvm::MachineFrameInfo&, llvm::BatchAAResults*, bool, const llvm::MachineMemOperand*, const llvm::MachineMemOperand*): Assertion `(OffsetA >= 0) && "Negative MachineMemOperand offset"' failed.
 ; diagnostic: MachineInstr.cpp:1503: bool MemOperandsHaveAlias(const llvm::MachineFrameInfo&, llvm::BatchAAResults*, bool, const llvm::MachineMemOperand*, const llvm::MachineMemOperand*): Assertion `(OffsetA >= 0) && "Negative MachineMemOperand offset"' failed.
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=powerpc64le-unknown-linux-gnu -O2 -mcpu=pwr10 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler reached code marked unreachable: Unknown RegisterClass! It was in PPCFrameLowering::processFunctionBeforeFrameFinalized, called from PEIImpl::run, called from PEILegacy::runOnMachineFunction.
 ; diagnostic: Unknown RegisterClass!
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=powerpc64le-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: Alignment.h:70: llvm::Align::Align(uint64_t): Assertion `llvm::isPowerOf2_64(Value) && "Alignment is not a power of 2"' failed. It was in CalculateStackSlotAlignment, called from CalculateStackSlotUsed, called from PPCTargetLowering::LowerCall_64SVR4.
 ; diagnostic: Alignment.h:70: llvm::Align::Align(uint64_t): Assertion `llvm::isPowerOf2_64(Value) && "Alignment is not a power of 2"' failed.
 ; compiler: LLVM 22.1.0

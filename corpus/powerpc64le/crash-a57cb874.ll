@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=powerpc64le-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler reached code marked unreachable: Unexpected AtomicRMW BinOp. It was in PPCTargetLowering::emitMaskedAtomicRMWIntrinsic, called from AtomicExpandImpl::tryExpandAtomicRMW, called from AtomicExpandImpl::processAtomicInstr.
 ; diagnostic: Unexpected AtomicRMW BinOp
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=powerpc64le-unknown-linux-gnu -O2 -mcpu=pwr10 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
+; kind: crash
 ; summary: The machine verifier rejects the code after Register Coalescer: Bad machine code: Register not marked live out of predecessor.
 ; diagnostic: Bad machine code: Register not marked live out of predecessor
 ; compiler: LLVM 22.1.0

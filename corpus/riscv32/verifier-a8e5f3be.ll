@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=riscv32-unknown-linux-gnu -O2 -mattr=+m,+a,+f,+d,+c,+v,+zvl256b,+zvfhmin,+zfhmin -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
+; kind: crash
 ; summary: The machine verifier rejects PseudoVFCVT_F_X_V_M1_E64_MASK after Instruction Selection: Bad machine code: Using a killed virtual register.
 ; diagnostic: Bad machine code: Using a killed virtual register
 ; compiler: LLVM 22.1.0

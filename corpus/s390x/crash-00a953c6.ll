@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=s390x-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: TargetLowering.h:1723: llvm::MVT llvm::TargetLoweringBase::getTypeToPromoteTo(unsigned int, llvm::MVT) const: Assertion `getOperationAction(Op, VT) == Promote && "This operation isn't promoted!"' failed.
 ; diagnostic: TargetLowering.h:1723: llvm::MVT llvm::TargetLoweringBase::getTypeToPromoteTo(unsigned int, llvm::MVT) const: Assertion `getOperationAction(Op, VT) == Promote && "This operation isn't promoted!"' failed.
 ; compiler: LLVM 22.1.0

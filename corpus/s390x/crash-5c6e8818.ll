@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=s390x-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: APInt.h:1259: bool llvm::APInt::isSubsetOf(const llvm::APInt&) const: Assertion `BitWidth == RHS.BitWidth && "Bit widths must be the same"' failed.
 ; diagnostic: APInt.h:1259: bool llvm::APInt::isSubsetOf(const llvm::APInt&) const: Assertion `BitWidth == RHS.BitWidth && "Bit widths must be the same"' failed.
 ; compiler: LLVM 22.1.0

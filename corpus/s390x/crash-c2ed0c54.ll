@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=s390x-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: StackMaps.cpp:202: unsigned int getDwarfRegNum(llvm::MCRegister, const llvm::TargetRegisterInfo*): Assertion `RegNum >= 0 && isUInt<16>(RegNum) && "Invalid Dwarf register number."' failed.
 ; diagnostic: StackMaps.cpp:202: unsigned int getDwarfRegNum(llvm::MCRegister, const llvm::TargetRegisterInfo*): Assertion `RegNum >= 0 && isUInt<16>(RegNum) && "Invalid Dwarf register number."' failed.
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=sparc-unknown-linux-gnu -O2 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: LegalizeDAG.cpp:639: void {anonymous}::SelectionDAGLegalize::LegalizeStoreOps(llvm::SDNode*): Assertion `!StVT.isVector() && "Vector Stores are handled in LegalizeVectorOps"' failed.
 ; diagnostic: LegalizeDAG.cpp:639: void {anonymous}::SelectionDAGLegalize::LegalizeStoreOps(llvm::SDNode*): Assertion `!StVT.isVector() && "Vector Stores are handled in LegalizeVectorOps"' failed.
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=thumbv7m-unknown-none-eabi -O2 -mcpu=cortex-m85 -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler stopped with a fatal error: Do not know how to scalarize this operator's operand! It was in DAGTypeLegalizer::ScalarizeVectorOperand, called from DAGTypeLegalizer::run, called from SelectionDAG::LegalizeTypes. The trace ends after the "Optimized lowered" DAG of bb.0.
 ; diagnostic: Do not know how to scalarize this operator's operand!
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=wasm32-unknown-unknown -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler reached code marked unreachable: unexpected runtime library name: fmaximuml. It was in WebAssembly::getLibcallSignature, called from WebAssemblyAsmPrinter::getOrCreateWasmSymbol, called from WebAssemblyAsmPrinter::emitDecls.
 ; diagnostic: unexpected runtime library name: fmaximuml
 ; compiler: LLVM 22.1.0

@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=wasm32-unknown-unknown -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
-; summary: The machine verifier rejects the code after Control Flow Optimizer: Bad machine code: MBB exits via unconditional fall-through but ends with a barrier instruction! A block's successor list does not agree with its branches.
+; kind: crash
+; summary: The machine verifier rejects the code after Control Flow Optimizer: Bad machine code: MBB exits via unconditional fall-through but ends with a barrier instruction! What analyzeBranch says of a block does not agree with its successors, or with the flags of its last instruction.
 ; diagnostic: Bad machine code: MBB exits via unconditional fall-through but ends with a barrier instruction!
 ; compiler: LLVM 22.1.0
 ; signature: wasm/verifier/verifier/MBB exits via unconditional fall-through but ends with a barrier instruction! | After Control Flow Optimizer

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=wasm32-unknown-unknown -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
+; kind: crash
 ; summary: The machine verifier rejects the code after WebAssembly Register Stackify: Bad machine code: Multiple connected components in live interval.
 ; diagnostic: Bad machine code: Multiple connected components in live interval
 ; compiler: LLVM 22.1.0

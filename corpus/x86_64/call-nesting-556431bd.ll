@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=x86_64-unknown-linux-gnu -O2 -pre-RA-sched=fast -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: call-nesting
-; summary: ADJCALLSTACKDOWN64 in bb.0 starts a call sequence inside another. One of the two is a library call (__powisf2).
+; kind: crash
+; summary: ADJCALLSTACKDOWN64 in bb.0 starts a call sequence inside another. One of the two is a libcall (__powisf2).
 ; diagnostic: Bad machine code: FrameSetup is after another FrameSetup
 ; compiler: LLVM 22.1.0
 ; signature: x86/call-nesting/nested-sequence/a library call

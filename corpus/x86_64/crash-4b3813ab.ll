@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=x86_64-unknown-linux-gnu -O2 -mcpu=sapphirerapids -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: X86ISelLowering.cpp:13105: llvm::SDValue lowerShuffleAsTruncBroadcast(const llvm::SDLoc&, llvm::MVT, llvm::SDValue, int, const llvm::X86Subtarget&, llvm::SelectionDAG&): Assertion `V0VT.isVector() && "Unexpected non-vector vector-sized value!"' failed.
 ; diagnostic: X86ISelLowering.cpp:13105: llvm::SDValue lowerShuffleAsTruncBroadcast(const llvm::SDLoc&, llvm::MVT, llvm::SDValue, int, const llvm::X86Subtarget&, llvm::SelectionDAG&): Assertion `V0VT.isVector() && "Unexpected non-vector vector-sized value!"' failed.
 ; compiler: LLVM 22.1.0

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=x86_64-unknown-linux-gnu -O2 -mcpu=skylake-avx512 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: crash
+; kind: crash
 ; summary: The compiler failed an assertion: X86RegisterInfo.cpp:907: virtual bool llvm::X86RegisterInfo::eliminateFrameIndex(llvm::MachineBasicBlock::iterator, int, unsigned int, llvm::RegScavenger*) const: Assertion `BasePtr == FramePtr && "Expected the FP as base register"' failed.
 ; diagnostic: X86RegisterInfo.cpp:907: virtual bool llvm::X86RegisterInfo::eliminateFrameIndex(llvm::MachineBasicBlock::iterator, int, unsigned int, llvm::RegScavenger*) const: Assertion `BasePtr == FramePtr && "Expected the FP as base register"' failed.
 ; compiler: LLVM 22.1.0

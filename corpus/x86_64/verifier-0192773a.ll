@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=x86_64-unknown-linux-gnu -O2 -mattr=+ndd,+egpr,+ccmp,+cf -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
-; summary: The machine verifier rejects MOV32ri64 after Peephole Optimizations: Bad machine code: Illegal virtual register for instruction. A register is not of the class that the instruction's operand needs.
+; kind: crash
+; summary: The machine verifier rejects MOV32ri64 after Peephole Optimizations: Bad machine code: Illegal virtual register for instruction. A register is not of the class that the instruction's operand needs. Expected a GR64_NOREX2 register, but got a GR64 register.
 ; diagnostic: Bad machine code: Illegal virtual register for instruction
 ; compiler: LLVM 22.1.0
 ; signature: x86/verifier/verifier/Illegal virtual register for instruction | After Peephole Optimizations

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=x86_64-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
+; kind: crash
 ; summary: The machine verifier rejects CALL64pcrel32 after Prologue/Epilogue Insertion & Frame Finalization: Bad machine code: Using an undefined physical register. An instruction reads a physical register that has no live definition in its block and is not live-in.
 ; diagnostic: Bad machine code: Using an undefined physical register
 ; compiler: LLVM 22.1.0

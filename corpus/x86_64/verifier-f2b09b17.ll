@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=x86_64-unknown-linux-gnu -O2 -mcpu=atom -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
-; summary: The machine verifier rejects LEA32r after X86 LEA Fixup: Bad machine code: Illegal physical register for instruction. A register is not of the class that the instruction's operand needs.
+; kind: crash
+; summary: The machine verifier rejects LEA32r after X86 LEA Fixup: Bad machine code: Illegal physical register for instruction. A register is not of the class that the instruction's operand needs. $edi is not a GR64 register.
 ; diagnostic: Bad machine code: Illegal physical register for instruction
 ; compiler: LLVM 22.1.0
 ; signature: x86/verifier/verifier/Illegal physical register for instruction | After X86 LEA Fixup

@@ -1,7 +1,8 @@
 ; RUN: llc -mtriple=xcore-unknown-unknown -O2 -pre-RA-sched=list-hybrid -stop-after=finalize-isel -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: verifier
-; summary: The machine verifier rejects the code after Instruction Selection: Bad machine code: Call frame size on entry does not match value computed from predecessor. A call sequence is open across a block boundary, and the blocks disagree about it.
+; kind: crash
+; summary: The machine verifier rejects the code after Instruction Selection: Bad machine code: Call frame size on entry does not match value computed from predecessor. A block starts inside a call sequence, and does not record the size of its frame.
 ; diagnostic: Bad machine code: Call frame size on entry does not match value computed from predecessor
 ; compiler: LLVM 22.1.0
 ; signature: xcore/verifier/verifier/Call frame size on entry does not match value computed from predecessor | After Instruction Selection

@@ -64,7 +64,9 @@ def prove(
     A latent one is grown, for at most `attempts` programs. It keeps its signature.
     """
     case, place = finding.case, place_of(finding.violation, outcome.settings)
-    best = _Shown(case.body, case.size, outcome, witness_of(outcome.violations[place], outcome))
+    own = witness_of(outcome.violations[place], outcome)
+    witness = (own.harm is Harm.LATENT and _wrong_code(outcome)) or own
+    best = _Shown(case.body, case.size, outcome, witness)
     settings, remarks = outcome.settings, []
     if isinstance(settings, Settings) and best.witness.harm not in (Harm.RUN, Harm.CRASH):
         search = _Search(place, checker, give_up)
