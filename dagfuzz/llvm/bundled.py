@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from multiprocessing import Pipe
 
@@ -21,6 +22,7 @@ from dagfuzz.llvm.worker import limits
 from dagfuzz.llvm.worker.llc_flags import VALUES_OF_FLAG, flag_value, read_flags
 from dagfuzz.llvm.worker.protocol import (
     HELP,
+    Aborted,
     Compiled,
     CompileJob,
     Ended,
@@ -30,6 +32,7 @@ from dagfuzz.llvm.worker.protocol import (
     Start,
 )
 from dagfuzz.model.engine import Detail
+from dagfuzz.model.program import Program
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Diagnostic
 
@@ -105,6 +108,7 @@ class BundledCompiler(Compiler):
         self.version, self.default_triple, self.can_buffer = self._worker.ready
         self._running: Start | None = None
         self._compiles = 0
+        self._in_bulk = False
         self._broken_ir = ""  # of the last compile that succeeded
         self._known_options: set[str] = set()
         self._cannot_stop: set[str] = set()  # triples that need the whole pipeline
@@ -119,6 +123,17 @@ class BundledCompiler(Compiler):
         except (InputError, UnhonouredSetting) as error:
             hint = "if a newer LLVM wrote it, pass that one's llc with --llc"
             raise InputError(f"the bitcode cannot be read: {error}; {hint}") from error
+
+    def compile_each(
+        self, modules: Sequence[Program | str], settings: Settings, detail: Detail
+    ) -> Iterator[Output]:
+        for module in modules:
+            self._in_bulk = True
+            try:
+                output = self.compile(module, settings, detail)
+            finally:
+                self._in_bulk = False
+            yield output
 
     def restart(self) -> None:
         super().restart()
@@ -304,6 +319,8 @@ class BundledCompiler(Compiler):
                 raise rejection(reason, job.ir)
             case Refused(reason):
                 return Output(f"{log}{reason}\n", (Diagnostic("error", reason, reason),))
+            case Aborted():
+                return failure(log, -signal.SIGABRT)
             case Ended(status, unwritten):
                 self._running = None
                 # What LLVM says as it dies bypasses the buffer, so it belongs at the end.
@@ -315,14 +332,15 @@ class BundledCompiler(Compiler):
 
     def _exchange(
         self, worker: _Worker, start: Start, job: CompileJob
-    ) -> Compiled | Rejected | Refused | Ended | None:
+    ) -> Compiled | Rejected | Refused | Aborted | Ended | None:
         connection = worker.connection
         if self._running != start or self._compiles >= COMPILES_PER_PROCESS:
             self._retire()
             connection.send(start)
             self._running, self._compiles = start, 0
+        # The first job of a process may be one that confirms a failure, so it is done as llc does.
+        connection.send(job._replace(in_bulk=self._in_bulk and self._compiles > 0))
         self._compiles += 1
-        connection.send(job)
         seconds = job.seconds * limits.WALL_CLOCK_FACTOR
         return (
             connection.recv() if self._wait_until(lambda: connection.poll(0.1), seconds) else None

@@ -177,7 +177,7 @@ class Compiler(ABC):
     def compile_each(
         self, modules: Sequence[Program | str], settings: Settings, detail: Detail
     ) -> Iterator[Output]:
-        """Compiles modules of one function each, in the cheapest way there is."""
+        """Compiles modules of one function each, in the cheapest way there is, for their logs."""
         for module in modules:
             yield self.compile(module, settings, detail)
 

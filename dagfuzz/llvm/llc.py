@@ -143,10 +143,12 @@ class OutsideCompiler(Compiler):
         arguments = [*llc_arguments(replace(settings, traced=False)), *PRINTING[detail], "-o", "-"]
         if detail is Detail.OBJECT:
             arguments.remove(VERIFY)
+        is_silent = is_batch and not settings.whole_pipeline  # nobody reads a batch's MIR
+        arguments += ["-filetype=null"] * is_silent
         seconds = BATCH_SECONDS if is_batch else self._cpu_seconds(ir)
         wall = seconds * limits.WALL_CLOCK_FACTOR
         status, code, log = self._spawn(arguments, ir, seconds, wall, traces_hang=not is_batch)
-        if status == 0 and not code:
+        if status == 0 and not code and not is_silent:
             words = last_words(log) or "it printed nothing"
             raise CompilerBroken(f"{self.name} exits with status 0 but writes no code: {words}")
         if status == 0:

@@ -11,6 +11,7 @@ from dagfuzz.formats.ir import print_module
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.batching import batched
+from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.llvm.worker import limits
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
@@ -136,3 +137,20 @@ def test_an_orderly_error_in_a_batch_belongs_to_its_function():
     with open_compiler("llc-22") as llc:
         outputs = llc.compile_each(batch, Settings("bpfel-unknown-none", cpu="v1"), Detail.MACHINE)
         assert [bool(output.diagnostics) for output in outputs] == [False, True, *[False] * 3]
+
+
+def test_a_process_that_outlives_an_abort_gives_what_fresh_ones_give(bundled):
+    settings = Settings(TRIPLES["x86_64"])
+    unselectable = (
+        "define i32 @f(i32 %a) {\n"
+        "  %c = call i32 @llvm.x86.sse42.crc32.32.32(i32 %a, i32 %a)\n  ret i32 %c\n}\n"
+    )
+    modules = [unselectable, "define i32 @f(i32 %a) {\n  ret i32 %a\n}\n"] * 3
+    bundled.restart()
+    outputs = list(bundled.compile_each(modules, settings, Detail.MACHINE))
+    fresh_failure, fresh_pass = outputs[:2]
+    assert fresh_failure.diagnostics[0].kind == "cannot-select"
+    for failed, passed in (outputs[2:4], outputs[4:]):
+        assert failed.diagnostics[0].summary == fresh_failure.diagnostics[0].summary
+        assert stack_frames(failed.log)[:5] == stack_frames(fresh_failure.log)[:5]
+        assert passed.log == fresh_pass.log and not passed.code  # so it was no process's first

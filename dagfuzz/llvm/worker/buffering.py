@@ -17,6 +17,7 @@ _FLUSH = b"_ZN4llvm11raw_ostream14flush_nonemptyEv"
 _EXTERNAL_BUFFER = 2
 _BUFFER_BYTES = 16 << 20
 _USUAL_BYTES = 2 << 20
+_END_BYTES = 4096
 
 
 class ErrorStream:
@@ -43,6 +44,17 @@ class ErrorStream:
         self._write_byte(self._stream, ord("\n"))  # LLVM asserts that there is something to flush
         self._flush(self._stream)
         self._clear(_bytes_written())
+
+    def flush_before_last_words(self) -> bytes:
+        """What LLVM says as it dies bypasses the buffer. Gives the end of the log, put in order."""
+        if (written := _bytes_written()) >= _BUFFER_BYTES:  # the buffer has wrapped round
+            return b""
+        last_words = os.pread(2, written, 0)
+        os.lseek(2, 0, os.SEEK_SET)
+        self.flush()
+        os.lseek(2, -1, os.SEEK_CUR)  # over the line break that `flush` adds
+        os.write(2, last_words)
+        return os.pread(2, _END_BYTES, max(_bytes_written() - _END_BYTES, 0))
 
     def salvage(self) -> bytes | None:
         """What a dead child never wrote, or None if the buffer had already wrapped round."""

@@ -48,6 +48,9 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "GetStringAttributeAtIndex": (_Ref, _Ref, c_uint, c_char_p, c_uint),
     "GetStringAttributeValue": (_Ref, _Ref, POINTER(c_uint)),
     "AddAttributeAtIndex": (None, _Ref, c_uint, _Ref),
+    "CreatePassManager": (_Ref,),
+    "RunPassManager": (c_int, _Ref, _Ref),
+    "DisposePassManager": (None, _Ref),
     "TargetMachineEmitToMemoryBuffer": (c_int, _Ref, _Ref, c_int, _Out, _Out),
 }
 

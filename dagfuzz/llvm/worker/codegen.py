@@ -9,6 +9,7 @@ from typing import NamedTuple
 from dagfuzz.llvm.worker.c_api import CApi, Lookup
 from dagfuzz.llvm.worker.llc_flags import Attribute, attributes_for, read_flags
 from dagfuzz.llvm.worker.protocol import Compiled, CompileJob, Refused, Rejected
+from dagfuzz.llvm.worker.selection_only import SelectionOnly
 from dagfuzz.llvm.worker.target_options import TargetOptions
 from dagfuzz.model.settings import Settings
 
@@ -35,6 +36,7 @@ class CodeGenerator:
     def __init__(self, address_of: Lookup) -> None:
         self._address_of = address_of
         self._api = CApi(address_of)
+        self._selection_only = SelectionOnly(self._api, address_of)
         self._options = TargetOptions(
             address_of, lambda triple: self._target(Settings(triple), "").address
         )
@@ -70,6 +72,9 @@ class CodeGenerator:
 
     def _emit(self, target: TargetMachine, module: c_void_p, job: CompileJob) -> Compiled | Refused:
         api, code, message = self._api, c_void_p(), c_void_p()
+        is_stopped = job.in_bulk and not job.settings.whole_pipeline and not job.as_object
+        if is_stopped and self._selection_only.run(target.address, module):
+            return Compiled(b"", self._verify(module))
         if api.TargetMachineEmitToMemoryBuffer(
             target.address, module, job.as_object, message, code
         ):
@@ -86,6 +91,7 @@ class CodeGenerator:
         if key not in self._targets:
             if len(self._targets) >= _TARGETS_KEPT:
                 oldest = self._targets.pop(next(iter(self._targets)))
+                self._selection_only.forget(oldest.address)
                 self._api.DisposeTargetMachine(oldest.address)
             self._targets[key] = self._create_target(settings, code_model)
         return self._targets[key]

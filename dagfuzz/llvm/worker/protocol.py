@@ -27,6 +27,9 @@ class CompileJob(NamedTuple):
     seconds: float
     as_object: bool
     passes: str = ""  # the pipeline, for a process that optimizes
+    # One of many, whose failure will be confirmed in a fresh process. Its MIR is not wanted, and
+    # the process may outlive its abort.
+    in_bulk: bool = False
 
 
 class Compiled(NamedTuple):
@@ -44,6 +47,10 @@ class Refused(NamedTuple):
     """LLVM cannot be set up as the job asks."""
 
     reason: str
+
+
+class Aborted(NamedTuple):
+    """LLVM called `abort`, and the process goes on. The log has its words, and its stack."""
 
 
 class Ended(NamedTuple):

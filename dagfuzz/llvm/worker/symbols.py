@@ -6,6 +6,7 @@ import struct
 from array import array
 from bisect import bisect
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 _EXPORTED = "LLVMPY_SetCommandLine"  # tells where the library was loaded
@@ -37,6 +38,11 @@ class Symbols:
     def address_of(self, name: bytes) -> int:
         return self._base + self._offset_of(name)
 
+    @property
+    def is_indexed(self) -> bool:
+        """Whether `name_at` is quick, as it is from its second call on."""
+        return "_by_address" in vars(self)
+
     def name_at(self, address: int) -> bytes | None:
         offset = address - self._base
         entry = self._by_address[bisect(self._by_address, offset, key=self._start_of) - 1]
@@ -61,6 +67,7 @@ class Symbols:
     @cached_property
     def _by_address(self) -> "array[int]":
         """An array, since each forked compiler would inherit a list's many objects."""
-        entries = range(self._table, self._table_end, _SYMBOL.size)
-        sized = (entry for entry in entries if _SYMBOL.unpack_from(self._image, entry)[2])
-        return array("L", sorted(sized, key=self._start_of))
+        words = memoryview(self._image)[self._table : self._table_end].cast("Q")
+        starts, sizes = words[1::3].tolist(), words[2::3]
+        order = sorted(compress(range(len(starts)), sizes), key=starts.__getitem__)
+        return array("L", (self._table + _SYMBOL.size * number for number in order))
