@@ -61,7 +61,7 @@ KINDS = (
     InputKind("overlapping pointers", "close", "random"),
     InputKind("distinct pointers, small values", "apart", "small"),
 )
-_LANDMARKS = InputKind("distinct pointers, telling values", "apart", "landmarks")
+LANDMARKS = InputKind("distinct pointers, telling values", "apart", "landmarks")
 _EQUAL_LANDMARKS = InputKind("equal pointers, telling values", "equal", "landmarks")
 _COUNTS = InputKind("distinct pointers, small counts", "apart", "counts")
 _POINTERS = InputKind("memory full of pointers", "apart", "pointers")
@@ -202,15 +202,19 @@ class Scenario:
 
     def starts(self, rounds: int = 1) -> Iterator[InitialState]:
         """The inputs, which depend only on the program. More rounds add to those of fewer."""
+        for round_ in range(rounds):
+            for index, kind in enumerate(self._kinds(round_)):
+                yield self.start(kind, 200 * round_ + index)
+
+    @cached_property
+    def _closest(self) -> int:
+        """The least distance between two pointers that leaves every access aligned."""
         stated = [
             op.access.align or self.layout.align((op.result or op.operands[0]).type)
             for op in self.program.all_ops()
             if op.access and op.operands
         ]
-        spacings = {"apart": STRIDE, "equal": 0, "close": min(max(stated, default=1), STRIDE)}
-        for round_ in range(rounds):
-            for index, kind in enumerate(self._kinds(round_)):
-                yield self._start(kind, 200 * round_ + index, spacings[kind.spacing])
+        return min(max(stated, default=1), STRIDE)
 
     def _kinds(self, round_: int) -> Iterator[InputKind]:
         written = [v.initializer for v, _ in self._initializers if not self._is_kept(v)]
@@ -227,10 +231,11 @@ class Scenario:
             most, operations = _LATER_ROUNDS if round_ else _FIRST_ROUND
             count = min(most, 1 + operations // sum(1 for _ in self.program.all_ops()))
             for index in range(count):
-                kind = _EQUAL_LANDMARKS if index % 4 == 3 else _LANDMARKS
+                kind = _EQUAL_LANDMARKS if index % 4 == 3 else LANDMARKS
                 yield kind._replace(initialised=bool(written) and index % 4 == 1)
 
-    def _start(self, kind: InputKind, seed: int, spacing: int) -> InitialState:
+    def start(self, kind: InputKind, seed: int) -> InitialState:
+        spacing = self._closest if kind.spacing == "close" else STRIDE * (kind.spacing == "apart")
         rng = Random(seed)
         regions: list[Region] = []
         arguments: list[Concrete] = []
