@@ -4,6 +4,7 @@ A step writes its result to one of a few slots, and operands read slots. So dele
 renumbers nothing, and a few values are used again and again.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -12,18 +13,21 @@ from dagfuzz.model.program import Access, Op, Value
 from dagfuzz.model.types import I1, PTR, VOID, Type, shaped_like
 from dagfuzz.strategies.addresses import Addresses
 from dagfuzz.strategies.constants import constant
-from dagfuzz.strategies.function import NOTHING, REGION_ALIGN, REGION_BYTES
-from dagfuzz.strategies.recipe import STEP_BYTES, dice
+from dagfuzz.strategies.function import REGION_ALIGN, REGION_BYTES
+from dagfuzz.strategies.recipe import NO_STEP, STEP_BYTES, dice
 from dagfuzz.strategies.repertoire import Repertoire
 from dagfuzz.strategies.theme import Theme
 
 PREDICATES = ("eq", "ne", "ult", "slt", "ugt", "sgt", "eq", "ne", "ule", "sle", "uge", "sge")
 # A trace grows with the square of a DAG, and bugs do not. Steps past this bulk are left out, so a
-# program of wide types is short.
+# program of wide types is short. A large program has this much for each block.
 MAX_BULK = 60
 _BULK_OF_A_BLOCK = 4
 _BLOCK_FOR_EACH_LANE = ("masked", "predicated")  # on a target that has no such instruction
 _MAX_DEPTH = 3
+_LARGE_BODY = 3
+_LIVE_OUT = 6  # results that may wait for a user in a later block
+_HISTORY = 4
 _HUB, _SPARE = -1, -2  # slots that no step writes
 _ONCE_ONLY = ("phi", "va_arg")
 
@@ -34,7 +38,7 @@ class Builder(Addresses):
     ) -> None:
         super().__init__(repertoire, theme)
         self.unused: list[Value] = []
-        self.history: list[Op] = []  # what may be done a second time from here
+        self.history: deque[Op] = deque(maxlen=_HISTORY)  # what may be done a second time from here
         self.ending: Callable[[], Value] | None = None  # makes the value that is returned
         self._steps = iter(steps)
         self._slots: dict[tuple[Type, int], Value] = {}
@@ -43,41 +47,69 @@ class Builder(Addresses):
         self._outputs = 0
         self._depth = 0
         self._room = bulk
+        self._weighed = 0
+        self.instructions = 0  # about as many as the finished steps have added
+        self.loops = 0  # how many are around this step
 
     # Steps
 
     def run(self, count: int | None = None) -> None:
         """Runs the next steps. A construct calls this to put them inside itself."""
-        if self._depth > _MAX_DEPTH:
+        if self._depth > _MAX_DEPTH or count == 0:
             return
         outer = self.roll, self._slot, self.feature, self.construct
         self._depth += 1
-        menu = self.theme.menu
-        for step in islice(self._steps, count) if menu else ():
-            if self._room < 0:
+        theme = self.theme
+        for step in islice(self._steps, count):
+            menu = theme.menu if self._room >= 0 else theme.junctions
+            if not menu:
                 break
+            if step == NO_STEP:
+                continue
             step = step.ljust(STEP_BYTES, b"\0")
             construct, types = menu[step[0] % len(menu)]
             self.roll, self._slot = dice(step[2:]), step[1]
             self.feature, self.construct = construct.feature, construct.name
             self._last_operand = None
+            if self._room < 0:
+                self.store_unused(spare=_LIVE_OUT)
             type_ = types[(step[1] >> 2) % len(types)]
             if step[1] >= 128 and self.unused and self.accepts(self.unused[-1].type):
                 type_ = self.unused[-1].type
-            block, start = self.ops, len(self.ops)
             if result := construct.build(self, type_):
                 self.keep(result)
-            self._weigh(block[start:], type_.length * (construct.feature in _BLOCK_FOR_EACH_LANE))
+            self._weigh()
+            if construct.feature in _BLOCK_FOR_EACH_LANE:
+                self._room -= _BULK_OF_A_BLOCK * type_.length
         self._depth -= 1
         if self._depth:  # at the end, the dice of the last step go on to place the results
             self.roll, self._slot, self.feature, self.construct = outer
 
-    def _weigh(self, ops: list[Op], blocks: int) -> None:
-        bulk = self.repertoire.bulk
-        self._room -= _BULK_OF_A_BLOCK * blocks
-        for op in ops:
-            widths = [bulk[value.type] for value in (*op.operands, op.result or NOTHING)]
-            self._room -= sum(widths) if op.call else max(widths)
+    def run_body(self, count: int) -> None:
+        """Runs the steps of a branch or a loop, which are more in a large program."""
+        self.run(count * _LARGE_BODY if self.theme.junctions else count)
+
+    def start(self, label: str) -> None:
+        self._weigh()
+        super().start(label)
+        self._weighed = 0
+        if self.theme.junctions:
+            self._room = MAX_BULK
+
+    def _weigh(self) -> None:
+        """Counts what has been added to the block since the last time."""
+        bulk, added, instructions = self.repertoire.bulk, 0, 0
+        for op in self.ops[self._weighed :]:
+            made, operands = bulk[op.result.type] if op.result else 1, op.operands
+            if op.call:
+                added += made + sum([bulk[type_] for type_, _ in operands])
+            else:
+                taken = bulk[operands[0].type] if operands else 1
+                added += made if made > taken else taken
+            instructions += 2 if op.access and op.access.offset else 1
+        self._weighed = len(self.ops)
+        self._room -= added
+        self.instructions += instructions
 
     def end_with(self, ending: Callable[[], Value]) -> None:
         """Puts off the rest of this step until the others are done, unless a later one does too."""
@@ -92,7 +124,7 @@ class Builder(Addresses):
     @contextmanager
     def scope(self) -> Iterator[None]:
         """For code that does not dominate what follows it."""
-        outer = dict(self._slots), dict(self._buffers), list(self.history), self.unused
+        outer = dict(self._slots), dict(self._buffers), self.history.copy(), self.unused
         self.unused = []
         yield
         self.store_unused()
@@ -198,9 +230,9 @@ class Builder(Addresses):
         self._slots[truth, 0] = result
         return result
 
-    def store_unused(self) -> None:
+    def store_unused(self, spare: int = 0) -> None:
         """Stores each result that nothing has used, so that LLVM must compute it."""
-        while self.unused:
+        while len(self.unused) > spare:
             value = self.unused.pop(0)
             if value.type == I1 and not self.accepts(I1, "store"):
                 value = self.emit("zext", self.word, value)

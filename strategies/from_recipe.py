@@ -8,7 +8,7 @@ from dagfuzz.model.program import Program, Value
 from dagfuzz.model.types import VOID
 from dagfuzz.strategies.builder import MAX_BULK, Builder
 from dagfuzz.strategies.function import NOTHING
-from dagfuzz.strategies.recipe import MAX_STEPS, STEP_BYTES, Recipe
+from dagfuzz.strategies.recipe import LARGE, MAX_STEPS, STEP_BYTES, Recipe
 from dagfuzz.strategies.repertoire import repertoire_of
 from dagfuzz.strategies.theme import Theme
 
@@ -22,12 +22,17 @@ def build_program(recipe: Recipe, profile: Profile, bulk: float = MAX_BULK) -> P
 def grow_program(
     rng: random.Random, recipe: Recipe, profile: Profile, size: int
 ) -> tuple[Recipe, Program]:
-    """Adds steps to a recipe until its program has `size` instructions, or no room for more."""
-    steps = list(recipe.steps)
+    """Adds steps to a recipe until its program has `size` instructions, or no room for more.
+
+    For a size that one block may not have, the recipe becomes a large one.
+    """
+    features = (*(name for name in recipe.features if name != LARGE), *[LARGE] * (size > MAX_BULK))
+    recipe = recipe._replace(features=features)
+    steps, most = list(recipe.steps), max(MAX_STEPS, 2 * size * (size > MAX_BULK))
 
     def as_needed() -> Iterator[bytes]:
         yield from recipe.steps
-        while len(steps) < MAX_STEPS and builder.instructions < size:
+        while len(steps) < most and builder.instructions < size:
             steps.append(rng.randbytes(STEP_BYTES))
             yield steps[-1]
 

@@ -11,7 +11,6 @@ from dagfuzz.model.program import (
     Parameter,
     Program,
     Value,
-    instruction_count,
 )
 from dagfuzz.model.types import I8, PTR, VOID, Type, array
 
@@ -44,10 +43,6 @@ class Function:
     def has_frame(self) -> bool:
         return bool(self._frame)
 
-    @property
-    def instructions(self) -> int:
-        return sum(map(instruction_count, (self._frame, *self._blocks.values())))
-
     def local(self, type_: Type) -> Value:
         self._values += 1
         return _new(Value, (type_, f"%v{self._values}"))
@@ -66,8 +61,9 @@ class Function:
     ) -> Value:
         """Appends an operation and returns its result, which is of no use if `type_` is void."""
         result = None if type_ == VOID else self.local(type_)
-        details = modifier, access, call, labels, element, indices, self.feature, ()
-        self.ops.append(_new(Op, (opcode, result, operands, *details)))
+        feature = self.feature
+        op = opcode, result, operands, modifier, access, call, labels, element, indices, feature, ()
+        self.ops.append(_new(Op, op))
         return result or NOTHING
 
     def reserve(self, element: Type, align: int, pointer: Type, modifier: str = "") -> Value:

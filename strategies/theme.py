@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from dagfuzz.model.types import VOID, Type, shaped_like, vector
 from dagfuzz.strategies.construct import Construct
-from dagfuzz.strategies.recipe import THEME_BYTES, Recipe, dice
+from dagfuzz.strategies.recipe import LARGE, THEME_BYTES, Recipe, dice
 from dagfuzz.strategies.repertoire import Repertoire
 
 T = TypeVar("T")
@@ -18,6 +18,8 @@ STRICT = "strict-float"
 # A `strictfp` function may hold no other kind of floating-point operation.
 RELAXED = frozenset({"float", "float-cast", "float-atomic", "math"})
 _SCALABLE = frozenset({"scalable", "vector-predication"})
+_JUNCTIONS = ("branch", "loop")
+_MOST_BULK_WHEN_LARGE = 3
 _ENTRIES_PER_FEATURE = 4
 
 
@@ -40,21 +42,39 @@ class Theme:
         self.fan_out = (0, 0, 0, 208)[roll() % 4]  # that it is the one hub value of its type
         self.write_back = (0, 0, 96, 160)[roll() % 4]  # that a result goes to a shared cell
         self.habit = roll()  # for choices that a front end makes once for a whole function
+        self._is_large = LARGE in recipe.features
         self.types = self._palette()
         self.menu = [entry for name in self.features for entry in self._entries(name)]
+        # How a large program leaves a block that is full.
+        self.junctions = [
+            entry
+            for name in _JUNCTIONS
+            if self._is_large and self.menu and name in repertoire.features
+            for entry in self._entries(name)
+        ]
 
     def _pick(self, choices: Sequence[T]) -> T:
         return choices[(self._roll() + 256 * self._roll()) % len(choices)]
 
+    def _pick_type(self, choices: Sequence[Type]) -> Type:
+        type_ = self._pick(choices)
+        if self._is_too_wide(type_):
+            return self._pick([each for each in choices if not self._is_too_wide(each)] or choices)
+        return type_
+
+    def _is_too_wide(self, type_: Type) -> bool:
+        """Hundreds of operations that are each split into dozens would show nothing new."""
+        return self._is_large and self._repertoire.bulk[type_] > _MOST_BULK_WHEN_LARGE
+
     def _palette(self) -> list[Type]:
-        scalable = not _SCALABLE.isdisjoint(self.features) and self._repertoire.scalable
-        types = [
-            self._pick(scalable if scalable and self.habit % 4 < 3 else self._repertoire.types)
-        ]
+        wants_scalable = not _SCALABLE.isdisjoint(self.features) and self.habit % 4 < 3
+        first = self._repertoire.scalable if wants_scalable else ()
+        types = [self._pick_type(first or self._repertoire.types)]
         for _ in range((0, 0, 1, 1, 1, 2, 2, 3)[self._roll() % 8]):
             relative = self._relative(types[0])
             related = self._roll() % 4 and self._repertoire.has(relative)
-            types.append(relative if related else self._pick(self._repertoire.types))
+            related = related and not self._is_too_wide(relative)
+            types.append(relative if related else self._pick_type(self._repertoire.types))
         return types
 
     def _relative(self, type_: Type) -> Type:
@@ -79,7 +99,7 @@ class Theme:
             name = construct.name
             types = [t for t in self.types if accepts(name, t)] if construct.kind else [VOID]
             if not types:
-                types = [self._pick(self._repertoire.types_of(name))]
+                types = [self._pick_type(self._repertoire.types_of(name))]
                 self.types += types
             entries.append((construct, types))
         return entries * (_ENTRIES_PER_FEATURE // count)

@@ -6,6 +6,7 @@ from dagfuzz.model.program import TRAITS, Access, Call, Entity, Global, Op, Prog
 from dagfuzz.model.types import VOID
 
 PERSONALITY = "@__gxx_personality_v0"
+FUNCLET_PERSONALITY = "@__CxxFrameHandler3"
 _PLAIN_ACCESS = Access()
 _PLAIN_CALL = Call()
 
@@ -69,6 +70,8 @@ class Printer:
         self.lines, self.tags, self._attributes = [], 0, program.attributes
         self._variables.update({variable.symbol: variable for variable in program.globals})
         self._defined.add(f"@{program.name}")
+        if f"personality ptr {FUNCLET_PERSONALITY}" in program.attributes:
+            self._declare_personality(FUNCLET_PERSONALITY)
         for variable in program.globals:
             self._mentioned |= dict.fromkeys(variable.references)
         for block in program.blocks:
@@ -111,8 +114,8 @@ class Printer:
         return op.modifier.format(value=[text for _, text in op.operands], label=op.labels)
 
     def plain(self, op: Op) -> str:
-        indices = "".join(f", {index}" for index in op.indices)
-        return _words(op.opcode, op.modifier, _typed(op.operands)) + indices
+        opcode = f"{op.opcode} {op.modifier}" if op.modifier else op.opcode
+        return ", ".join([f"{opcode} {_typed(op.operands)}", *map(str, op.indices)])
 
     def binary(self, op: Op) -> str:
         (type_, left), (_, right) = op.operands
@@ -187,9 +190,12 @@ class Printer:
     def landingpad(self, op: Op) -> str:
         if not any(each.startswith("personality ") for each in self._attributes):
             self._attributes += (f"personality ptr {PERSONALITY}",)
-            self._mentioned[PERSONALITY] = None
-            self._declarations[PERSONALITY] = f"declare i32 {PERSONALITY}(...)"
+            self._declare_personality(PERSONALITY)
         return f"landingpad {op.type} {op.modifier}"
+
+    def _declare_personality(self, symbol: str) -> None:
+        self._mentioned[symbol] = None
+        self._declarations[symbol] = f"declare i32 {symbol}(...)"
 
     def call(self, op: Op) -> str:
         call, callee = op.call or _PLAIN_CALL, op.operands[-1]

@@ -118,6 +118,7 @@ def _schema(names: Names | None) -> Any:
         vector_bits=list_of(number(16, 1024)),
         vector_units=list_of(_WORD),
         scalable_vectors=list_of(scalable),
+        funclets=list_of(_TRIPLE),
         llvm_version=number(19, 999),
         features=list_of(feature),
         conventions=list_of(matching(r"[a-z_0-9]+|cc \d+", "a convention such as fastcc or cc 64")),

@@ -100,6 +100,7 @@ class Profile:
     defined: bool = False  # only programs that end, and whose behaviour is fully defined
     vector_units: tuple[str, ...] | None = None  # the processors that have one; all if None
     scalable_vectors: tuple[ScalableVectors, ...] = ()
+    funclets: tuple[str, ...] | None = ()  # the systems whose exceptions use them; all if None
     llvm_version: int = 19  # of the oldest LLVM that must read the programs
     _narrowed: dict[object, "Profile"] = field(
         default_factory=dict, init=False, repr=False, compare=False
@@ -130,14 +131,16 @@ class Profile:
                 for each in self.scalable_vectors
                 if not each.where or words.intersection(each.where)
             )
+            funclets = None if self.funclets is None or words.intersection(self.funclets) else ()
             decided = replace(
                 self,
                 intrinsics=intrinsics,
                 unsupported=gaps,
                 vector_units=units,
                 scalable_vectors=scalable,
+                funclets=funclets,
             )
             # Settings that decide alike share one profile, and so the generator's tables.
-            alike = intrinsics, gaps, units, scalable
+            alike = intrinsics, gaps, units, scalable, funclets
             self._narrowed[words] = self._narrowed.setdefault(alike, decided)
         return self._narrowed[words]

@@ -92,7 +92,7 @@ def complexity(parts: Module) -> tuple[int, ...]:
         + sum(len(a.flags) + bool(a.byval) + bool(a.sret) + bool(a.align) for a in passed),
         sum(len(value.type) + value.type.bits for value in values if value.type != I32),
         sum(map(_operand_cost, values)),
-        sum(each.byval.length for each in passed if each.byval),
+        sum(each.byval.length + len(each.byval) for each in passed if each.byval),
     )
 
 

@@ -27,6 +27,8 @@ _FAMILIES = (
     "memory.pieces",
     "values.scalable",
     "values.vector_predication",
+    "pressure",
+    "calls.funclets",
 )
 
 for _family in _FAMILIES:

@@ -41,6 +41,7 @@ from dagfuzz.strategies.specimens import specimen
 EVERYTHING = replace(
     builtin_profile("x86_64"),
     unsupported=(),
+    funclets=None,
     scalable_vectors=builtin_profile("riscv64").scalable_vectors,
 ).under(Settings("", cpu="haswell", features="+v"))
 
@@ -136,6 +137,7 @@ BREADTH = [
     *("store volatile", "load i64.*align 1$", "i256", "i33", "bfloat", "x86_fp80", "<3 x "),
     *(r"extractelement .*, i32 %", "shufflevector", "freeze", "with.overflow", r"sadd\.sat"),
     *(r"constrained\.\w+\.v\d", "=\\*m", "@cc", "switch", "phi", "minsize", "llvm.x86"),
+    *("catchpad", "cleanuppad", r"byval\(<?\{", "vscale x", r"llvm\.vp\.", "disjoint", "nneg"),
 ]
 
 

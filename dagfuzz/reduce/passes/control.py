@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dagfuzz.model.program import Block, Op, Program, Value
 from dagfuzz.model.types import VOID
-from dagfuzz.reduce.passes.editing import Edits, predecessors, tidy, without
+from dagfuzz.reduce.passes.editing import Edits, predecessors, tidy, with_call, without
 
 
 def isolate_blocks(program: Program) -> Edits:
@@ -50,8 +50,13 @@ def _as_call(terminator: Op) -> tuple[Op, ...]:
     return (terminator._replace(opcode="call", labels=()),) if terminator.opcode == "invoke" else ()
 
 
+def _names_funclet(op: Op) -> bool:
+    return op.call is not None and any(tag == '"funclet"' for tag, _ in op.call.bundles)
+
+
 def _isolated(program: Program, block: Block) -> Iterator[Program]:
     *body, last = (op for op in block.ops if not op.traits.leads_block)
+    body = [with_call(op, bundles=()) if _names_funclet(op) else op for op in body]
     ending = (last,) if last.opcode == "ret" else (*_as_call(last), _return(program))
     # A slot of the frame is not like a pointer that was passed in.
     used = {value for op in block.ops for value in op.uses}
@@ -64,9 +69,10 @@ def _isolated(program: Program, block: Block) -> Iterator[Program]:
 def _unwound(program: Program, block: Block) -> Iterator[Program]:
     """Has an `invoke` jump to its handler, which is then an ordinary block."""
     pad = block.ops[-1].labels[1]
-    if predecessors(program)[pad] != [block.label]:
-        return
     blocks = dict(program.blocks)
+    has_landingpad = any(op.opcode == "landingpad" for op in blocks[pad])
+    if not has_landingpad or predecessors(program)[pad] != [block.label]:
+        return
     blocks[block.label] = (*block.ops[:-1], Op("br", labels=(pad,)))
     blocks[pad] = tuple(op for op in blocks[pad] if op.opcode != "landingpad")
     changed = replace(program, blocks=tuple(Block(*item) for item in blocks.items()))

@@ -150,6 +150,8 @@ def _simpler_attributes(old: Attributes) -> Iterator[Attributes]:
     for flag in old.flags:
         yield old.with_flags(*(other for other in old.flags if other != flag))
     yield attributes(*old.flags, align=old.align)
+    for field in old.byval.fields if old.byval else ():
+        yield attributes(*old.flags, byval=field, align=old.align)
     if old.byval and old.byval.is_array:
         for shorter in (old.byval.length // 8, old.byval.length // 2):
             smaller = array(max(shorter, 1), old.byval.element)

@@ -6,6 +6,8 @@ from dagfuzz.model.program import Op, Program
 from dagfuzz.model.types import TOKEN, VOID
 from dagfuzz.reduce.passes.editing import mirrors_parameters
 
+_PADS = ("catchswitch", "catchpad", "cleanuppad")
+
 
 def is_valid(program: Program) -> bool:
     """Whether a tidied edit of a valid program is valid too, and can still return."""
@@ -14,6 +16,7 @@ def is_valid(program: Program) -> bool:
         and _signature_fits(program)
         and all(_intrinsic_fits(program, op) for op in program.ops() if op.intrinsic)
         and _swifterrors_fit(program)
+        and _funclets_fit(program)
         and not _calls_data(program)
         and all(
             _musttail_fits(program, op, following)
@@ -45,6 +48,24 @@ def _intrinsic_fits(program: Program, op: Op) -> bool:
             return any(each.startswith("gc ") for each in program.attributes)
         case [_, "constrained", *_]:
             return "strictfp" in program.attributes
+    return True
+
+
+def _funclets_fit(program: Program) -> bool:
+    """A pad starts its block, no plain branch leads there, and each call in it names the pad."""
+    pads = {block.label for block in program.blocks if any(op.opcode in _PADS for op in block.ops)}
+    if not pads:
+        return True
+    if not any(each.startswith("personality ") for each in program.attributes):
+        return False
+    for label, ops in program.blocks:
+        if any(op.opcode in _PADS and before.opcode != "phi" for before, op in pairwise(ops)):
+            return False
+        if ops[-1].opcode in ("br", "switch") and not pads.isdisjoint(ops[-1].labels):
+            return False
+        calls = (op.call for op in ops if op.call and op.calls_function)
+        if label in pads and (ops[-1].opcode == "ret" or not all(call.bundles for call in calls)):
+            return False
     return True
 
 

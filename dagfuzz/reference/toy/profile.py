@@ -1,6 +1,6 @@
 """What the generator may give the reference target."""
 
-from dagfuzz.model.profile import Intrinsic, Profile
+from dagfuzz.model.profile import Intrinsic, Profile, Unsupported
 from dagfuzz.model.types import I8, I16, I32, VOID
 
 PROFILE = Profile(
@@ -27,6 +27,7 @@ PROFILE = Profile(
         "byval",
         "target-intrinsic",
     ),
+    unsupported=(Unsupported("The toy lays out no structures", ("byval-structure",)),),
     intrinsics=(
         Intrinsic("llvm.toy.out", VOID, (I32,)),
         Intrinsic("llvm.toy.in", I32),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from dagfuzz.model.profile import Profile
 from dagfuzz.model.program import NO_ATTRIBUTES, Attributes, Call, Value, attributes
-from dagfuzz.model.types import I8, I16, I32, I64, PTR, VOID, Type, array, pointer
+from dagfuzz.model.types import I8, I16, I32, I64, PTR, VOID, Type, array, pointer, structure
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.features.calls.intrinsic import unpack
 from dagfuzz.strategies.features.memory.buffers import any_object
@@ -13,6 +13,7 @@ from dagfuzz.strategies.function import REGION_BYTES
 _ARGUMENT_COUNTS = (1, 0, 1, 2, 2, 3, 4, 5, 7, 9, 12, 20)
 # More than any convention has registers. The scheduler's trace of a call grows with its square.
 MAX_ARGUMENT_BULK = 36
+_FIELD_BYTES = 8  # the most that a field of a `byval` structure takes, with its padding
 _BYVAL_BYTES = (8, 4, 1, 3, 12, 16, 17, 24, 32, 40, 64, 100, 136, 260, 520, REGION_BYTES)
 
 
@@ -26,6 +27,7 @@ class CallSite:
     convention: str = ""
     fixed_arguments: int | None = None
     tail: str = ""
+    bundles: tuple[tuple[str, tuple[Value, ...]], ...] = ()
 
     def add(self, value: Value, words: Attributes = NO_ATTRIBUTES, at: int | None = None) -> None:
         at = len(self.arguments) if at is None else at % (len(self.arguments) + 1)
@@ -87,12 +89,29 @@ def byval_shape(
 ) -> tuple[Attributes, int, int]:
     """The attributes of a `byval` pointer, with the size and alignment that they state."""
     size = min(b.pick(_BYVAL_BYTES), room)
+    if b.one_in(3) and size >= _FIELD_BYTES <= align and b.uses("byval-structure"):
+        return _structure_shape(b, size, align)
     element = b.pick([e for e in (I32, I8, I64, I16) if e == I8 or b.repertoire.has(e)])
     width = element.bits // 8
     if size % width or width > align:
         element, width = I8, 1
     align = min(align, b.pick((width, width, 8, 16)))
     return attributes(byval=array(size // width, element), align=align), size, align
+
+
+def _structure_shape(b: Builder, room: int, align: int) -> tuple[Attributes, int, int]:
+    """Its padding is the target's affair, so the size that is given leaves it out."""
+    members = [t for t in b.repertoire.scalars if t.bits in (8, 32, 64) or t in (I16, PTR)]
+    fields = [b.pick(members) for _ in range(min(1 + b.roll() % 5, room // _FIELD_BYTES))]
+    size = sum(map(b.repertoire.size_of, fields))
+    if (spare := room // _FIELD_BYTES - len(fields)) and b.one_in(2):
+        length = 1 + b.roll() % spare
+        size += length * b.repertoire.size_of(fields[0])
+        fields.insert(b.roll() % len(fields), array(length, fields[0]))
+    if len(fields) > 2 and b.one_in(4):
+        fields[:2] = [structure(*fields[:2])]
+    align = min(align, b.pick((_FIELD_BYTES, 16)))
+    return attributes(byval=structure(*fields, packed=b.one_in(4)), align=align), size, align
 
 
 def byval_argument(b: Builder) -> tuple[Value, Attributes]:
@@ -123,7 +142,7 @@ def emit_call(b: Builder, site: CallSite, labels: tuple[str, ...] = ()) -> Value
     if callee is None:
         signature = site.result, call, tuple(value.type for value in site.arguments)
         callee = Value(pointer(b.profile.code_space), b.function_symbol(signature))
-    call = call._replace(tail=site.tail, attributes=b.theme.call_attributes)
+    call = call._replace(tail=site.tail, attributes=b.theme.call_attributes, bundles=site.bundles)
     opcode = "invoke" if labels else "call"
     return b.emit(opcode, site.result, *site.arguments, callee, call=call, labels=labels)
 

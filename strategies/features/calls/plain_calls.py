@@ -5,7 +5,13 @@ from dagfuzz.model.types import I8, I32, PTR, VOID, Type, array, structure, vect
 from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import zero
-from dagfuzz.strategies.construct import anything, construct, constructs, scalar_integers
+from dagfuzz.strategies.construct import (
+    CONSTRUCTS,
+    anything,
+    construct,
+    constructs,
+    scalar_integers,
+)
 from dagfuzz.strategies.features.calls.call_site import (
     MAX_ARGUMENT_BULK,
     argument,
@@ -66,8 +72,9 @@ def call_table(b: Builder, type_: Type) -> None:
     finish_call(b, site)
 
 
-@construct("byval", "byval", anything)
-def byval(b: Builder, type_: Type) -> None:
+@constructs("byval byval-structure", "byval", anything)
+def byval(_: str, b: Builder, type_: Type) -> None:
+    """Where the target has the second, any `byval` of the program may be a structure."""
     site = call_site(b, type_, spare=1)
     site.add(*byval_argument(b), at=b.roll())
     finish_call(b, site)
@@ -175,7 +182,9 @@ def aggregate_argument(b: Builder, type_: Type) -> None:
 
 
 @construct("invoke", "invoke", anything, needs=flat_code)
-def invoke(b: Builder, type_: Type) -> Value:
+def invoke(b: Builder, type_: Type) -> Value | None:
+    if b.uses("funclet"):  # a function has one personality
+        return CONSTRUCTS["funclet"].build(b, type_)
     site, before = call_site(b, type_), argument(b, type_)
     normal, handler, join = b.new_label(), b.new_label(), b.new_label()
     result = emit_call(b, site, labels=(normal, handler))

@@ -1,7 +1,7 @@
 """Where memory is: computed addresses, the stack, globals, threads and other address spaces."""
 
 from dagfuzz.model.program import Access, Value
-from dagfuzz.model.types import I8, I16, I32, PTR, VOID, Type, array, pointer
+from dagfuzz.model.types import I1, I8, I16, I32, PTR, VOID, Type, array, pointer
 from dagfuzz.strategies.addresses import Buffer
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.constants import number
@@ -150,3 +150,28 @@ def address_space(b: Builder, type_: Type) -> Value | None:
 def address_space_cast(b: Builder, type_: Type) -> Value | None:
     other = pointer(b.pick(b.profile.address_spaces))
     return visit(b, Buffer(b.emit("addrspacecast", other, b.address()), align=16), type_)
+
+
+@construct(
+    "foreign-pointer", "address-space", anything, defined=False, needs=lambda p: p.address_spaces
+)
+def foreign_pointer(b: Builder, type_: Type) -> Value | None:
+    """A pointer that may be wider or narrower than `ptr`, as a value: computed, stored and cast."""
+    other = pointer(b.pick(b.profile.address_spaces))
+    address = b.emit("inttoptr", other, b.variable(b.word)) if b.one_in(3) else b.load(other)
+    for _ in range(1 + b.roll() % 2):
+        match b.roll() % 5:
+            case 0:
+                index = b.variable(b.type_for("switch"))
+                address = _moved(b, address, b.pick((I8, I32)), index)
+            case 1:
+                address = b.emit("select", other, b.condition(), address, b.load(other))
+            case 2:
+                b.store(address)
+            case 3:
+                b.keep(b.emit("ptrtoint", b.type_for("switch"), address))
+            case _:
+                b.keep(b.emit("icmp", I1, address, b.load(other), modifier=b.pick(("eq", "ult"))))
+    if b.one_in(2) and "addrspacecast" in b.repertoire.constructs:
+        address = b.emit("addrspacecast", PTR, address)
+    return visit(b, Buffer(address, align=16), type_)

@@ -22,4 +22,4 @@ def undefined(b: Builder, type_: Type) -> Value:
 @construct("repeat", "repeat")
 def repeat(b: Builder, _: Type) -> Value | None:
     """An earlier operation again. LLVM may share the two, unless what lies between forbids it."""
-    return b.again(b.pick(b.history[-4:])) if b.history else None
+    return b.again(b.pick(b.history)) if b.history else None
