@@ -241,7 +241,8 @@ class Builder(Addresses):
                 value = self.emit("zext", wider, value) if wider else value
             if not self.accepts(value.type, "store"):
                 continue
-            if 255 - self.roll() < self.theme.write_back:
+            is_padded = self.defined and value.type.bits % 8  # a load would find undefined bits
+            if 255 - self.roll() < self.theme.write_back and not is_padded:
                 self.store(value)
             else:
                 size = self.repertoire.size_of(value.type)

@@ -19,7 +19,7 @@ STRICT = "strict-float"
 RELAXED = frozenset({"float", "float-cast", "float-atomic", "math"})
 _SCALABLE = frozenset({"scalable", "vector-predication"})
 _JUNCTIONS = ("branch", "loop")
-_MOST_BULK_WHEN_LARGE = 3
+_BULK_WHEN_LARGE = 3
 _ENTRIES_PER_FEATURE = 4
 
 
@@ -58,13 +58,17 @@ class Theme:
 
     def _pick_type(self, choices: Sequence[Type]) -> Type:
         type_ = self._pick(choices)
-        if self._is_too_wide(type_):
-            return self._pick([each for each in choices if not self._is_too_wide(each)] or choices)
+        if self._is_unfit(type_):
+            return self._pick([each for each in choices if not self._is_unfit(each)] or choices)
         return type_
 
-    def _is_too_wide(self, type_: Type) -> bool:
-        """Hundreds of operations that are each split into dozens would show nothing new."""
-        return self._is_large and self._repertoire.bulk[type_] > _MOST_BULK_WHEN_LARGE
+    def _is_unfit(self, type_: Type) -> bool:
+        """For a large program. Hundreds of operations that are each split show nothing new.
+
+        A store of an odd width leaves bits undefined, and sooner or later a branch would read them.
+        """
+        is_padded = self._repertoire.profile.defined and type_.element.bits % 8 != 0
+        return self._is_large and (is_padded or self._repertoire.bulk[type_] > _BULK_WHEN_LARGE)
 
     def _palette(self) -> list[Type]:
         wants_scalable = not _SCALABLE.isdisjoint(self.features) and self.habit % 4 < 3
@@ -73,7 +77,7 @@ class Theme:
         for _ in range((0, 0, 1, 1, 1, 2, 2, 3)[self._roll() % 8]):
             relative = self._relative(types[0])
             related = self._roll() % 4 and self._repertoire.has(relative)
-            related = related and not self._is_too_wide(relative)
+            related = related and not self._is_unfit(relative)
             types.append(relative if related else self._pick_type(self._repertoire.types))
         return types
 

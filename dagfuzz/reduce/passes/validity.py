@@ -6,7 +6,8 @@ from dagfuzz.model.program import Op, Program
 from dagfuzz.model.types import TOKEN, VOID
 from dagfuzz.reduce.passes.editing import mirrors_parameters
 
-_PADS = ("catchswitch", "catchpad", "cleanuppad")
+_PADS = ("landingpad", "catchswitch", "catchpad", "cleanuppad")
+_FIRST_UNWINDING = {"invoke": 1, "catchswitch": 0, "cleanupret": 0}  # among their labels
 
 
 def is_valid(program: Program) -> bool:
@@ -16,7 +17,7 @@ def is_valid(program: Program) -> bool:
         and _signature_fits(program)
         and all(_intrinsic_fits(program, op) for op in program.ops() if op.intrinsic)
         and _swifterrors_fit(program)
-        and _funclets_fit(program)
+        and _pads_fit(program)
         and not _calls_data(program)
         and all(
             _musttail_fits(program, op, following)
@@ -51,22 +52,22 @@ def _intrinsic_fits(program: Program, op: Op) -> bool:
     return True
 
 
-def _funclets_fit(program: Program) -> bool:
-    """A pad starts its block, no plain branch leads there, and each call in it names the pad."""
-    pads = {block.label for block in program.blocks if any(op.opcode in _PADS for op in block.ops)}
-    if not pads:
-        return True
-    if not any(each.startswith("personality ") for each in program.attributes):
-        return False
+def _pads_fit(program: Program) -> bool:
+    """Edges that unwind lead to pads, and no others do. Each call in a funclet names its pad."""
+    pads = {label: op for label, ops in program.blocks for op in ops if op.opcode in _PADS}
     for label, ops in program.blocks:
-        if any(op.opcode in _PADS and before.opcode != "phi" for before, op in pairwise(ops)):
+        last = ops[-1]
+        unwinding = last.labels[_FIRST_UNWINDING.get(last.opcode, len(last.labels)) :]
+        if [target for target in last.labels if target in pads] != list(unwinding):
             return False
-        if ops[-1].opcode in ("br", "switch") and not pads.isdisjoint(ops[-1].labels):
+        if label in pads and next(op for op in ops if op.opcode != "phi") is not pads[label]:
             return False
-        calls = (op.call for op in ops if op.call and op.calls_function)
-        if label in pads and (ops[-1].opcode == "ret" or not all(call.bundles for call in calls)):
-            return False
-    return True
+        if label in pads and pads[label].opcode != "landingpad":
+            calls = (op.call for op in ops if op.call and op.calls_function)
+            if last.opcode == "ret" or not all(call.bundles for call in calls):
+                return False
+    has_funclets = any(op.opcode != "landingpad" for op in pads.values())
+    return not has_funclets or any(each.startswith("personality ") for each in program.attributes)
 
 
 def _calls_data(program: Program) -> bool:
