@@ -44,7 +44,8 @@ def test_defined_programs_have_every_flag(feature):
 @pytest.mark.parametrize("feature", FEATURES)
 def test_no_poison_comes_out_of_a_defined_program(feature):
     platform = Platform(DataLayout()).with_vscale(2)
-    for program in sample(replace(RVV, defined=True), 40, feature):
+    integers = tuple(type_ for type_ in RVV.types if type_.is_integer)  # a NaN has unknown bits
+    for program in sample(replace(RVV, defined=True, types=integers), 40, feature):
         scenario = Scenario(program, platform)
         for start in islice(scenario.starts(), 3):
             interpreter = Interpreter(scenario, start)
@@ -64,7 +65,7 @@ def test_chains_have_odd_widths_only_if_the_profile_has():
     def widths(profile):
         return set(map(int, re.findall(r"\bi(\d+)", text_of(profile, 60, "chain"))))
 
-    assert {3, 5, 12} <= widths(RVV)
+    assert len(widths(RVV) - {type_.bits for type_ in RVV.types}) > 5
     even = tuple(type_ for type_ in RVV.types if type_.bits in (8, 16, 32, 64))
     assert widths(replace(RVV, types=even)) == {1, 8, 16, 32, 64}
 
