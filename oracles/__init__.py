@@ -12,6 +12,7 @@ from dagfuzz.model.violation import Verdict, Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.tracking import NEEDS
 from dagfuzz.oracles.oracle import STAGES, Oracle
+from dagfuzz.oracles.values.dag_value.refinement import POISONED
 
 __all__ = ["ORACLES", "Oracle", "check_trace", "register_oracle", "require_oracles"]
 
@@ -24,7 +25,7 @@ _BUILT_IN = {
     "effects": ("effect_kept", "effect_order", "memory_order"),
     "convention": ("call_clobbers", "glued_copies", "call_operands", "call_agreement"),
     "machine": ("terminator", "physreg_value", "physreg_defined", "block", "effect_survives"),
-    "values": ("execution",),
+    "values": ("dag_value", "execution"),
     "compiler": ("selected", "crash", "verifier", "hang"),
 }
 
@@ -66,7 +67,7 @@ def check_trace(trace: Trace, names: Collection[str] | None = None) -> Verdict:
     if any(ORACLES[name].needs == NEEDS for name in verdict.ran):
         tracking = analysis_of(trace).tracking
         verdict.tracked, verdict.untracked = tracking.tracked, tracking.untracked
-    trace.analysis = None
+    verdict.values, trace.analysis = analysis_of(trace).values, None
     if "selected" in verdict.ran:  # it explains "Cannot select", which crash can only repeat
         repeated = ("crash", "cannot-select")
         verdict.violations = [v for v in verdict.violations if (v.oracle, v.rule) != repeated]
@@ -74,8 +75,8 @@ def check_trace(trace: Trace, names: Collection[str] | None = None) -> Verdict:
     return verdict
 
 
-def _precedence(violation: Violation) -> tuple[bool, int]:
+def _precedence(violation: Violation) -> tuple[int, int]:
     if violation.rule == "declined":  # the back end goes on, but what it makes then means nothing
         return False, -1
     stage = STAGES.index(violation.stage) if violation.stage in STAGES else len(STAGES)
-    return violation.oracle in _DIAGNOSTIC, stage
+    return 2 if violation.rule == POISONED else violation.oracle in _DIAGNOSTIC, stage

@@ -204,6 +204,7 @@ def _count(added: TargetSummary, candidate: Candidate, outcome: Outcome) -> None
         added.not_executed[outcome.not_executed[:120]] += 1
     added.tracked += outcome.verdict.tracked
     added.untracked += len(outcome.verdict.untracked)
+    added.values.add(outcome.verdict.values)
     if isinstance(candidate.subject, Program):
         added.instructions += candidate.subject.instructions
         added.features.update(

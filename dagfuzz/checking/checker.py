@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 from dagfuzz.checking.declarations import Declarations
 from dagfuzz.checking.failure_place import FailurePlace, place_of
 from dagfuzz.checking.follow_ups import FollowUps
+from dagfuzz.checking.representation import representations_of
 from dagfuzz.checking.trials import EXECUTION, Emulation, Executor, Simulation, Thoroughness
 from dagfuzz.errors import InputError
 from dagfuzz.execution import has_extra, require_extra
@@ -24,6 +25,7 @@ from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Verdict, Violation
 from dagfuzz.oracles import check_trace, require_oracles
 from dagfuzz.oracles.convention.handover import NAME as AGREEMENT
+from dagfuzz.oracles.values.dag_value import NAME as DAG_VALUE
 from dagfuzz.reference import ReferenceEngine
 
 # A trace is thousands of small tuples and few cycles, which the default collects far too often.
@@ -228,9 +230,12 @@ class Checker:
 
 def judge(compiled: Compilation, engine: Engine[Any], request: Request) -> Outcome:
     """A module with several functions is judged by the first that fails."""
-    if request.declarations:
-        for trace in compiled.traces:
+    for trace in compiled.traces:
+        if request.declarations:
             request.declarations.describe(trace)
+        if trace.blocks and request.asks_for(DAG_VALUE):
+            trace.representations = representations_of(engine, compiled.settings)
+            trace.is_suspect = request.thoroughness is not Thoroughness.IN_BATCH
     checked = [(trace, check_trace(trace, request.oracles)) for trace in compiled.traces]
     trace, verdict = next((pair for pair in checked if pair[1].violations), checked[-1])
     return Outcome(

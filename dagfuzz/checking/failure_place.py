@@ -24,7 +24,7 @@ class FailurePlace(NamedTuple):
     @property
     def says_little(self) -> bool:
         """Any bug at all can end in a hang, a wrong value or a signal."""
-        return self.oracle in ("hang", "execution") or self.rule == "signal"
+        return self.oracle in ("hang", "execution", "dag-value") or self.rule == "signal"
 
     @property
     def says_all(self) -> bool:

@@ -8,6 +8,7 @@ from dagfuzz.checking.checker import Outcome
 from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.model.finding import Finding
+from dagfuzz.model.violation import ValueShare
 from dagfuzz.triage.findings import make_finding
 
 MAX_FINDINGS = 500
@@ -82,6 +83,7 @@ class Inspection:
     tracked: int = 0
     untracked: int = 0
     untracked_examples: list[str] = field(default_factory=list)
+    values: ValueShare = field(default_factory=ValueShare)
     read: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     passed_over: list[Skipped] = field(default_factory=list)
@@ -93,6 +95,7 @@ class Inspection:
         self.oracles.update(verdict.judged)
         self._add_oracles(set(verdict.ran), verdict.skipped)
         self._add_effects(verdict.tracked, len(verdict.untracked), verdict.untracked)
+        self.values.add(verdict.values)
         if checked.caveat:
             self.skipped.append(f"{origin}, in {function}: {checked.caveat}")
         if outcome.violations:
@@ -126,6 +129,7 @@ class Inspection:
         self.oracles += other.oracles
         self._add_oracles(other.ran, other.not_run)
         self._add_effects(other.tracked, other.untracked, other.untracked_examples)
+        self.values.add(other.values)
         room = MAX_FINDINGS - len(self.findings)
         self.findings += other.findings[:room]
         self.more_findings += other.more_findings + len(other.findings[room:])

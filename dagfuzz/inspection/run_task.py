@@ -173,6 +173,7 @@ def _read_log(
     paste = Paste(lines)
     for trace in paste:
         trace.target = facts_for(settings.triple) if named else guess_facts(trace)
+        trace.is_suspect = True
         if checker.request.declarations:
             checker.request.declarations.describe(trace)
         yield Checked(Outcome(settings, trace, check_trace(trace, checker.request.oracles)))

@@ -2,6 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Representation(NamedTuple):
+    """How a target holds values, as far as a DAG leaves that unsaid."""
+
+    big_endian: bool = False
+    all_ones: frozenset[str] = frozenset()  # which of "integer", "float", "vector" have true as -1
+    exact_floats: bool = True  # no option lets the compiler change how floats round
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +74,8 @@ class TargetFacts:
     elided: str = ""
     inlines_calls: bool = False  # its IR passes may inline or delete a function of the module
     rewrites_ir: bool = False  # they change so much that machine code cannot be held to the IR
+    # What its own nodes, registers and libcalls mean. See `formats.definitions`.
+    nodes: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def knows_reserved(self) -> bool:

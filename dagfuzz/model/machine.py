@@ -45,6 +45,7 @@ class FrameObject(NamedTuple):
 
     size: int | None  # None where it is known only at run time
     offset: int = 0  # of a fixed object, from the stack pointer on entry
+    align: int = 1
 
 
 @dataclass(frozen=True, eq=False)

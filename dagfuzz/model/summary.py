@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from dagfuzz.model.violation import ValueShare
+
 FIGURES = ("passed", "failed", "not checked", "coverage", "opcodes", "effects", "untracked")
 
 
@@ -30,6 +32,7 @@ class TargetSummary:
     opcodes: int = 0  # the distinct machine opcodes among those
     tracked: int = 0
     untracked: int = 0
+    values: ValueShare = field(default_factory=ValueShare)
     unsupported: dict[str, str] = field(default_factory=dict)  # declared gaps that runs met
 
     @property
@@ -53,6 +56,7 @@ class TargetSummary:
         self.opcodes = max(self.opcodes, other.opcodes)
         self.tracked += other.tracked
         self.untracked += other.untracked
+        self.values.add(other.values)
         self.unsupported |= other.unsupported
 
 
@@ -78,6 +82,13 @@ class Summary:
     @property
     def not_checked(self) -> Counter[str]:
         return sum((target.not_checked for target in self.targets.values()), Counter())
+
+    @property
+    def values(self) -> ValueShare:
+        total = ValueShare()
+        for target in self.targets.values():
+            total.add(target.values)
+        return total
 
     @property
     def oracles(self) -> Counter[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dagfuzz.model.dag import Dag, Node
-from dagfuzz.model.facts import TargetFacts
+from dagfuzz.model.facts import Representation, TargetFacts
 from dagfuzz.model.machine import MachineFunction
 from dagfuzz.model.program import Program
 from dagfuzz.model.signature import CallPair
@@ -87,5 +87,9 @@ class Trace:
     program: Program | None = None  # the function, where a compiler was given its IR
     source: Source | None = None  # the effects of the IR that was compiled
     trials: list[Trial] = field(default_factory=list)  # runs of the code, one for each input
+    representations: tuple[
+        Representation, ...
+    ] = ()  # the target has one of these, if any are given
+    is_suspect: bool = False  # it is looked at on its own, and is worth many more inputs
     # What the oracles have worked out so far. It lives for one `check_trace`.
     analysis: object = field(default=None, init=False, repr=False)

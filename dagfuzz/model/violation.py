@@ -1,5 +1,6 @@
 """What the oracles say of a Trace."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 
@@ -23,6 +24,23 @@ class Violation:
     # What tells this bug from others under the same rule. It holds no node name, register
     # number, type or address, so that it survives shrinking.
     key: str = ""
+    proof: tuple[str, ...] = ()  # from running a DAG: the input, and the right and the wrong value
+
+
+@dataclass
+class ValueShare:
+    """How many results of blocks were compared by running their DAGs."""
+
+    results: int = 0  # copies to registers, stores and branches
+    early: int = 0  # those compared up to type legalization
+    late: int = 0  # and up to selection
+    obstacles: Counter[str] = field(default_factory=Counter)  # the rest, by what was in the way
+
+    def add(self, other: "ValueShare") -> None:
+        self.results += other.results
+        self.early += other.early
+        self.late += other.late
+        self.obstacles.update(other.obstacles)
 
 
 @dataclass(slots=True)
@@ -36,3 +54,4 @@ class Verdict:
     untracked: list[str] = field(default_factory=list)  # a line for each effect that was not
     # Those of `ran` that had something to judge: a call oracle has nothing in a leaf function.
     judged: list[str] = field(default_factory=list)
+    values: ValueShare = field(default_factory=ValueShare)

@@ -12,7 +12,7 @@ from dagfuzz.inspection.results import FAILED, NOT_CHECKED, PASSED, Inspection, 
 from dagfuzz.oracles import ORACLES
 from dagfuzz.report.json_output import finding_record
 from dagfuzz.report.terminal import print_finding
-from dagfuzz.report.text import count, plain
+from dagfuzz.report.text import count, plain, value_share
 
 MAX_NOTES_SHOWN = 8
 MAX_PLACES_SHOWN = 3
@@ -74,6 +74,7 @@ def check_json(result: Inspection, seconds: float) -> str:
         "skipped": result.skipped,
         "tracked": result.tracked,
         "untracked": result.untracked,
+        "values": vars(result.values),
     }
     return json.dumps(record, indent=2)
 
@@ -107,6 +108,8 @@ def _notes(result: Inspection) -> Iterator[tuple[str, list[str]]]:
     if result.tracked + result.untracked:
         effects = f"{result.tracked:,} tracked, {result.untracked:,} untracked"
         yield "Effects", _abridged([effects, *result.untracked_examples])
+    if result.values.results:
+        yield "Values", [value_share(result.values)]
 
 
 def _print_not_checked(console: Console, items: list[NotChecked]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from dagfuzz.model.finding import Case, Finding, Harm
 from dagfuzz.model.summary import Summary
 from dagfuzz.model.tablegen import LINT, LintFinding
+from dagfuzz.model.violation import ValueShare
 from dagfuzz.report.lint import lint_case_record, lint_record
 from dagfuzz.store.corpus import Entry
 from dagfuzz.store.lint_cases import LintCase
@@ -84,7 +85,7 @@ def campaign_json(summary: Summary, findings: Iterable[Finding | LintFinding]) -
         incomplete=summary.incomplete,
         seed=summary.seed,
         compiler=summary.compiler,
-        targets={name: vars(target) for name, target in summary.targets.items()},
+        targets={name: vars(t) | {"values": vars(t.values)} for name, t in summary.targets.items()},
     )
 
 
@@ -92,6 +93,7 @@ def lint_json(checked: int, seconds: float, findings: Sequence[LintFinding], rea
     """With the keys of `check`. What is counted is instructions, less the records at fault."""
     failed = min(len({finding.record for finding in findings}), checked)
     empty = {"more_findings": 0, "not_run": {}, "skipped": [], "tracked": 0, "untracked": 0}
+    empty["values"] = vars(ValueShare())
     counts = {"passed": checked - failed, "failed": failed, "not_checked": [], "files": {}}
     return result_json(checked, seconds, {LINT: checked}, findings, read=[read], **counts, **empty)
 

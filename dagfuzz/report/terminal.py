@@ -13,7 +13,7 @@ from rich.text import Text
 from dagfuzz.formats.case import print_case
 from dagfuzz.model.finding import UNKNOWN, Finding
 from dagfuzz.model.summary import FIGURES, Summary
-from dagfuzz.report.text import count, plain, table, text_console
+from dagfuzz.report.text import count, plain, table, text_console, value_share
 
 MAX_LINES = 24
 MAX_REASONS_SHOWN = 5
@@ -129,6 +129,9 @@ def print_campaign(
             if reasons:
                 listed = plain(f"Not {label} on {name}: {_by_count(reasons)}", "dim")
                 _print_beside(console, Text(), listed)
+    if (values := summary.values).results:
+        line = Text.assemble(("Values: ", "bold"), plain(value_share(values)))
+        _print_beside(console, Text(), line)
     _print_beside(console, Text(), oracle_counts(summary.oracles, oracles))
     console.print()
     for finding in findings:

@@ -7,7 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from dagfuzz.model.violation import ValueShare
+
 WIDTH_WITHOUT_TERMINAL = 100
+MAX_OBSTACLES = 5
 
 
 def text_console(file: IO[str]) -> Console:
@@ -26,6 +29,18 @@ def plain(text: object, style: str = "") -> Text:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def value_share(share: ValueShare) -> str:
+    """What running the DAGs compared, and what stood in the way of the rest."""
+    early, late = (100 * each // share.results for each in (share.early, share.late))
+    obstacles = [f"{name} ({n:,})" for name, n in share.obstacles.most_common(MAX_OBSTACLES)]
+    more = len(share.obstacles) - len(obstacles)
+    obstacles += [f"and {more} more (see --json)"] * bool(more)
+    return (
+        f"{count(share.results, 'result')}: {early}% compared up to type legalization, "
+        f"{late}% up to selection." + f" In the way: {'; '.join(obstacles)}" * bool(obstacles)
+    )
 
 
 def table(*columns: str, numbers: int = 0) -> Table:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from dagfuzz.model.machine import MachineBlock
 from dagfuzz.model.trace import BlockTrace, Trace
+from dagfuzz.model.violation import ValueShare
 from dagfuzz.oracles.analysis.emission import Emission, regions_of
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.register_flow import RegisterFlow
@@ -32,6 +33,7 @@ class Analysis:
 
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
+        self.values = ValueShare()  # which dag-value fills in
         self.pairing = _Lazy(partial(pairing_of, facts=trace.target)).__getitem__
         self.emission = _Lazy(self._emit).__getitem__
         self.bracketing = _Lazy(partial(bracketing_of, facts=trace.target)).__getitem__

@@ -238,7 +238,7 @@ class Routes:
         return found or {UNKNOWN: None}
 
     def _slot(self, place: Location, memory: MemoryOperand, name: str) -> InSlot:
-        size, offset = self.side.selected.frame[name]
+        size, offset, _ = self.side.selected.frame[name]
         numbers = immediates(place.instruction)
         if memory.base == name and memory.size and confirms(numbers, memory):
             return InSlot(offset + memory.offset, memory.size, place)

@@ -6,6 +6,7 @@ import pytest
 from commands import dagfuzz_json, needs
 
 from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.representation import representations_of
 from dagfuzz.inspection import functions
 from dagfuzz.inspection.functions import ModuleCheck
 from dagfuzz.inspection.results import Origin
@@ -52,8 +53,10 @@ def compiled(monkeypatch):
     """Checks IR with the bundled LLVM, and gives the results and each text of it that is compiled.
 
     The two sides of a signature are no part of it: they are generated, once for all modules.
+    Nor are the probes of the target, which are compiled once too.
     """
     with Checker() as checker:
+        representations_of(checker.compiler, X86)
         texts, compile_ = [], checker.compiler.compile
 
         def record(ir, *rest):

@@ -67,5 +67,5 @@ def test_an_oracle_that_finds_a_violation_has_judged():
     first = store("t1", 2, "t0", "a", kind="volatile")
     second = load("t2", 3, "t1", "b", Q, kind="volatile")
     verdict = check_trace(changed([first, second, ret("t2:1")], [ret("t0")]))
-    assert [each.oracle for each in verdict.violations] == ["effect-kept"]
-    assert "effect-kept" in verdict.judged
+    assert [each.oracle for each in verdict.violations] == ["effect-kept", "dag-value"]
+    assert {"effect-kept", "dag-value"} <= set(verdict.judged)

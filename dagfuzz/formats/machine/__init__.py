@@ -47,7 +47,8 @@ _SELECTION_BANNER = re.compile(
     r"finalize-isel|(?:Finalize|Expand) ISel|After Instruction Selection"
 )
 _FRAME_OBJECT = re.compile(
-    r"fi#(?P<index>-?\d{1,9}): (?:size=(?P<size>\d{1,20}))?(?:.*\[SP(?P<offset>[+-]\d{1,20})\])?"
+    r"fi#(?P<index>-?\d{1,9}): (?:size=(?P<size>\d{1,20}))?(?:, align=(?P<align>[1-9]\d{0,9}))?"
+    r"(?:.*\[SP(?P<offset>[+-]\d{1,20})\])?"
 )
 _LEFT_OUT = ("DBG_", "BUNDLE")
 
@@ -116,7 +117,9 @@ def _frame(objects: list[re.Match[str]]) -> dict[str, FrameObject]:
         index, lowest = int(entry["index"]), int(objects[0]["index"])
         name = f"%stack.{index}" if index >= 0 else f"%fixed-stack.{index - lowest}"
         frame[name] = FrameObject(
-            int(entry["size"]) if entry["size"] else None, int(entry["offset"] or 0)
+            int(entry["size"]) if entry["size"] else None,
+            int(entry["offset"] or 0),
+            int(entry["align"] or 1),
         )
     return frame
 

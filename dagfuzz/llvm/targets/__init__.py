@@ -56,6 +56,12 @@ def tables_of(back_end: str) -> dict[str, Any]:
     return tomllib.loads(_FILES[back_end].read_text("utf-8")) if back_end in _FILES else {}
 
 
+def nodes_of(back_end: str) -> dict[str, str]:
+    """The meanings of its own nodes, which are many enough for a file of their own."""
+    path = Path(__file__).with_name("nodes") / f"{back_end}.toml"
+    return tomllib.loads(path.read_text("utf-8")) if back_end in _FILES and path.exists() else {}
+
+
 @cache
 def builtin_profile(target: str) -> Profile | None:
     """The profile for a short name, or for a triple of the same architecture and pointer width."""

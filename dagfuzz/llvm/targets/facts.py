@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from dagfuzz.llvm.targets import BACK_ENDS, back_end_of, tables_of
+from dagfuzz.llvm.targets import BACK_ENDS, back_end_of, nodes_of, tables_of
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction, MachineInstruction
 from dagfuzz.model.trace import Trace
@@ -88,7 +88,9 @@ def _facts(name: str) -> TargetFacts:
     )
     reserved = reserved.union(*(aliases.get(register, ()) for register in reserved))
     entry |= {key: tuple(value) for key, value in entry.items() if isinstance(value, list)}
-    return TargetFacts(name, reserved=reserved, status=status, aliases=aliases, **entry)
+    return TargetFacts(
+        name, reserved=reserved, status=status, aliases=aliases, nodes=nodes_of(name), **entry
+    )
 
 
 def _groups(template: str) -> Iterable[frozenset[str]]:

@@ -1,0 +1,267 @@
+"""Translates one DAG into steps. A node with no known meaning gives unknown values."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from dagfuzz.formats.definitions import Definitions
+from dagfuzz.model.dag import CHAIN, GLUE, Leaf, Node, Operand, Use
+from dagfuzz.semantics.dag.lanes import Unknown
+from dagfuzz.semantics.dag.state.addresses import Addresses
+from dagfuzz.semantics.dag.state.memory import Run
+from dagfuzz.semantics.dag.translation import accesses, control
+from dagfuzz.semantics.dag.translation.expansion import Expansion, Item, Record
+from dagfuzz.semantics.dag.translation.leaves import Spellings, address_of, leaf_value
+from dagfuzz.semantics.dag.translation.roles import Roles
+from dagfuzz.semantics.dag.translation.steps import Step, Steps, Term
+from dagfuzz.semantics.dag.types import (
+    BOOLEAN,
+    Dialect,
+    NoMeaning,
+    ValueType,
+    value_type,
+)
+from dagfuzz.semantics.values import signed
+
+START, END, CALL = "start", "end", "call"
+
+_MEANINGS = accesses.MEANINGS | control.MEANINGS
+_ONLY_ORDER = frozenset({"EntryToken", "TokenFactor"})
+# These write no memory. Inline asm may, but doing nothing is one of the things that it may do.
+_HARMLESS = frozenset(
+    {"AtomicFence", "MemBarrier", "Prefetch", "lifetime.start", "eh_label", "annotation_label"}
+    | {"inlineasm", "trap", "debugtrap", "ubsantrap", "stacksave", "stackrestore", "vaend"}
+    | {"get_rounding", "set_rounding", "ReadCycleCounter", "ReadSteadyCounter", "fake_use"}
+    | {"dynamic_stackalloc", "brind", "br_jt", "JUMP_TABLE_DEBUG_INFO", "pseudoprobe"}
+)
+# After selection, any other opcode is an instruction's, however it is spelt.
+_NEVER_SELECTED = ("Copy", "Assert", "lifetime.", "merge_values")
+
+
+@dataclass(eq=False)
+class Block:
+    """What the stages of one block share."""
+
+    addresses: Addresses
+    definitions: Definitions
+    floats: Spellings
+    role_of: Callable[[Node], str]  # START or END of a call sequence, CALL, or nothing
+    has_usual_libcalls: bool  # their arguments are known to be passed in order
+    calls: set[str] = field(default_factory=set)  # in the first DAG; any other is a libcall
+    inputs: dict[tuple[str, str], ValueType] = field(default_factory=dict)
+
+
+class Translation(Steps):
+    """`nodes` are the live ones, operands first. A block's first DAG is translated first."""
+
+    def __init__(
+        self, block: Block, nodes: Mapping[str, Node], dialect: Dialect, is_selected: bool = False
+    ) -> None:
+        super().__init__(dialect)
+        self.block, self.nodes, self.is_first = block, nodes, not block.addresses.has_first_dag
+        self.roles = Roles(nodes, self.is_first)
+        self.steps: dict[str, list[Step]] = {}  # by node, in the order of `nodes`
+        self.terms: dict[str, Sequence[Term | Record]] = {}  # of each result but a chain
+        self.results: dict[tuple[str, str], Term] = {}  # by node and register
+        self.sources: dict[str, tuple[str, str]] = {}  # the input that each copy reads
+        self.bases: dict[str, frozenset[int | str]] = {}  # of each access of a first DAG
+        self.calls: set[str] = set()
+        self.callees: dict[str, control.Callee] = {}
+        self.branches: list[str] = []
+        self.targets: set[str] = set()  # the blocks that it may branch to, and need not
+        self.stack_arguments: dict[str, tuple[str, range]] = {}  # by store: sequence and offsets
+        self.has_stack_arguments: set[str] = set()  # call sequences
+        self.written_registers = {
+            control.register_of(self, node) for node in nodes.values() if node.opcode == "CopyToReg"
+        }
+        self._is_selected, self._root = is_selected, [*nodes][-1]
+        self._leaves: dict[Leaf, Term] = {}
+        self._open: dict[str, tuple[str, ...]] = {}  # the call sequences that are open after a node
+        for node in nodes.values():
+            self.current = []
+            self._translate(node)
+            if self.current:
+                self.steps[node.name] = self.current
+        block.addresses.has_first_dag = True
+        self.stores = [
+            name
+            for name, node in nodes.items()
+            if node.memory and node.memory[0].stores and name not in self.stack_arguments
+        ]
+
+    def type(self, spelling: str) -> ValueType:
+        return value_type(spelling, self.dialect.vscale)
+
+    def value_types(self, node: Node) -> list[str]:
+        return [each for each in node.types if each != CHAIN]
+
+    def leaf(self, operand: Operand) -> Leaf | None:
+        """Whether it is printed in place, or under a name as in an old dump."""
+        if isinstance(operand, Leaf):
+            return operand
+        node = self.nodes[operand.node]
+        is_leaf = not node.operands and node.opcode != "EntryToken"
+        return Leaf(node.opcode, node.types[operand.result], node.detail) if is_leaf else None
+
+    def term(self, operand: Operand) -> Term:
+        if isinstance(operand, Leaf):
+            if operand not in self._leaves:
+                self._leaves[operand] = self._leaf_term(operand)
+            return self._leaves[operand]
+        item = self._item(operand)
+        if isinstance(item, Term):
+            return item
+        node = self.nodes[operand.node]
+        return self.unknown(self.type(node.types[operand.result]), node.opcode)
+
+    def address(self, leaf: Leaf) -> Term:
+        """Of a symbol, whatever its target flags say."""
+        found, type_ = address_of(leaf, self.dialect, self.block.addresses), self.type(leaf.type)
+        return self.unknown(type_, leaf.opcode) if found is None else self.number(type_, found)
+
+    def register(self, name: str, type_: ValueType) -> Term:
+        number = self.block.definitions.registers.get(name)
+        cause = f"the register {name}" if name.startswith("$") else "a register that it also sets"
+        return self.unknown(type_, cause) if number is None else self.number(type_, number)
+
+    def objects_of(self, node: Node, address: Operand) -> frozenset[int]:
+        """The addresses of the objects that an access's own is derived from."""
+        bases, addresses = self.roles.bases_of(address), self.block.addresses
+        inside = (address_of(x, self.dialect, addresses) for x in bases if isinstance(x, Leaf))
+        objects = frozenset(x.address for at in inside if at and (x := addresses.object_at(at)))
+        self.bases[node.name] = objects.union(x for x in bases if isinstance(x, str))
+        return objects
+
+    def sequence_of(self, node: Node) -> str:
+        return self._open[node.name][-1] if self._open.get(node.name) else ""
+
+    def argument_slot(self, node: Node, address: Operand) -> tuple[str, int] | None:
+        """The call sequence and the offset, if this store passes an argument on the stack."""
+        sequence, offset = self.sequence_of(node), 0
+        while sequence and isinstance(address, Use):
+            source = self.nodes[address.node]
+            if source.opcode == "CopyFromReg" and source.name not in self.callees:
+                address = source.operands[1]
+            elif source.opcode in ("add", "ptradd", "or"):
+                step = self.term(source.operands[1])
+                if type(distance := self.known(step)) is not int:
+                    return None
+                address, offset = source.operands[0], offset + signed(distance, step.type.bits)
+            else:
+                break
+        leaf = self.leaf(address)
+        if not (sequence and leaf and leaf.opcode == "Register" and leaf.detail.startswith(" $")):
+            return None
+        self.has_stack_arguments.add(sequence)
+        return sequence, offset
+
+    def _leaf_term(self, leaf: Leaf) -> Term:
+        type_, block = self.type(leaf.type), self.block
+        if leaf.opcode == "Register":
+            return self.register(leaf.detail.strip(), type_)
+        if not type_.bits:
+            return self.unknown(type_, f"a value of type {leaf.type}")
+        value = leaf_value(leaf, type_, self.dialect, block.addresses, block.floats)
+        return self.constant(type_, value)
+
+    def _item(self, use: Use) -> Term | Record | None:
+        """None for a chain."""
+        types = self.nodes[use.node].types
+        if types[use.result] == CHAIN:
+            return None
+        return self.terms[use.node][use.result - (CHAIN in types[: use.result])]
+
+    def _translate(self, node: Node) -> None:
+        role = self._follow_sequence(node) if CHAIN in node.types else ""
+        given: Sequence[Term | Record] = ()
+        if node.opcode in _ONLY_ORDER or role in (START, END):
+            before = control.glued_before(self, node) if role == END else None
+            if before and before.name in self.callees:
+                self.callees[node.name] = self.callees[before.name]
+        else:
+            try:
+                given = control.call(self, node) if role == CALL else self._results(node)
+            except (NoMeaning, LookupError, ValueError, TypeError, ZeroDivisionError):
+                # A dump can hold any operands at all, and a profile any meaning.
+                self.current.clear()
+                given = self._without_meaning(node)
+        types = self.value_types(node)
+        if len(given) < len(types):
+            given = [
+                *given,
+                *(self.unknown(self.type(x), node.opcode) for x in types[len(given) :]),
+            ]
+        self.terms[node.name] = given
+
+    def _follow_sequence(self, node: Node) -> str:
+        role, is_open = self.block.role_of(node), self._open
+        before: tuple[str, ...] = ()
+        for operand in node.operands if is_open else ():
+            if type(operand) is Use and self.nodes[operand.node].types[operand.result] == CHAIN:
+                before = before or is_open.get(operand.node, ())
+        after = (*before, node.name) if role == START else before[:-1] if role == END else before
+        if after:
+            is_open[node.name] = after
+        return role
+
+    def _results(self, node: Node) -> Sequence[Term | Record]:
+        opcode = node.opcode
+        if self.block.definitions.has(opcode):
+            return self._expand(node)
+        if not node.operands:
+            return [self.term(Leaf(opcode, each, node.detail)) for each in self.value_types(node)]
+        if self._is_selected and not opcode.startswith(_NEVER_SELECTED):
+            raise NoMeaning
+        values, words = [], []
+        for operand in node.operands:
+            if type(operand) is Use and self.nodes[operand.node].operands:
+                kind = self.nodes[operand.node].types[operand.result]
+                if kind != CHAIN and (kind != GLUE or opcode in ("adde", "sube")):
+                    values.append(self.term(operand))
+            elif leaf := self.leaf(operand):
+                if leaf.type == CHAIN:
+                    words.append(leaf.detail.lstrip(":") or leaf.opcode)
+                else:
+                    values.append(self.term(leaf))
+        if opcode in _MEANINGS:
+            return _MEANINGS[opcode](self, node, values)
+        types = tuple([self.type(each) for each in node.types if each != CHAIN])
+        return self.node(opcode, types, values, tuple(words), node.detail)
+
+    def _expand(self, node: Node) -> Sequence[Term | Record]:
+        items: list[Item] = []
+        for operand in node.operands:
+            if leaf := self.leaf(operand):
+                is_word = leaf.type == CHAIN
+                is_type = leaf.opcode == "ValueType"
+                items.append(
+                    self.type(leaf.detail[1:])
+                    if is_type
+                    else leaf.detail or leaf.opcode
+                    if is_word
+                    else leaf
+                )
+            elif isinstance(operand, Use) and (item := self._item(operand)):
+                items.append(item)
+        definition = self.block.definitions.find(node.opcode, len(items))
+        if definition is None:
+            raise NoMeaning
+        return Expansion(self, node).results(definition, items)
+
+    def _without_meaning(self, node: Node) -> Sequence[Term]:
+        doubt, opcode = Unknown(node.opcode), node.opcode
+        if any(control.block_of(self, operand) for operand in node.operands) or opcode in (
+            "brind",
+            "br_jt",
+        ):
+            control.branch(self, node, self.filled(BOOLEAN, doubt), "any block")
+        elif CHAIN in node.types and self._may_write(node):
+            self.effect(lambda run: run.forget(doubt))
+        elif node.memory:
+            self.effect(Run.load_from_anywhere)
+        return []
+
+    def _may_write(self, node: Node) -> bool:
+        if node.memory:
+            return any(each.stores for each in node.memory) and node.opcode != "Prefetch"
+        is_return = node.name == self._root and "RET" in node.opcode.upper()
+        return not (node.opcode in _HARMLESS or "strict_" in node.opcode.lower() or is_return)

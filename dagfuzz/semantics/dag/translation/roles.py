@@ -1,0 +1,111 @@
+"""What a DAG does with its registers and loads, which decides what inputs are worth trying."""
+
+from collections.abc import Mapping
+
+from dagfuzz.model.dag import Leaf, Node, Operand, Use
+from dagfuzz.semantics.dag.state.inputs import PLAIN, Role
+from dagfuzz.semantics.dag.types import value_type
+
+_DEPTH = 12
+_SAME_VALUE = frozenset({"AssertZext", "AssertSext", "AssertAlign", "freeze", "truncate"})
+_SUMS = ("add", "ptradd", "or", "sub")
+_SELECTS = {"select": slice(1, 3), "vselect": slice(1, 3), "select_cc": slice(2, 4)}
+_SCALINGS = _SAME_VALUE | {"zero_extend", "sign_extend", "any_extend", "shl", "mul", "add"}
+_INDEXED = {"shl": 1, "srl": 1, "sra": 1, "extract_vector_elt": 1, "insert_vector_elt": 2}
+_OBJECTS = ("FrameIndex", "GlobalAddress", "GlobalTLSAddress")
+
+Base = Leaf | str  # an object, or the name of the node that gives a pointer from outside
+
+
+def is_source(node: Node) -> bool:
+    return node.opcode == "CopyFromReg" or bool(node.memory)
+
+
+class Roles:
+    def __init__(self, nodes: Mapping[str, Node], is_first: bool) -> None:
+        self._nodes = nodes
+        self._roles: dict[str, Role] = {}
+        self._bases: dict[str, frozenset[Base]] = {}
+        for node in nodes.values():
+            opcode = node.opcode
+            if opcode.startswith("Assert"):
+                self._assert(node)
+            elif not is_first:
+                continue
+            elif opcode == "bitcast":
+                self._cast(node)
+            elif opcode in _INDEXED:
+                self._index(node.operands[_INDEXED[opcode]], _DEPTH)
+            elif opcode.startswith("vp_"):
+                self._index(node.operands[-1], _DEPTH)
+
+    def of(self, name: str) -> Role:
+        return self._roles.get(name, PLAIN)
+
+    def bases_of(self, address: Operand) -> frozenset[Base]:
+        """What an address is derived from. Those that are no objects are noted as pointers."""
+        bases = self._bases_of(address, _DEPTH)
+        for base in bases:
+            if isinstance(base, str):
+                self._note(base, is_pointer=True)
+        return bases
+
+    def _note(self, name: str, **changes: object) -> None:
+        self._roles[name] = self.of(name)._replace(**changes)  # type: ignore[arg-type]
+
+    def _source(self, operand: Operand) -> Node | None:
+        """The register or load whose low bits these are."""
+        for _ in range(_DEPTH):
+            node = self._nodes.get(operand.node) if isinstance(operand, Use) else None
+            if node is None or is_source(node):
+                return node
+            if node.opcode not in _SAME_VALUE:
+                break
+            operand = node.operands[0]
+        return None
+
+    def _assert(self, node: Node) -> None:
+        if not (source := self._source(node.operands[0])):
+            return
+        last = node.operands[-1]
+        if node.opcode == "AssertAlign":
+            self._note(source.name, align=int(node.detail.strip("<>")))
+        elif isinstance(last, Leaf) and (bits := value_type(last.detail[1:], 1).bits):
+            key = "zero_above" if node.opcode == "AssertZext" else "sign_above"
+            self._note(source.name, **{key: min(bits, getattr(self.of(source.name), key) or bits)})
+
+    def _cast(self, node: Node) -> None:
+        type_, source = value_type(node.types[0], 1), self._source(node.operands[0])
+        if source and type_.element.is_float and value_type(source.types[0], 1).bits >= type_.bits:
+            self._note(source.name, element=type_.element)
+
+    def _index(self, operand: Operand, depth: int) -> None:
+        node = self._nodes.get(operand.node) if isinstance(operand, Use) else None
+        if node and is_source(node):
+            self._note(node.name, is_index=True)
+        elif node and node.opcode in _SCALINGS and depth:
+            self._index(node.operands[0], depth - 1)
+
+    def _bases_of(self, operand: Operand, depth: int) -> frozenset[Base]:
+        if isinstance(operand, Leaf):
+            return frozenset([operand] if operand.opcode.endswith(_OBJECTS) else [])
+        if operand.node not in self._bases:
+            node = self._nodes[operand.node]
+            self._bases[node.name] = self._derive(node, depth - 1) if depth else frozenset()
+        return self._bases[operand.node]
+
+    def _derive(self, node: Node, depth: int) -> frozenset[Base]:
+        if is_source(node):
+            return frozenset([node.name])
+        if not node.operands:
+            return self._bases_of(Leaf(node.opcode, node.types[0], node.detail), depth)
+        if node.opcode in _SUMS and len(node.operands) == 2:
+            left, right = (self._bases_of(operand, depth) for operand in node.operands)
+            is_swapped = not left or any(isinstance(base, Leaf) for base in right)
+            self._index(node.operands[not is_swapped], _DEPTH)
+            return right if is_swapped and right else left
+        is_each = node.opcode == "BUILD_VECTOR"
+        carriers = node.operands[_SELECTS.get(node.opcode, slice(None if is_each else 1))]
+        if node.opcode in _SCALINGS - _SAME_VALUE or node.opcode == "and":
+            return frozenset()
+        return frozenset().union(*(self._bases_of(operand, depth) for operand in carriers))

@@ -1,0 +1,165 @@
+"""dag-value: no stage of a block's DAG computes what an earlier stage could not.
+
+A DAG is a function, from registers and memory to registers, memory, calls and a branch. Both DAGs
+are run on one input. The earlier run marks every bit that it leaves undefined, and may mark too
+many. The later run picks one filling of its own undefined bits, and one of the orders that its
+chains allow. So a difference in a bit that is not marked is a thing that the later DAG may do and
+the earlier may not: a proof, with the input as its witness.
+
+The converse does not hold. Only some inputs are tried, and a node with no known meaning gives an
+unknown value, which is never compared. `Verdict.values` says how much that left.
+"""
+
+from collections import Counter
+from itertools import product
+
+from dagfuzz.model.facts import Representation
+from dagfuzz.model.trace import BlockTrace, Trace
+from dagfuzz.model.violation import ValueShare, Violation
+from dagfuzz.oracles.analysis.context import analysis_of
+from dagfuzz.oracles.analysis.graph import Graph
+from dagfuzz.oracles.oracle import SELECTED, Oracle, has_dag
+from dagfuzz.oracles.stages import excerpt
+from dagfuzz.oracles.values.dag_value.conflicts import has_race
+from dagfuzz.oracles.values.dag_value.difference import MAX_INPUTS, Difference
+from dagfuzz.oracles.values.dag_value.function import Function
+from dagfuzz.oracles.values.dag_value.refinement import POISONED, STRAY
+from dagfuzz.oracles.values.dag_value.search import QUICK, THOROUGH, Effort, Search, Witness
+from dagfuzz.oracles.values.dag_value.stages import Stages, definitions_of
+from dagfuzz.semantics.dag.translation.steps import Term
+
+NAME = "dag-value"
+_ROUNDING = frozenset({"fma", "fp_round", "sint_to_fp", "uint_to_fp"})  # and may do so twice
+_NODES_PER_RUN = 20  # what starting and comparing a run costs
+# What comes of running a node whose operands do not fit it.
+_MALFORMED = (TypeError, ValueError, LookupError, AttributeError)
+# Where a trace does not say how its target holds values, a finding must hold for each of these.
+_BOOLEANS = ((), ("vector",), ("integer", "float", "vector"), ("float", "vector"))
+ANY_TARGET = tuple(
+    Representation(big_endian, frozenset(kinds), exact_floats=False)
+    for big_endian, kinds in product((False, True), _BOOLEANS)
+)
+
+
+def _runnable(trace: Trace, graphs: list[Graph]) -> list[Graph]:
+    """Up to the first that is broken, which is for the oracles of structure to report."""
+    sound = next((at for at, graph in enumerate(graphs) if not graph.is_sound), len(graphs))
+    graphs, definitions = graphs[:sound], definitions_of(trace.target)
+    if graphs and graphs[-1].stage == SELECTED:
+        opcodes = (opcode for opcode, _, _ in graphs[-1].shapes if "::" not in opcode)
+        return graphs if any(map(definitions.has, opcodes)) else graphs[:-1]
+    return graphs
+
+
+def _search(
+    trace: Trace, function: Function, graphs: list[Graph], effort: Effort, size: int
+) -> Search:
+    searches = []
+    rounds_floats = not _ROUNDING.isdisjoint(opcode for opcode, _, _ in graphs[0].shapes)
+    for representation in trace.representations or ANY_TARGET:
+        while True:
+            stages = Stages(trace, function, graphs, representation, effort.every_stage)
+            search = Search(stages, effort, effort.inputs(size, rounds_floats))
+            if not search.witness or not _may_have_misread(function, search.witness):
+                break
+        if not search.witness:
+            return search
+        searches.append(search)
+    return max(searches, key=lambda each: each.witness.rank if each.witness else ())
+
+
+def _may_have_misread(function: Function, witness: Witness) -> bool:
+    """Whether a float that a combine could have folded prints like one that was taken as known."""
+    c, is_in_doubt = witness.comparison, False
+    for terms in c.earlier.translation.terms.values():
+        for term in terms:
+            if isinstance(term, Term) and term.type.element.is_float:
+                value = c.before.values[term.slot]
+                for lane in value if term.type.lanes else (value,):
+                    if type(lane) is int:
+                        is_in_doubt |= function.rules_out(term.type.element, lane)
+    return is_in_doubt
+
+
+def _check(trace: Trace) -> list[Violation]:
+    analysis, function = analysis_of(trace), Function(trace)
+    blocks = {block: _runnable(trace, graphs) for block, graphs in analysis.graphs.items()}
+    effort = THOROUGH if trace.is_suspect else QUICK
+    sizes = [len(graph.live) + _NODES_PER_RUN for graphs in blocks.values() for graph in graphs]
+    found: list[tuple[Witness, int]] = []
+    for index, (block, graphs) in enumerate(blocks.items()):
+        if not graphs:
+            continue
+        try:
+            search = _search(trace, function, graphs, effort, sum(sizes))
+            if search.witness and effort is QUICK:  # which skips stages
+                closer = _search(trace, function, graphs, THOROUGH, sum(sizes))
+                search = closer if closer.witness else search
+        except _MALFORMED:
+            analysis.values.add(ValueShare(1, obstacles=Counter(["a malformed DAG"])))
+            continue
+        if _is_legalized(block):
+            analysis.values.add(search.share())
+        found += [(search.witness, index)] if search.witness else []
+    return [_violation(*min(found, key=lambda pair: pair[0].rank))] if found else []
+
+
+def _is_legalized(block: BlockTrace) -> bool:
+    return any(dag.stage in ("Legalized", "Optimized legalized", SELECTED) for dag in block.dags)
+
+
+def _violation(witness: Witness, block: int) -> Violation:
+    c, rule, difference = witness.comparison, witness.mismatch.rule, Difference(witness)
+    earlier, later = c.earlier.name, c.later.name
+    inputs = list(dict.fromkeys(difference.inputs()))
+    inputs[MAX_INPUTS:] = ["..."] * (len(inputs) > MAX_INPUTS)
+    if any("nxv" in each for _, types, _ in c.earlier.graph.shapes for each in types):
+        inputs.insert(0, f"vscale = {c.before.dialect.vscale}")
+    proof = [
+        f"input:    {', '.join(inputs) or 'any'}",
+        f"expected: {difference.was} ({earlier})",
+        f"actual:   {difference.now} ({later})",
+    ]
+    message = (
+        f"The {later} DAG changes {difference.what} from {difference.was} to {difference.now}."
+    )
+    fix = "Make the rewrite hold for this input, or add the condition that it relies on."
+    if rule == POISONED:
+        message += " The code may work today, but any later combine may use the poison."
+        fix = "Drop the flags that no longer hold, or freeze the operand that may be poison."
+    elif rule != STRAY and has_race(c.later, c.after):
+        other = c.later.run(c.before.input, 3 - min(witness.order, 2))
+        if not type(c)(c.earlier, c.before, c.later, other).mismatches:
+            proof.append("order:    one that the chains allow; in another the value is right")
+            message += " That is in one of the orders that its chains allow."
+            fix = "Keep the chain between the accesses, or stop claiming that they cannot alias."
+    return Violation(
+        NAME,
+        rule,
+        message,
+        stage=later,
+        nodes=difference.later_nodes,
+        block=block,
+        excerpt=excerpt(c.later.graph.nodes, difference.later_nodes),
+        earlier_stage=earlier,
+        earlier_nodes=difference.earlier_nodes,
+        earlier_excerpt=excerpt(c.earlier.graph.nodes, difference.earlier_nodes),
+        fix=fix,
+        key=later,
+        proof=tuple(proof),
+    )
+
+
+def _has_compared(trace: Trace) -> bool:
+    share: ValueShare = analysis_of(trace).values
+    return share.early + share.late > 0
+
+
+ORACLE = Oracle(
+    NAME,
+    "No stage of a DAG computes a value that the stage before could not.",
+    "a DAG",
+    has_dag,
+    _check,
+    has_subject=_has_compared,
+)

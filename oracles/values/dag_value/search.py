@@ -1,0 +1,174 @@
+"""Tries inputs and orders on one block, until a stage gives what an earlier one could not."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from dagfuzz.model.violation import ValueShare
+from dagfuzz.oracles.oracle import SELECTED, STAGES
+from dagfuzz.oracles.values.dag_value.conflicts import has_race, is_possible
+from dagfuzz.oracles.values.dag_value.refinement import (
+    POISONED,
+    Comparison,
+    Mismatch,
+    results_of,
+)
+from dagfuzz.oracles.values.dag_value.stages import Stages
+from dagfuzz.oracles.values.dag_value.steering import Steering
+from dagfuzz.semantics.dag.orders import LOADS_FIRST, STORES_FIRST
+from dagfuzz.semantics.dag.state.inputs import Input
+from dagfuzz.semantics.dag.state.memory import Run
+from dagfuzz.semantics.values import Undefined
+
+_TYPES_ARE_LEGAL = STAGES.index("Optimized type-legalized")
+_ORDERS = (STORES_FIRST, LOADS_FIRST, LOADS_FIRST, STORES_FIRST)
+_RANDOM_ORDERS = 6
+_FOR_TIES = 4
+_ATTEMPTS = 3  # for each input, since some are undefined
+
+
+class Effort(NamedTuple):
+    """A small function gets more inputs, up to about so many nodes run."""
+
+    nodes: int
+    least: int
+    most: int
+    every_stage: bool  # or only those that end a phase, since a wrong value stays wrong
+
+    def inputs(self, size: int, rounds_floats: bool) -> int:
+        """A float is rounded wrongly only on a tie, which few inputs are."""
+        inputs = max(self.least, min(self.nodes // max(size, 1), self.most))
+        return inputs * (_FOR_TIES if rounds_floats and self.every_stage else 1)
+
+
+QUICK = Effort(700, 2, 5, every_stage=False)
+THOROUGH = Effort(8000, 8, 48, every_stage=True)
+
+
+class Witness(NamedTuple):
+    comparison: Comparison
+    mismatch: Mismatch
+    stage: int  # the index of the later one
+    order: int
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        return self.mismatch.rule == POISONED, self.stage
+
+
+def checkpoints(stages: Stages) -> tuple[int, int]:
+    """The last stage up to type legalization, and the last before selection."""
+    ranks = [STAGES.index(g.stage) if g.stage in STAGES else 0 for g in stages.graphs]
+    early = max((at for at, rank in enumerate(ranks) if rank <= _TYPES_ARE_LEGAL), default=0)
+    return early, max(at for at, g in enumerate(stages.graphs) if g.stage != SELECTED or not at)
+
+
+class Search:
+    def __init__(self, stages: Stages, effort: Effort, inputs: int) -> None:
+        self.stages = stages
+        self.witness: Witness | None = None
+        self._ends = checkpoints(stages)
+        last = len(stages.graphs) - 1
+        self._tried = sorted({*self._ends, last} - {0})
+        self._is_thorough = effort.every_stage
+        results = list(results_of(stages[0]))
+        self._results = len(results)
+        # For each checkpoint, why each result has not been compared yet.
+        never = "a block that is undefined on every input tried"
+        self._doubts: dict[int, dict[Hashable, str]] = {
+            at: dict.fromkeys(results, never) for at in self._ends
+        }
+        for number, run in self.first_runs(inputs):
+            self._try(run, number)
+            if self.witness and self.witness.rank == (False, 1):
+                break
+
+    def share(self) -> ValueShare:
+        early, late = (self._doubts[at] for at in self._ends)
+        compared = self._results - len(early), self._results - len(late)
+        return ValueShare(self._results, *compared, Counter(late.values()))
+
+    def first_runs(self, count: int) -> Iterator[tuple[int, Run]]:
+        stages, runs = self.stages, list[Run]()
+        steering = Steering(stages[0])
+        for seed in range(count * _ATTEMPTS):
+            number = len(runs)
+            input_ = steering.variant(runs[-2], seed) if number % 4 > 1 and seed % 5 < 4 else None
+            is_equal = seed % 2 == 0
+            input_ = input_ or Input(seed, stages.landmarks, stages.block.addresses, is_equal)
+            try:
+                runs.append(run := stages[0].run(input_))
+            except Undefined:
+                continue
+            steering.observe(run)
+            yield number, run
+            if len(runs) == count or (len(runs) > 1 and not (run.input.registers or run.accesses)):
+                return
+
+    def _try(self, first: Run, number: int) -> None:
+        stages = self.stages
+        is_random = number >= 8 and number % 3 == 0
+        order = (
+            STORES_FIRST + 1 + number // 3 % _RANDOM_ORDERS if is_random else _ORDERS[number % 4]
+        )
+        if self._is_thorough:
+            self._try_each(first, order)
+            return
+        # A wrong value stays wrong, so an earlier stage matters only for what a later one hides.
+        for at in reversed(self._tried):
+            comparison = Comparison(
+                stages[0], first, stages[at], stages[at].run(first.input, order)
+            )
+            self._count(comparison, *(end for end in self._doubts if end <= at))
+            if comparison.mismatches:
+                self._confirm(comparison, at, order)
+            if not comparison.doubts:
+                break
+        if self._doubts.get(0):
+            self._count(Comparison(stages[0], first, stages[0], first), 0)
+
+    def _try_each(self, first: Run, order: int) -> None:
+        stages = self.stages
+        earlier = [(stages[0], first)]
+        if self._doubts.get(0):
+            self._count(Comparison(stages[0], first, stages[0], first), 0)
+        for at in range(1, len(stages.graphs)):
+            if self.witness and (False, at) >= self.witness.rank:
+                return
+            run = stages[at].run(first.input, order)
+            # The nearer stage shows the smaller difference. The first is known where it is not.
+            for stage, before in dict.fromkeys((earlier[-1], earlier[0])):
+                comparison = Comparison(stage, before, stages[at], run)
+                if comparison.mismatches and self._confirm(comparison, at, order):
+                    return
+            self._count(comparison, *(end for end in self._doubts if end <= at))
+            earlier.append((stages[at], run))
+
+    def _count(self, comparison: Comparison, *ends: int) -> None:
+        doubts = comparison.doubts
+        for end in ends:
+            self._doubts[end] = {
+                key: doubts[key].cause for key in self._doubts[end] if key in doubts
+            }
+
+    def _confirm(self, comparison: Comparison, at: int, order: int) -> bool:
+        """Whether it is a finding, and one that spoils the later stages on this input."""
+        first, input_ = self.stages[0], comparison.before.input
+        earlier, later = comparison.earlier, comparison.later
+        try:
+            # By now all of the input is drawn, and it is known which bytes are constant.
+            if not is_possible(
+                self.stages.function, self.stages.is_entry, first, first.run(input_)
+            ):
+                return False
+            before = earlier.run(input_)
+        except Undefined:
+            return False
+        again = Comparison(earlier, before, later, later.run(input_, order))
+        if not again.mismatches or (earlier is not first and has_race(earlier, before)):
+            return False
+        mismatch = min(again.mismatches, key=lambda each: each.rule == POISONED)
+        witness = Witness(again, mismatch, at, order)
+        if self.witness is None or witness.rank < self.witness.rank:
+            self.witness = witness
+        return mismatch.rule != POISONED
