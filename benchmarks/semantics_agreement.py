@@ -12,7 +12,7 @@ import argparse
 import random
 import re
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -89,9 +89,8 @@ class Sweep:
                 return self.skip(reason)
             kept = batch.members
             if missing := re.match(r"a call of (\w+)", str(reason)):
-                kept = [
-                    each for each in kept if not batch.instruction_of(each, f".*{missing[1]}.*")
-                ]
+                with suppress(CannotRun):  # the verifier may refuse to print the assembly
+                    kept = [m for m in kept if not batch.instruction_of(m, f".*{missing[1]}.*")]
                 self.skipped[str(reason)] += len(batch.members) - len(kept)
             elif "compile" in str(reason):
                 kept = [each for half in halves(kept) for each in self.compilable(batch, half)]
