@@ -31,5 +31,6 @@ def draw(trace: Trace, violation: Violation | None, format: str) -> str:
     heading = visible_line(heading, MAX_HEADING)
     if format == "html":
         return draw_html(trace, violation, panels, heading)
-    caption = visible_line(violation.message, MAX_CAPTION) if violation else ""
+    lines = (violation.message, *violation.proof) if violation else ()
+    caption = "\n".join(visible_line(line, MAX_CAPTION) for line in lines)
     return (draw_svg if format == "svg" else draw_dot)(panels, heading, caption)

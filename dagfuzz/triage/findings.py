@@ -34,7 +34,12 @@ def make_finding(
     witness = witness or witness_of(outcome.violations[place], outcome)
     shown, is_own = witness.violation, witness.violation is outcome.violations[place]
     evidence = shown.excerpt if witness.harm is Harm.RUN else ()
-    proof = () if witness.harm in (Harm.RUN, Harm.CRASH) else _proof(shown, is_own)
+    proof = () if witness.harm in (Harm.RUN, Harm.CRASH) else _quoted(shown)
+    if proof and not is_own:
+        proof = (shown.message.partition("\n")[0], *shown.proof, *proof)
+    unquoted = (*violation.proof, *(() if is_own else (*proof, *evidence)))
+    if violation.proof and not is_own:  # it names the stage, whatever else shows the harm
+        proof = (*_quoted(violation), *proof)
     if evidence and not is_own:
         message = f"{violation.message}\nConfirmed by running it. {shown.message}"
         violation = replace(violation, message=message)
@@ -52,18 +57,16 @@ def make_finding(
         evidence=tuple(map(one_line, evidence)),
         is_dag=is_dag,
         stated_harm=witness.harm,
-        proof=tuple(map(one_line, proof)),
+        proof=tuple(map(one_line, (*violation.proof, *proof))),
     )
     diagnostic = (said.text or said.summary) if said else ""
-    return Finding(case, violation, diagnostic, proof=() if is_own else (*proof, *evidence))
+    return Finding(case, violation, diagnostic, proof=unquoted)
 
 
-def _proof(shown: Violation, is_own: bool) -> tuple[str, ...]:
-    """The case's summary already has the message of its own violation."""
+def _quoted(shown: Violation) -> tuple[str, ...]:
     stages = (shown.earlier_stage, shown.earlier_excerpt), (shown.stage, shown.excerpt)
     quoted = (f"{stage}: {line}" if stage else line for stage, lines in stages for line in lines)
-    opening = [shown.message.partition("\n")[0]] * (not is_own)
-    return (*opening, *map(without_regmask, quoted))
+    return tuple(map(without_regmask, quoted))
 
 
 def without_regmask(line: str) -> str:

@@ -14,6 +14,8 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.model.types import VOID
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import check_trace
+from dagfuzz.oracles.values.dag_value import NAME as DAG_VALUE
+from dagfuzz.oracles.values.dag_value.refinement import POISONED
 
 ORDER_ORACLES = ("effect-order", "memory-order")
 REORDERED = "reordered"  # their rule for code that is in the wrong order, as against allowed to be
@@ -34,6 +36,8 @@ def witness_of(violation: Violation, outcome: Outcome) -> Witness:
         return Witness(Harm.RUN, wrong_result)
     if outcome.diagnostic:
         return Witness(Harm.CRASH, violation)
+    if violation.oracle == DAG_VALUE:
+        return Witness(Harm.LATENT if violation.rule == POISONED else Harm.DAG_RUN, violation)
     is_behaviour = violation.oracle in _ABOUT_BEHAVIOUR or violation.rule == REORDERED
     if is_behaviour and not _may_be_unobservable(violation, outcome.trace):
         return Witness(Harm.CODE, violation)

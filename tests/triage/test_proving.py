@@ -12,9 +12,11 @@ from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.finding import Harm
 from dagfuzz.model.settings import Settings
+from dagfuzz.report.terminal import finding_text
 from dagfuzz.triage import proving
 from dagfuzz.triage.findings import make_finding
 from dagfuzz.triage.growth import larger_programs
+from dagfuzz.triage.harm import witness_of
 from dagfuzz.triage.identity import identify
 from dagfuzz.triage.proving import prove
 
@@ -132,3 +134,25 @@ def test_a_case_that_passes_is_not_rewritten():
 )
 def test_a_case_that_states_no_kind_has_that_of_its_other_lines(fields, harm):
     assert read_case(print_case(make_case("old", **{"diagnostic": ""} | fields))).harm is harm
+
+
+def test_a_wrong_value_of_the_dag_is_wrong_code_and_its_case_keeps_the_input(checker):
+    body = """\
+define i1 @f(i3 %x) {
+  %shifted = shl i3 %x, 2
+  %masked = and i3 %x, -4
+  %same = icmp eq i3 %shifted, %masked
+  ret i1 %same
+}
+"""
+    outcome = checker.run(body, AVX)
+    if not outcome.place:
+        pytest.skip(f"{checker.compiler_name} does not have this bug")
+    finding = make_finding(outcome, outcome.place, body, 3)
+    case = read_case(print_case(finding.case))
+    assert case.harm is Harm.DAG_RUN
+    assert [line.partition(":")[0] for line in case.proof[:3]] == ["input", "expected", "actual"]
+    assert any(line.startswith("Optimized lowered:") and "rotl" in line for line in case.proof)
+    assert finding.proof[0] in finding_text(finding)
+    poisoned = replace(finding.violation, rule="became-poison")
+    assert witness_of(poisoned, outcome).harm is Harm.LATENT

@@ -121,7 +121,7 @@ def _expected_and_actual(evidence: Evidence, checker: Checker) -> Iterator[str]:
     else:
         if (shown.oracle, shown.stage) != (finding.violation.oracle, finding.violation.stage):
             yield prose(shown.message.partition("\n")[0])
-        yield _quoted(getattr(shown, "proof", ()))
+        yield _quoted(shown.proof)
         yield from _before_and_after(shown)
     yield " ".join(map(prose, evidence.proof.remarks))
     if evidence.view and evidence.view.stage == ASSEMBLY:
@@ -182,7 +182,7 @@ def _analysis(evidence: Evidence, explanation: list[str]) -> list[str]:
         " ".join(line.split()) in " ".join(said.split()) for line in violation.excerpt
     )
     if not (is_quoted or is_said):
-        parts += _before_and_after(violation)
+        parts += [_quoted(violation.proof), *_before_and_after(violation)]
     if violation.likely:
         parts.append("Likely causes, which the trace does not prove:")
         parts.append("\n".join(f"- {prose(cause)}" for cause in violation.likely))

@@ -72,9 +72,11 @@ class View(NamedTuple):
 def view_of(proof: Proof, settings: Settings, compiler: Compiler) -> View:
     """The assembly, if it is wrong. Where it may be right, a fix need not change it."""
     case, violation, trace = proof.finding.case, proof.finding.violation, proof.outcome.trace
-    ran_well = bool(trace.trials) and not case.evidence
+    may_be_lucky = case.harm is Harm.DAG_RUN and any(
+        line.startswith("order:") for line in violation.proof
+    )
     is_seen = proof.witness.violation.stage == MACHINE_CODE
-    if case.harm.is_wrong_code and not (case.harm is Harm.DAG_RUN and ran_well):
+    if case.harm.is_wrong_code and not may_be_lucky:
         alone = View(case.body, (), is_seen_in_code=is_seen).under(settings)
         wants_sides = violation.oracle in (AGREEMENT, "execution") and trace.program
         paired = _with_sides(alone, trace.program, violation.oracle) if wants_sides else alone

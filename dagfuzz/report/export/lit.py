@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
@@ -13,7 +12,7 @@ from dagfuzz.formats.case import print_case
 from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.source import SourceEffect
-from dagfuzz.report.escaping import visible_line
+from dagfuzz.report.escaping import visible_line, wrapped
 from dagfuzz.report.export.evidence import Evidence, gather
 from dagfuzz.report.export.listing import ASSEMBLY, TRAILING_COMMENT, View
 from dagfuzz.report.export.title import components, symptom
@@ -92,7 +91,8 @@ def _of_wrong_lines(evidence: Evidence, view: View, remarks: list[str]) -> str:
     if not releases:
         cause = "it fails silently, and the compiler prints nothing for a lit test to check"
         raise InputError(cause, source=str(evidence.entry.path))
-    remarks += ["\n".join(evidence.entry.case.evidence)] * bool(evidence.entry.case.evidence)
+    values = evidence.entry.case.evidence or evidence.proof.finding.violation.proof
+    remarks += ["\n".join(values)] * bool(values)
     remarks.append(
         "llc reports nothing, so this test fails for as long as it prints the lines below. Any "
         "change to them passes it: confirm the fix with `dagfuzz check`, then pin the right code "
@@ -157,11 +157,7 @@ def _llc(settings: Settings) -> str:
 
 
 def _comment(remarks: list[str]) -> str:
-    def wrapped(remark: str) -> Iterator[str]:
-        for line in remark.split("\n"):
-            yield from textwrap.wrap(visible_line(line), 78, break_on_hyphens=False)
-
-    return ";\n".join("".join(f"; {line}\n" for line in wrapped(each)) for each in remarks)
+    return ";\n".join("".join(f"; {line}\n" for line in wrapped(each, 78)) for each in remarks)
 
 
 def _test(commands: list[str], rest: str, needs_assertions: bool = False) -> str:

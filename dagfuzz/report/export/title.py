@@ -16,6 +16,7 @@ from dagfuzz.model.program import Op, Program
 from dagfuzz.model.settings import AnySettings
 from dagfuzz.model.trace import Diagnostic
 from dagfuzz.model.types import Type
+from dagfuzz.oracles.values.dag_value import NAME as DAG_VALUE
 from dagfuzz.triage.operations import name_of, operations_of
 from dagfuzz.triage.proving import Proof
 
@@ -33,6 +34,14 @@ _WRONG = {
     "bad-jump": "jump to a wrong address",
     "stray-access": "access to a wrong address",
     "endless": "endless loop",
+}
+_STEPS = {
+    "Initial": "Building the DAG",
+    "Type-legalized": "Type legalization",
+    "Vector-legalized": "Vector legalization",
+    "Vector/type-legalized": "Type legalization",
+    "Legalized": "Legalization",
+    "Selected": "Instruction selection",
 }
 # A title outlives the names of nodes, values and blocks.
 _NAMES = re.compile(r" \(t\d+\)| (?:of|to|in) (?:[%@]|bb\.)[\w.]*\w|\bt\d+ \((\S+)\)")
@@ -60,15 +69,12 @@ def symptom(proof: Proof) -> str:
         ending = f" ({subject})" if said.kind in ("verifier", "error") else f" with {subject}"
         return crash_words(said) + ending * bool(subject)
     miscompile = f"Miscompile of {subject}" if subject else "Miscompile"
+    if (own := proof.finding.violation).oracle == DAG_VALUE:
+        step = "DAG combining" if own.stage.startswith("Optimized") else _STEPS.get(own.stage)
+        damage = "miscompiles {}" if harm.is_wrong_code else "turns {} into poison"
+        return f"{step or own.stage} {damage.format(subject or 'a value')}"
     if harm is Harm.RUN:
         return f"{miscompile}: {_WRONG.get(violation.rule, violation.rule.replace('-', ' '))}"
-    if violation.oracle == "dag-value":
-        step = "DAG combine" if violation.stage.startswith("Optimized") else violation.stage
-        step = {"Initial": "SelectionDAGBuilder", "Selected": "Selection"}.get(step, step)
-        step = re.sub("legalized$", "legalization", step.replace("-", " "), flags=re.I)
-        return f"{step.capitalize() if ' l' in step else step} " + (
-            f"miscompiles {subject}" if harm.is_wrong_code else f"turns {subject} into poison"
-        )
     clause = re.split(
         r": |\. |, (?:which|although|and so|so|with) ", violation.message, maxsplit=1
     )[0]

@@ -112,6 +112,4 @@ def _silent(entry: Entry, view: View, first: Version, checker: Checker) -> _Resu
     is_judged = sees_all and case.oracle in outcome.verdict.ran
     if bool(outcome.trace.trials) if case.harm is Harm.RUN else is_judged:
         return _Result(False, "passes", lines=lines)
-    if outcome.trace.trials and case.harm is Harm.DAG_RUN:
-        return _Result(False, "passes a run of its code", lines=lines)
     return _Result(None, "emits other code, which could not be checked", lines=lines)

@@ -1,12 +1,11 @@
 """Writes panels in Graphviz's language, each as a cluster of one graph."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import pairwise
 
 from dagfuzz.model.dag import CHAIN, GLUE
-from dagfuzz.report.escaping import visible
+from dagfuzz.report.escaping import visible, wrapped
 from dagfuzz.report.picture.scene import FLOW, LOST, Box, Card, Panel
 
 _EDGE_STYLES = {
@@ -19,7 +18,7 @@ _MARKED = "#ffe9ad"
 
 
 def draw_dot(panels: Sequence[Panel], heading: str = "", caption: str = "") -> str:
-    label = "<br/>".join(map(_text, [heading, *textwrap.wrap(caption, 100)]))
+    label = "<br/>".join(map(_text, [heading, *wrapped(caption, 100)]))
     lines = [
         "digraph dag {",
         f'  graph [fontname="Helvetica", labelloc=t, style=rounded, label=<{label} >];',

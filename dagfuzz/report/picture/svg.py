@@ -1,6 +1,5 @@
 """Draws panels side by side as one SVG image that needs nothing outside itself."""
 
-import textwrap
 from collections.abc import Sequence
 from importlib.resources import files
 from itertools import pairwise
@@ -8,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from dagfuzz.model.dag import CHAIN, GLUE
 from dagfuzz.oracles.analysis.graph import DATA
-from dagfuzz.report.escaping import visible
+from dagfuzz.report.escaping import visible, wrapped
 from dagfuzz.report.picture.layout import (
     LINE_HEIGHT,
     PADDING,
@@ -71,7 +70,7 @@ def _draw_caption(svg: Element, heading: str, caption: str, width: float) -> flo
         _add(svg, "text", heading, kind="heading", x=MARGIN, y=y + 14)
         y += 26
     characters = min(MAX_CAPTION_WIDTH, int((width - 2 * MARGIN) / PROSE_CHARACTER))
-    for line in textwrap.wrap(caption, characters):
+    for line in wrapped(caption, characters):
         _add(svg, "text", line, kind="caption", x=MARGIN, y=y + 14)
         y += PROSE_HEIGHT
     return y + 12 * bool(heading)
