@@ -122,7 +122,7 @@ def first_doubt(lanes: Sequence[Lane]) -> Poison | Unknown | None:
     for lane in lanes:
         if lane is POISON:
             return POISON
-        if doubt is None and type(lane) in (Unknown, Nan):
+        if doubt is None and isinstance(lane, Unknown | Nan):
             doubt = lane if isinstance(lane, Unknown) else NAN_BITS
     return doubt
 
