@@ -25,6 +25,7 @@ class Violation:
     # number, type or address, so that it survives shrinking.
     key: str = ""
     proof: tuple[str, ...] = ()  # from running a DAG: the input, and the right and the wrong value
+    rewrite: str = ""  # the combine that did it, once that is known: "setcc into rotl, setcc"
 
 
 @dataclass

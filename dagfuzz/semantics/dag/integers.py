@@ -146,7 +146,8 @@ def _extend(shape: Shape) -> Kernel:
         lane = on_bits(lambda a: None if a >> source - 1 else a, target, to_poison)
     else:
         lane = extension_lane(shape.dialect, shape.opcode.partition("_")[0], source, target)
-    return each_lane(shape, lane)
+    extend = each_lane(shape, lane)
+    return extend if len(shape.operands) == 1 else lambda value, *_: extend(value)
 
 
 def _truncate(shape: Shape) -> Kernel:

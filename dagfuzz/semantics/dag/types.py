@@ -65,6 +65,10 @@ def value_type(spelling: str, vscale: int) -> ValueType:
     return ValueType(element, count, bool(scalable))
 
 
+def boolean_kind(compared: ValueType) -> str:
+    return "vector" if compared.lanes else "float" if compared.element.is_float else "integer"
+
+
 class Dialect(NamedTuple):
     """How a DAG is to be read. The first three are the target's."""
 
@@ -75,8 +79,7 @@ class Dialect(NamedTuple):
     tracks_undef: bool = True  # only a DAG that others are held to needs it
 
     def true(self, compared: ValueType, bits: int) -> int:
-        kind = "vector" if compared.lanes else "float" if compared.element.is_float else "integer"
-        return (1 << bits) - 1 if kind in self.all_ones else 1
+        return (1 << bits) - 1 if boolean_kind(compared) in self.all_ones else 1
 
 
 class Shape(NamedTuple):

@@ -10,7 +10,9 @@ The converse does not hold. Only some inputs are tried, and a node with no known
 unknown value, which is never compared. `Verdict.values` says how much that left.
 """
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import product
 
 from dagfuzz.model.facts import Representation
@@ -19,17 +21,17 @@ from dagfuzz.model.violation import ValueShare, Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.oracle import SELECTED, Oracle, has_dag
-from dagfuzz.oracles.stages import excerpt
-from dagfuzz.oracles.values.dag_value.conflicts import has_race
-from dagfuzz.oracles.values.dag_value.difference import MAX_INPUTS, Difference
+from dagfuzz.oracles.values.dag_value.explanation import NAME, violation_of
 from dagfuzz.oracles.values.dag_value.function import Function
-from dagfuzz.oracles.values.dag_value.refinement import POISONED, STRAY
 from dagfuzz.oracles.values.dag_value.search import QUICK, THOROUGH, Effort, Search, Witness
 from dagfuzz.oracles.values.dag_value.stages import Stages, definitions_of
 from dagfuzz.semantics.dag.translation.steps import Term
+from dagfuzz.semantics.dag.types import boolean_kind, value_type
 
-NAME = "dag-value"
+__all__ = ["NAME", "ORACLE"]
+
 _ROUNDING = frozenset({"fma", "fp_round", "sint_to_fp", "uint_to_fp"})  # and may do so twice
+_GIVES_BOOLEAN = re.compile(r"setcc|^[su](?:add|sub|mul)o")
 _NODES_PER_RUN = 20  # what starting and comparing a run costs
 # What comes of running a node whose operands do not fit it.
 _MALFORMED = (TypeError, ValueError, LookupError, AttributeError)
@@ -51,21 +53,35 @@ def _runnable(trace: Trace, graphs: list[Graph]) -> list[Graph]:
     return graphs
 
 
+def _readings(trace: Trace, graphs: list[Graph]) -> Iterator[Representation]:
+    """Those that the target may have, less any that differ only in booleans that are not there."""
+    first, *others = trace.representations or ANY_TARGET
+    yield first
+    kinds = {
+        boolean_kind(value_type(operands[opcode.startswith("strict")], 1))
+        for graph in graphs
+        for opcode, results, operands in graph.shapes
+        if _GIVES_BOOLEAN.search(opcode) and not any(x.endswith("i1") for x in results)
+    }
+    distinct = {(each.big_endian, each.all_ones & kinds): each for each in (*others[::-1], first)}
+    yield from (each for each in distinct.values() if each is not first)
+
+
 def _search(
     trace: Trace, function: Function, graphs: list[Graph], effort: Effort, size: int
 ) -> Search:
     searches = []
     rounds_floats = not _ROUNDING.isdisjoint(opcode for opcode, _, _ in graphs[0].shapes)
-    for representation in trace.representations or ANY_TARGET:
+    for representation in _readings(trace, graphs):
         while True:
             stages = Stages(trace, function, graphs, representation, effort.every_stage)
             search = Search(stages, effort, effort.inputs(size, rounds_floats))
             if not search.witness or not _may_have_misread(function, search.witness):
                 break
-        if not search.witness:
+        if search.rank is None:
             return search
         searches.append(search)
-    return max(searches, key=lambda each: each.witness.rank if each.witness else ())
+    return max(searches, key=lambda each: each.rank or ())
 
 
 def _may_have_misread(function: Function, witness: Witness) -> bool:
@@ -86,68 +102,25 @@ def _check(trace: Trace) -> list[Violation]:
     blocks = {block: _runnable(trace, graphs) for block, graphs in analysis.graphs.items()}
     effort = THOROUGH if trace.is_suspect else QUICK
     sizes = [len(graph.live) + _NODES_PER_RUN for graphs in blocks.values() for graph in graphs]
-    found: list[tuple[Witness, int]] = []
+    found: list[tuple[Search, int]] = []
     for index, (block, graphs) in enumerate(blocks.items()):
         if not graphs:
             continue
         try:
             search = _search(trace, function, graphs, effort, sum(sizes))
-            if search.witness and effort is QUICK:  # which skips stages
-                closer = _search(trace, function, graphs, THOROUGH, sum(sizes))
-                search = closer if closer.witness else search
+            if search.rank and effort is QUICK:  # which skips stages, and tracks less
+                search = _search(trace, function, graphs, THOROUGH, sum(sizes))
         except _MALFORMED:
             analysis.values.add(ValueShare(1, obstacles=Counter(["a malformed DAG"])))
             continue
         if _is_legalized(block):
             analysis.values.add(search.share())
-        found += [(search.witness, index)] if search.witness else []
-    return [_violation(*min(found, key=lambda pair: pair[0].rank))] if found else []
+        found += [(search, index)] if search.rank else []
+    return [violation_of(*min(found, key=lambda pair: pair[0].rank or ()))] if found else []
 
 
 def _is_legalized(block: BlockTrace) -> bool:
     return any(dag.stage in ("Legalized", "Optimized legalized", SELECTED) for dag in block.dags)
-
-
-def _violation(witness: Witness, block: int) -> Violation:
-    c, rule, difference = witness.comparison, witness.mismatch.rule, Difference(witness)
-    earlier, later = c.earlier.name, c.later.name
-    inputs = list(dict.fromkeys(difference.inputs()))
-    inputs[MAX_INPUTS:] = ["..."] * (len(inputs) > MAX_INPUTS)
-    if any("nxv" in each for _, types, _ in c.earlier.graph.shapes for each in types):
-        inputs.insert(0, f"vscale = {c.before.dialect.vscale}")
-    proof = [
-        f"input:    {', '.join(inputs) or 'any'}",
-        f"expected: {difference.was} ({earlier})",
-        f"actual:   {difference.now} ({later})",
-    ]
-    message = (
-        f"The {later} DAG changes {difference.what} from {difference.was} to {difference.now}."
-    )
-    fix = "Make the rewrite hold for this input, or add the condition that it relies on."
-    if rule == POISONED:
-        message += " The code may work today, but any later combine may use the poison."
-        fix = "Drop the flags that no longer hold, or freeze the operand that may be poison."
-    elif rule != STRAY and has_race(c.later, c.after):
-        other = c.later.run(c.before.input, 3 - min(witness.order, 2))
-        if not type(c)(c.earlier, c.before, c.later, other).mismatches:
-            proof.append("order:    one that the chains allow; in another the value is right")
-            message += " That is in one of the orders that its chains allow."
-            fix = "Keep the chain between the accesses, or stop claiming that they cannot alias."
-    return Violation(
-        NAME,
-        rule,
-        message,
-        stage=later,
-        nodes=difference.later_nodes,
-        block=block,
-        excerpt=excerpt(c.later.graph.nodes, difference.later_nodes),
-        earlier_stage=earlier,
-        earlier_nodes=difference.earlier_nodes,
-        earlier_excerpt=excerpt(c.earlier.graph.nodes, difference.earlier_nodes),
-        fix=fix,
-        key=later,
-        proof=tuple(proof),
-    )
 
 
 def _has_compared(trace: Trace) -> bool:

@@ -1,6 +1,6 @@
 """Puts a witness into words, and finds the smallest subgraphs that differ on it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dagfuzz.model.dag import CHAIN, GLUE, Node, Operand, Use
@@ -21,7 +21,6 @@ from dagfuzz.semantics.dag.state.memory import Access, Run
 from dagfuzz.semantics.dag.translation.steps import Term
 
 MAX_LANES = 32
-MAX_INPUTS = 16
 
 Nodes = Mapping[str, Node]
 
@@ -41,13 +40,13 @@ def shown(value: Value, bits: int = 8) -> str:
     return "poison" if value is POISON else "a NaN" if type(value) is Nan else "unknown"
 
 
-def _concrete(value: Value) -> Value:
+def concrete(value: Value) -> Value:
     if type(value) is tuple:
-        return tuple(map(_concrete, value))
+        return tuple(map(concrete, value))
     return value.bits if type(value) is Loose else value
 
 
-def _bytes(data: list[Lane]) -> str:
+def shown_bytes(data: Sequence[Lane]) -> str:
     def byte(lane: Lane) -> str:
         return f"{lane:02x}" if type(lane) is int else shown(lane).removeprefix("0x")
 
@@ -82,7 +81,7 @@ class Difference:
             ADDRESS: self._address,
         }
         self.what, self.was, self.now, old, new = describe[witness.mismatch.kind](where)
-        self._cone = self._reached(self._earlier, old or list(self._earlier))
+        self._cone = _reached(self._earlier, old or list(self._earlier))
         old, new = self._narrowed(old, new)
         self.earlier_nodes = self._changed(self._earlier, old, self._later)
         self.later_nodes = self._changed(self._later, new, self._earlier)
@@ -91,7 +90,7 @@ class Difference:
         c = self._comparison
         old, new = c.earlier.translation.results[key], c.later.translation.results[key]
         was = shown(c.before.values[old.slot], old.type.bits)
-        now = shown(_concrete(c.after.values[new.slot]))
+        now = shown(concrete(c.after.values[new.slot]))
         what = key[1] if key[1].startswith("operand") else f"the value copied to {key[1]}"
         return _Result(what, was, now, [key[0]], [key[0]])
 
@@ -121,7 +120,7 @@ class Difference:
         # A store that went elsewhere, or came from elsewhere, has mostly kept its name.
         earlier = earlier or [name for name in later if name in self._earlier]
         later = later or [name for name in earlier if name in self._later]
-        return _Result(what, _bytes(was), _bytes(list(_concrete(tuple(now)))), earlier, later)
+        return _Result(what, shown_bytes(was), shown_bytes(concrete(tuple(now))), earlier, later)
 
     def _argument(self, where: tuple[str, int]) -> _Result:
         c, (node, offset) = self._comparison, where
@@ -130,7 +129,7 @@ class Difference:
         later = c.later.translation.stack_arguments.items()
         stores = [name for name, (s, its) in later if s == sequence and offset in its]
         what = f"the stack argument at offset {span[0]}"
-        return _Result(what, _bytes(was), _bytes(list(_concrete(tuple(now)))), [node], stores)
+        return _Result(what, shown_bytes(was), shown_bytes(concrete(tuple(now))), [node], stores)
 
     def _branch(self, _: object) -> _Result:
         c = self._comparison
@@ -181,15 +180,7 @@ class Difference:
             return False
         was, now = c.before.values[a.slot], c.after.values[b.slot]
         pairs = zip(was, now, strict=True) if a.type.lanes else [(was, now)]
-        return any(type(judge(x, y)) is str for x, y in pairs)
-
-    def _reached(self, nodes: Nodes, roots: list[str]) -> list[str]:
-        found, pending = dict.fromkeys(roots), list(roots)
-        for name in pending:
-            fresh = [each for each in _data(nodes, nodes[name]) if each not in found]
-            found |= dict.fromkeys(fresh)
-            pending += fresh
-        return list(found)
+        return any(type(judge(x, y, a.type.bits)) is str for x, y in pairs)
 
     def _changed(self, nodes: Nodes, roots: list[str], others: Nodes) -> tuple[str, ...]:
         """The nodes below these that the other DAG lacks, nearest first, operands before users."""
@@ -226,7 +217,7 @@ class Difference:
         loads = [
             n for n in self._cone if self._earlier[n].memory and self._earlier[n].types[0] != CHAIN
         ]
-        cone = self._reached(
+        cone = _reached(
             self._earlier, self._cone + [e.node for e in written if e.node and loads]
         )
         for name in [name for name in self._earlier if name in set(cone)]:
@@ -238,6 +229,21 @@ class Difference:
                 at = next((e.address for e in run.accesses if e.node == name), None)
                 if at is not None:
                     yield f"[{run.addresses.describe(at)}] = {shown(*value)}"
+
+
+def _reached(nodes: Nodes, roots: list[str]) -> list[str]:
+    """These and all that they take a value from, the nearest first."""
+    found, pending = dict.fromkeys(roots), list(roots)
+    for name in pending:
+        fresh = [each for each in _data(nodes, nodes[name]) if each not in found]
+        found |= dict.fromkeys(fresh)
+        pending += fresh
+    return list(found)
+
+
+def cone(nodes: Nodes, root: str) -> tuple[str, ...]:
+    nearest = set(_reached(nodes, [root] if root else [])[:MAX_EXCERPT])
+    return tuple(name for name in nodes if name in nearest)
 
 
 def _data(nodes: Nodes, node: Node) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from dagfuzz.oracles.values.dag_value.stages import Stage
-from dagfuzz.semantics.dag.lanes import NAN_BITS, POISON, Lane, Nan, Unknown, Value
+from dagfuzz.semantics.dag.lanes import NAN_BITS, POISON, Lane, Loose, Nan, Unknown, Value
 from dagfuzz.semantics.dag.state.addresses import SPACE_SHIFT
 from dagfuzz.semantics.dag.state.memory import Access, Run
 
@@ -21,9 +21,10 @@ class Mismatch(NamedTuple):
     rule: str
     kind: str
     where: Hashable  # a node and a register, an epoch and an address, a sequence and an offset
+    may_be_poison: bool = True
 
 
-def judge(before: Lane, after: Lane) -> str | Unknown | None:
+def judge(before: Lane, after: Lane, width: int) -> str | Unknown | None:
     """The rule that a lane breaks, or why nothing can be said, or None if it is refined."""
     if type(before) is Unknown:
         return before
@@ -33,6 +34,7 @@ def judge(before: Lane, after: Lane) -> str | Unknown | None:
         bits = defined = before.ones
     else:
         bits, defined = (before, -1) if type(before) is int else (before.bits, ~before.mask)
+        defined &= (1 << width) - 1
     if type(after) is Unknown or not defined:
         return after if defined else None
     if after is POISON:
@@ -61,14 +63,15 @@ class Comparison:
         self._branch()
         self._addresses()
 
-    def _note(self, kind: str, where: Hashable, before: Value, after: Value) -> Unknown | None:
+    def _note(self, kind: str, where: Hashable, before: Value, after: Value, width: int = 8) -> Unknown | None:
         if type(before) is int and before == after:
             return None
         doubt = None
         pairs = zip(before, after, strict=False) if type(before) is tuple else [(before, after)]
-        for verdict in (judge(old, new) for old, new in pairs):
-            if type(verdict) is str:
-                self.mismatches.append(Mismatch(verdict, kind, where))
+        for old, new in pairs:
+            if type(verdict := judge(old, new, width)) is str:
+                is_tainted = new is POISON or (type(new) is Loose and new.mask < 0)
+                self.mismatches.append(Mismatch(verdict, kind, where, is_tainted))
             elif isinstance(verdict, Unknown):
                 doubt = verdict
         return doubt
@@ -79,7 +82,7 @@ class Comparison:
             old, other = self.before.values[term.slot], copies.get(key)
             if other is None or other.type != term.type:
                 self.doubts[key] = _NO_COPY
-            elif doubt := self._note(REGISTER, key, old, self.after.values[other.slot]):
+            elif doubt := self._note(REGISTER, key, old, self.after.values[other.slot], term.type.bits):
                 self.doubts[key] = doubt
 
     def _memory(self) -> None:
@@ -128,7 +131,7 @@ class Comparison:
         elif new is POISON:
             self.mismatches.append(Mismatch(POISONED, BRANCH, BRANCH))
         elif old != new and ((old and new) or (old or new) in self._conditional()):
-            self.mismatches.append(Mismatch(WRONG, BRANCH, BRANCH))
+            self.mismatches.append(Mismatch(WRONG, BRANCH, BRANCH, False))
         elif old != new:
             self.doubts[BRANCH] = Unknown("falling through")
 
@@ -149,7 +152,7 @@ class Comparison:
             elif at // _NEAR in near or before.addresses.object_at(at):
                 continue
             elif at >> SPACE_SHIFT in spaces:
-                self.mismatches.append(Mismatch(STRAY, ADDRESS, access))
+                self.mismatches.append(Mismatch(STRAY, ADDRESS, access, False))
 
 
 def _end(access: Access) -> int:

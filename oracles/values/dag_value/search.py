@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dagfuzz.model.violation import ValueShare
 from dagfuzz.oracles.oracle import SELECTED, STAGES
 from dagfuzz.oracles.values.dag_value.conflicts import has_race, is_possible
+from dagfuzz.oracles.values.dag_value.from_ir import FromIr, IrMismatch
 from dagfuzz.oracles.values.dag_value.refinement import (
     POISONED,
     Comparison,
@@ -15,6 +16,7 @@ from dagfuzz.oracles.values.dag_value.refinement import (
 )
 from dagfuzz.oracles.values.dag_value.stages import Stages
 from dagfuzz.oracles.values.dag_value.steering import Steering
+from dagfuzz.semantics.dag.lanes import POISON
 from dagfuzz.semantics.dag.orders import LOADS_FIRST, STORES_FIRST
 from dagfuzz.semantics.dag.state.inputs import Input
 from dagfuzz.semantics.dag.state.memory import Run
@@ -63,10 +65,17 @@ def checkpoints(stages: Stages) -> tuple[int, int]:
     return early, max(at for at, g in enumerate(stages.graphs) if g.stage != SELECTED or not at)
 
 
+def _has_poison_lane(run: Run) -> bool:
+    """Legalization packs lanes with shifts and masks, and takes poison to stay in its own."""
+    vectors = (value for value in run.values if type(value) is tuple)
+    return any(POISON in lanes and len(set(lanes)) > 1 for lanes in vectors)
+
+
 class Search:
     def __init__(self, stages: Stages, effort: Effort, inputs: int) -> None:
         self.stages = stages
         self.witness: Witness | None = None
+        self.ir_mismatch: IrMismatch | None = None
         self._ends = checkpoints(stages)
         last = len(stages.graphs) - 1
         self._tried = sorted({*self._ends, last} - {0})
@@ -74,19 +83,34 @@ class Search:
         results = list(results_of(stages[0]))
         self._results = len(results)
         # For each checkpoint, why each result has not been compared yet.
-        never = "a block that is undefined on every input tried"
+        self._undefined = ""
         self._doubts: dict[int, dict[Hashable, str]] = {
-            at: dict.fromkeys(results, never) for at in self._ends
+            at: dict.fromkeys(results, "") for at in self._ends
         }
+        program, bits = stages.program, stages.pointer_bits
+        is_first = stages.graphs[0].stage == STAGES[0]
+        from_ir = FromIr(program, stages[0], bits or 64) if program and is_first else None
         for number, run in self.first_runs(inputs):
+            if from_ir and from_ir.applies and (self._is_thorough or number < 2):
+                found = from_ir.mismatch(run)
+                if found and is_possible(stages.function, True, stages[0], run):
+                    self.ir_mismatch = self.ir_mismatch or found
+                    self.ir_mismatch = found if found.rule != POISONED else self.ir_mismatch
             self._try(run, number)
-            if self.witness and self.witness.rank == (False, 1):
+            if self.rank in ((False, 0), (False, 1)):
                 break
+
+    @property
+    def rank(self) -> tuple[bool, int] | None:
+        """Of the worst that it found: wrong values before poison, and then the earliest stage."""
+        ranks = [self.witness.rank] if self.witness else []
+        ranks += [(self.ir_mismatch.rule == POISONED, 0)] if self.ir_mismatch else []
+        return min(ranks, default=None)
 
     def share(self) -> ValueShare:
         early, late = (self._doubts[at] for at in self._ends)
         compared = self._results - len(early), self._results - len(late)
-        return ValueShare(self._results, *compared, Counter(late.values()))
+        return ValueShare(self._results, *compared, Counter(x or self._undefined for x in late.values()))
 
     def first_runs(self, count: int) -> Iterator[tuple[int, Run]]:
         stages, runs = self.stages, list[Run]()
@@ -98,7 +122,8 @@ class Search:
             input_ = input_ or Input(seed, stages.landmarks, stages.block.addresses, is_equal)
             try:
                 runs.append(run := stages[0].run(input_))
-            except Undefined:
+            except Undefined as undefined:
+                self._undefined = f"inputs on which {undefined}"
                 continue
             steering.observe(run)
             yield number, run
@@ -165,9 +190,12 @@ class Search:
         except Undefined:
             return False
         again = Comparison(earlier, before, later, later.run(input_, order))
-        if not again.mismatches or (earlier is not first and has_race(earlier, before)):
+        mismatches = again.mismatches
+        if _has_poison_lane(before):
+            mismatches = [each for each in mismatches if not each.may_be_poison]
+        if not mismatches or (earlier is not first and has_race(earlier, before)):
             return False
-        mismatch = min(again.mismatches, key=lambda each: each.rule == POISONED)
+        mismatch = min(mismatches, key=lambda each: each.rule == POISONED)
         witness = Witness(again, mismatch, at, order)
         if self.witness is None or witness.rank < self.witness.rank:
             self.witness = witness

@@ -62,9 +62,12 @@ class Stages:
         exact_floats &= function.has_exact_floats
         self.dialect = Dialect(big_endian, all_ones, exact_floats, function.vscale(graphs))
         self._later = self.dialect._replace(tracks_undef=tracks_all)
+        self.pointer_bits = _pointer_bits(graphs[0].live.values())
+        # Only a function that is one block throughout can be held to its IR.
+        self.program = trace.program if len(trace.blocks) == 1 else None
         frame = trace.machine.frame if trace.machine else {}
         self.block = Block(
-            Addresses(frame, _pointer_bits(graphs[0].live.values())),
+            Addresses(frame, self.pointer_bits),
             definitions_of(trace.target),
             function.floats,
             partial(_role, facts=trace.target),

@@ -77,8 +77,8 @@ def from_bytes(dialect: Dialect, type_: ValueType, data: Sequence[Lane]) -> Valu
     if type_.size % 8:
         whole = joined(dialect, data[::-1] if dialect.big_endian else data, 8)
         bits = whole.bits if type(whole) is Loose else whole
-        if type(bits) is int and bits >> type_.size and not type_.lanes:
-            return POISON  # no store of this type wrote it
+        if type(bits) is int and bits >> type_.size:
+            return splat(type_, POISON)  # no store of this type wrote it
         lanes = regrouped(dialect, (field(whole, 0, type_.size),), type_.size, type_.bits)
     else:
         lanes = regrouped(dialect, data, 8, type_.bits)

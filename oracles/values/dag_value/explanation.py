@@ -1,0 +1,108 @@
+"""Words a finding: the stage, the input, and the value before and after."""
+
+from collections.abc import Iterable
+
+from dagfuzz.model.violation import Violation
+from dagfuzz.oracles.stages import excerpt
+from dagfuzz.oracles.values.dag_value.conflicts import has_race
+from dagfuzz.oracles.values.dag_value.difference import (
+    Difference,
+    concrete,
+    cone,
+    shown,
+    shown_bytes,
+)
+from dagfuzz.oracles.values.dag_value.from_ir import IrMismatch
+from dagfuzz.oracles.values.dag_value.refinement import POISONED, STRAY, Comparison
+from dagfuzz.oracles.values.dag_value.search import Search, Witness
+from dagfuzz.oracles.values.dag_value.stages import Stages
+from dagfuzz.semantics.dag.orders import LOADS_FIRST, STORES_FIRST
+
+NAME = "dag-value"
+MAX_INPUTS = 16
+
+_LATENT = " The code may work today, but any later combine may make use of the poison."
+_FIXES = {
+    POISONED: "Drop the flags that no longer hold, or freeze the operand that may be poison.",
+    STRAY: "Freeze what may be poison before it becomes part of an address, and keep it in range.",
+}
+_USUAL_FIX = "Make the rewrite hold for this input, or add the condition that it relies on."
+
+
+def violation_of(search: Search, block: int) -> Violation:
+    if search.witness and search.witness.rank == search.rank:
+        return _between_stages(search.stages, search.witness, block)
+    assert search.ir_mismatch
+    return _from_ir(search.stages, search.ir_mismatch)
+
+
+def _proof(stages: Stages, inputs: Iterable[str], was: str, now: str) -> tuple[str, ...]:
+    listed = list(dict.fromkeys(inputs))
+    listed[MAX_INPUTS:] = ["..."] * (len(listed) > MAX_INPUTS)
+    if any("nxv" in each for _, types, _ in stages.graphs[0].shapes for each in types):
+        listed.insert(0, f"vscale = {stages.dialect.vscale}")
+    return f"input:    {', '.join(listed) or 'any'}", f"expected: {was}", f"actual:   {now}"
+
+
+def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
+    c, rule, difference = witness.comparison, witness.mismatch.rule, Difference(witness)
+    earlier, later, was, now = c.earlier.name, c.later.name, difference.was, difference.now
+    proof = _proof(stages, difference.inputs(), f"{was} ({earlier})", f"{now} ({later})")
+    message = f"The {later} DAG gets {difference.what} wrong: {now} in place of {was}."
+    fix = _FIXES.get(rule, _USUAL_FIX)
+    if rule == POISONED:
+        message = f"The {later} DAG makes {difference.what} poison.{_LATENT}"
+    elif rule == STRAY:
+        message = f"In the {later} DAG, {difference.what} is {now}, far from any in the {earlier} DAG."
+    elif _is_right_in_another_order(c):
+        proof += ("order:    one that the chains allow; in another the value is right",)
+        message += " That is in one of the orders that its chains allow."
+        fix = "Keep the chain between the accesses, or stop claiming that they cannot alias."
+    return Violation(
+        NAME,
+        rule,
+        message,
+        stage=later,
+        nodes=difference.later_nodes,
+        block=block,
+        excerpt=excerpt(c.later.graph.nodes, difference.later_nodes),
+        earlier_stage=earlier,
+        earlier_nodes=difference.earlier_nodes,
+        earlier_excerpt=excerpt(c.earlier.graph.nodes, difference.earlier_nodes),
+        fix=fix,
+        key=later,
+        proof=proof,
+    )
+
+
+def _is_right_in_another_order(c: Comparison) -> bool:
+    others = (c.later.run(c.before.input, order) for order in (LOADS_FIRST, STORES_FIRST))
+    return has_race(c.later, c.after) and any(
+        not Comparison(c.earlier, c.before, c.later, run).mismatches for run in others
+    )
+
+
+def _from_ir(stages: Stages, found: IrMismatch) -> Violation:
+    first, describe = stages[0], stages.block.addresses.describe
+    inputs = [f"{name} = {shown(value, bits)}" for name, value, bits in found.arguments]
+    inputs += [f"[{describe(at)}] = {shown(value, bits)}" for at, value, bits in found.loads]
+    was, now = shown(found.was, found.bits), shown(concrete(found.now))
+    if found.what.startswith("the memory"):
+        was, now = shown_bytes(found.was), shown_bytes(concrete(found.now))
+    message = f"The {first.name} DAG gets {found.what} wrong: {now} in place of the IR's {was}."
+    if found.rule == POISONED:
+        message = f"The {first.name} DAG makes {found.what} poison, and the IR does not.{_LATENT}"
+    nodes = cone(first.graph.live, found.node)
+    return Violation(
+        NAME,
+        found.rule,
+        message,
+        stage=first.name,
+        nodes=nodes,
+        block=0,
+        excerpt=excerpt(first.graph.nodes, nodes),
+        fix="Look at SelectionDAGBuilder and at the passes over the IR that come before it. "
+        "-print-before-all shows the IR that each is given.",
+        key=first.name,
+        proof=_proof(stages, inputs, f"{was} (IR)", f"{now} ({first.name})"),
+    )
