@@ -4,10 +4,11 @@ import operator
 from functools import partial
 
 from dagfuzz.model.trial import NAN
-from dagfuzz.model.types import integer
+from dagfuzz.model.types import I1, integer
 from dagfuzz.semantics.dag.floats import FLOATS, on_floats
 from dagfuzz.semantics.dag.lanes import (
     Lane,
+    Unknown,
     Value,
     choose,
     each_lane,
@@ -15,9 +16,10 @@ from dagfuzz.semantics.dag.lanes import (
     on_bits,
     to_poison,
 )
-from dagfuzz.semantics.dag.types import BOOLEAN, Builder, Kernel, Shape, require
+from dagfuzz.semantics.dag.types import BOOLEAN, Builder, Kernel, Shape, ValueType, require
 from dagfuzz.semantics.values import Unspecified, signed
 
+_NO_BOOLEAN = Unknown("a condition that is no boolean")
 _RELATIONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _FLOAT_PREDICATES = {"o": "ord", "uo": "uno", "true2": "true", "false2": "false"}
 CODES = frozenset(
@@ -68,11 +70,23 @@ def _setcc_with_borrow(shape: Shape) -> Kernel:
     return each_lane(shape, lane)
 
 
+def truth_of(type_: ValueType) -> Kernel:
+    """Some targets test a number that is no boolean, and know what their instruction makes of it."""
+    booleans = (0, 1, (1 << type_.bits) - 1)
+    return lambda lane: _NO_BOOLEAN if type(lane) is int and lane not in booleans else lane
+
+
 def _select(shape: Shape) -> Kernel:
     condition, *arms = shape.operands
     require(arms == [shape.result] * 2 and condition.bits)
     if any(word in shape.detail for word in ("nnan", "ninf", "nsz")):
         require(not shape.result.element.is_float)
+    if condition.bits > 1:
+        narrow = _select(shape._replace(operands=(condition.of(I1), *arms)))
+        truth = each_lane(
+            shape._replace(results=(condition,), operands=(condition,)), truth_of(condition)
+        )
+        return lambda chosen, a, b: narrow(truth(chosen), a, b)
     if condition.lanes or not shape.result.lanes:
         return each_lane(shape, choose)
 

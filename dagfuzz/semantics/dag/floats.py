@@ -111,10 +111,17 @@ def _sign(shape: Shape) -> Kernel:
 
 
 def _convert(shape: Shape) -> Kernel:
-    """The second operand of `fp_round` only says whether it may lose bits."""
+    """If the second operand of `fp_round` is set, it promises that no bits are lost."""
     one = shape._replace(operands=shape.operands[:1])
-    convert = _lifted(one, partial(FLOATS.convert, one.operands[0].element, shape.result.element))
-    return lambda value, *_: convert(value)
+    source, target = one.operands[0].element, shape.result.element
+
+    def exactly(a: int) -> int:
+        if FLOATS.convert(target, source, result := FLOATS.convert(source, target, a)) != a:
+            raise Unspecified
+        return result
+
+    any_way, exact = _lifted(one, partial(FLOATS.convert, source, target)), _lifted(one, exactly)
+    return lambda value, is_exact=0: (exact if is_exact else any_way)(value)
 
 
 def _from_half(shape: Shape) -> Kernel:

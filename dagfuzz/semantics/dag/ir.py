@@ -79,7 +79,9 @@ class IrRun:
         }
         for op in _up_to_call(program):
             if not op.calls_function:
-                result = self._execute(op, list(map(self._value, op.operands[: -1 if op.call else None])))
+                result = self._execute(
+                    op, list(map(self._value, op.operands[: -1 if op.call else None]))
+                )
                 if op.result:
                     self._values[op.result.text] = result
 
@@ -114,7 +116,9 @@ class IrRun:
     def _execute(self, op: Op, values: list[Concrete]) -> Concrete:
         if op.opcode == "ret":
             is_plain = values and not op.operands[0].type.is_aggregate
-            self.returned = (self._type(op.operands[0].type), self._lanes(*values)) if is_plain else ()
+            self.returned = (
+                (self._type(op.operands[0].type), self._lanes(*values)) if is_plain else ()
+            )
         elif op.opcode == "load":
             return self._load(op, values[0])
         elif op.opcode == "store":
@@ -126,7 +130,9 @@ class IrRun:
             intrinsic = pure_intrinsic(op.intrinsic)
             assert intrinsic
             result = intrinsic(self._platform, op, values)
-            return result if arithmetic.is_exact(op) else filled(op.type, None, self._platform.vscale)
+            return (
+                result if arithmetic.is_exact(op) else filled(op.type, None, self._platform.vscale)
+            )
         elif op.opcode != "fence":
             return arithmetic.compute(self._platform, op, values)
         return None

@@ -162,7 +162,8 @@ class Difference:
             pairs = [
                 (x, y) for x, y in zip(a.operands, b.operands, strict=True) if self._differ(x, y)
             ]
-            if len(pairs) != 1 or not all(isinstance(each, Use) for each in pairs[0]):
+            is_one = len(pairs) == 1 or (pairs and a.operands == b.operands)
+            if not is_one or not all(isinstance(each, Use) for each in pairs[0]):
                 break
             old, new = ([side.node] for side in pairs[0] if isinstance(side, Use))
         return old, new
@@ -217,9 +218,7 @@ class Difference:
         loads = [
             n for n in self._cone if self._earlier[n].memory and self._earlier[n].types[0] != CHAIN
         ]
-        cone = _reached(
-            self._earlier, self._cone + [e.node for e in written if e.node and loads]
-        )
+        cone = _reached(self._earlier, self._cone + [e.node for e in written if e.node and loads])
         for name in [name for name in self._earlier if name in set(cone)]:
             node, value = self._earlier[name], value_of(c.earlier, run, name)
             if value and name in translation.sources:

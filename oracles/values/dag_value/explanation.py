@@ -53,7 +53,9 @@ def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
     if rule == POISONED:
         message = f"The {later} DAG makes {difference.what} poison.{_LATENT}"
     elif rule == STRAY:
-        message = f"In the {later} DAG, {difference.what} is {now}, far from any in the {earlier} DAG."
+        message = (
+            f"In the {later} DAG, {difference.what} is {now}, far from any in the {earlier} DAG."
+        )
     elif _is_right_in_another_order(c):
         proof += ("order:    one that the chains allow; in another the value is right",)
         message += " That is in one of the orders that its chains allow."

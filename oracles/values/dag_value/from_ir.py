@@ -66,7 +66,10 @@ class FromIr:
     def mismatch(self, run: Run) -> IrMismatch | None:
         assert self._binding is not None
         found = self._compare(run, self._binding)
-        others = (dict(zip(self._candidates, each, strict=True)) for each in product(*self._candidates.values()))
+        others = (
+            dict(zip(self._candidates, each, strict=True))
+            for each in product(*self._candidates.values())
+        )
         distinct = (each for each in others if len(set(each.values())) == len(each))
         if found and not all(self._compare(run, each) for each in distinct):
             self.applies = False  # the usual layout may be the wrong one
@@ -80,9 +83,7 @@ class FromIr:
         type_ = self._translation.type(node.types[0])
         return type_ if type_.bits and node.types[0] != "glue" else None
 
-    def _compare(
-        self, run: Run, binding: Binding
-    ) -> IrMismatch | None:
+    def _compare(self, run: Run, binding: Binding) -> IrMismatch | None:
         terms = self._translation.terms
         held = {name: terms[node][0] for name, node in binding.items() if node in terms}
         arguments = {n: run.values[t.slot] for n, t in held.items() if isinstance(t, Term)}
@@ -97,7 +98,9 @@ class FromIr:
             pairs = zip(was, now, strict=True) if type(was) is tuple else [(was, now)]
             rules = {judge(old, new, bits) for old, new in pairs}
             if rule := next((each for each in (WRONG, POISONED) if each in rules), None):
-                shown = [(n, arguments[n], t.type.bits) for n, t in held.items() if isinstance(t, Term)]
+                shown = [
+                    (n, arguments[n], t.type.bits) for n, t in held.items() if isinstance(t, Term)
+                ]
                 return IrMismatch(rule, node, what, was, now, bits, shown, ir.loads)
         return None
 
@@ -108,10 +111,20 @@ class FromIr:
         if ir.returned is None or not self._translation.calls:
             for span in reversed(ir.stores):
                 was = tuple(ir.written[at] for at in span)
-                now = tuple(written[x] if x in written else run.unwritten_byte(ENTRY, x) for x in span)
+                now = tuple(
+                    written[x] if x in written else run.unwritten_byte(ENTRY, x) for x in span
+                )
                 nodes = (e.node for e in run.accesses if e.writes and e.address in span)
-                yield next(nodes, ""), f"the memory at {run.addresses.describe(span[0])}", was, now, 8
-        copies = [(key, t) for key, t in self._translation.results.items() if key[1].startswith("$")]
+                yield (
+                    next(nodes, ""),
+                    f"the memory at {run.addresses.describe(span[0])}",
+                    was,
+                    now,
+                    8,
+                )
+        copies = [
+            (key, t) for key, t in self._translation.results.items() if key[1].startswith("$")
+        ]
         if ir.returned and len(copies) == 1 and not self._translation.calls:
             ((node, _), term), (type_, value) = copies[0], ir.returned
             now = run.values[term.slot]

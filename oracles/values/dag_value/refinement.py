@@ -63,7 +63,9 @@ class Comparison:
         self._branch()
         self._addresses()
 
-    def _note(self, kind: str, where: Hashable, before: Value, after: Value, width: int = 8) -> Unknown | None:
+    def _note(
+        self, kind: str, where: Hashable, before: Value, after: Value, width: int = 8
+    ) -> Unknown | None:
         if type(before) is int and before == after:
             return None
         doubt = None
@@ -82,7 +84,9 @@ class Comparison:
             old, other = self.before.values[term.slot], copies.get(key)
             if other is None or other.type != term.type:
                 self.doubts[key] = _NO_COPY
-            elif doubt := self._note(REGISTER, key, old, self.after.values[other.slot], term.type.bits):
+            elif doubt := self._note(
+                REGISTER, key, old, self.after.values[other.slot], term.type.bits
+            ):
                 self.doubts[key] = doubt
 
     def _memory(self) -> None:

@@ -110,7 +110,9 @@ class Search:
     def share(self) -> ValueShare:
         early, late = (self._doubts[at] for at in self._ends)
         compared = self._results - len(early), self._results - len(late)
-        return ValueShare(self._results, *compared, Counter(x or self._undefined for x in late.values()))
+        return ValueShare(
+            self._results, *compared, Counter(x or self._undefined for x in late.values())
+        )
 
     def first_runs(self, count: int) -> Iterator[tuple[int, Run]]:
         stages, runs = self.stages, list[Run]()

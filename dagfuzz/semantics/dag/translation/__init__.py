@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from dagfuzz.formats.definitions import Definitions
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf, Node, Operand, Use
@@ -70,9 +71,6 @@ class Translation(Steps):
         self.targets: set[str] = set()  # the blocks that it may branch to, and need not
         self.stack_arguments: dict[str, tuple[str, range]] = {}  # by store: sequence and offsets
         self.has_stack_arguments: set[str] = set()  # call sequences
-        self.written_registers = {
-            control.register_of(self, node) for node in nodes.values() if node.opcode == "CopyToReg"
-        }
         self._is_selected, self._root = is_selected, [*nodes][-1]
         self._leaves: dict[Leaf, Term] = {}
         self._open: dict[str, tuple[str, ...]] = {}  # the call sequences that are open after a node
@@ -137,6 +135,8 @@ class Translation(Steps):
     def argument_slot(self, node: Node, address: Operand) -> tuple[str, int] | None:
         """The call sequence and the offset, if this store passes an argument on the stack."""
         sequence, offset = self.sequence_of(node), 0
+        if not sequence and node.memory[0].base == "stack":
+            sequence = self._next_sequences.get(node.name, "")
         while sequence and isinstance(address, Use):
             source = self.nodes[address.node]
             if source.opcode == "CopyFromReg" and source.name not in self.callees:
@@ -153,6 +153,16 @@ class Translation(Steps):
             return None
         self.has_stack_arguments.add(sequence)
         return sequence, offset
+
+    @cached_property
+    def _next_sequences(self) -> dict[str, str]:
+        """The first call sequence that waits for each node. Some targets store arguments ahead."""
+        following: dict[str, str] = {}
+        for node in reversed([*self.nodes.values()]):
+            is_start = CHAIN in node.types and self.block.role_of(node) == START
+            if sequence := node.name if is_start else following.get(node.name):
+                following |= {x.node: sequence for x in node.operands if isinstance(x, Use)}
+        return following
 
     def _leaf_term(self, leaf: Leaf) -> Term:
         type_, block = self.type(leaf.type), self.block

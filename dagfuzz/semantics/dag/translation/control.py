@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from dagfuzz.model.dag import GLUE, Node, Operand, Use
+from dagfuzz.semantics.dag.conditions import truth_of
 from dagfuzz.semantics.dag.lanes import POISON, Lane, Loose, Unknown, Value, field, splat
 from dagfuzz.semantics.dag.state.inputs import ENTRY
 from dagfuzz.semantics.dag.state.memory import Run
@@ -79,7 +80,10 @@ def _copy_from(t: Translation, node: Node, _: Sequence[Term]) -> Sequence[Term]:
         if callee.result is None:
             return [_input(t, node, (callee.name, register), type_)]
         return [_returned(t, node, callee.result, callee.taken)]
-    if register.startswith("%") and register not in t.written_registers:
+    if copied := t.roles.forwarded.get(node.name):
+        require(t.term(copied).type == type_)
+        return [t.term(copied)]
+    if register.startswith("%") and node.name not in t.roles.forwarded:
         return [_input(t, node, (ENTRY, register), type_)]
     return [t.register(register, type_)]
 
@@ -175,6 +179,8 @@ def _branch(t: Translation, node: Node, operands: Sequence[Term]) -> Sequence[Te
         code = t.leaf(node.operands[1])
         values = [t.one("setcc", BOOLEAN, *values[:2], code=code.opcode if code else "")]
     target = next(filter(None, (block_of(t, operand) for operand in node.operands)), "")
+    if values and values[0].type.bits > 1:
+        values = [t.apply(truth_of(values[0].type), values[0].type, values[0])]
     branch(t, node, values[0] if values else t.number(BOOLEAN, 1), target)
     return []
 

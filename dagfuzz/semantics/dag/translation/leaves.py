@@ -87,6 +87,8 @@ def _pool_bytes(text: str, dialect: Dialect) -> Sequence[Lane] | None:
         if element.is_vector or not 0 < element.bits * (count or 1) <= MAX_BITS or not is_packed:
             return None
         texts = value.text.members if isinstance(value.text, Aggregate) else [value.text]
+        if value.text.startswith('c"'):
+            return list(constant(value))
         lanes = tuple(bits_of(IrValue(element, each), dialect) for each in texts)
     except (InputError, CannotRun):
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from dagfuzz.model.dag import Leaf, Node, Operand, Use
+from dagfuzz.model.dag import CHAIN, Leaf, Node, Operand, Use
 from dagfuzz.semantics.dag.state.inputs import PLAIN, Role
 from dagfuzz.semantics.dag.types import value_type
 
@@ -26,9 +26,16 @@ class Roles:
         self._nodes = nodes
         self._roles: dict[str, Role] = {}
         self._bases: dict[str, frozenset[Base]] = {}
+        # What each copy from a register gets, where the block itself sets it; None if in doubt.
+        self.forwarded: dict[str, Operand | None] = {}
+        writers = {node.operands[1]: node for node in nodes.values() if node.opcode == "CopyToReg"}
         for node in nodes.values():
             opcode = node.opcode
-            if opcode.startswith("Assert"):
+            if opcode == "CopyFromReg":
+                if (writer := writers.get(node.operands[1])) and "%" in str(node.operands[1]):
+                    is_earlier = self._is_chained_after(node, writer)
+                    self.forwarded[node.name] = writer.operands[2] if is_earlier else None
+            elif opcode.startswith("Assert"):
                 self._assert(node)
             elif not is_first:
                 continue
@@ -49,6 +56,17 @@ class Roles:
             if isinstance(base, str):
                 self._note(base, is_pointer=True)
         return bases
+
+    def _is_chained_after(self, node: Node, earlier: Node) -> bool:
+        seen, pending = set[str](), [node]
+        while pending and earlier.name not in seen:
+            uses = (x for x in pending.pop().operands if isinstance(x, Use) and x.node not in seen)
+            chained = [
+                self._nodes[x.node] for x in uses if self._nodes[x.node].types[x.result] == CHAIN
+            ]
+            seen.update(each.name for each in chained)
+            pending += chained
+        return earlier.name in seen
 
     def _note(self, name: str, **changes: object) -> None:
         self._roles[name] = self.of(name)._replace(**changes)  # type: ignore[arg-type]
@@ -95,6 +113,8 @@ class Roles:
         return self._bases[operand.node]
 
     def _derive(self, node: Node, depth: int) -> frozenset[Base]:
+        if copied := self.forwarded.get(node.name):
+            return self._bases_of(copied, depth)
         if is_source(node):
             return frozenset([node.name])
         if not node.operands:
