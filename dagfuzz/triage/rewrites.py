@@ -42,7 +42,9 @@ def with_rewrite_named(subject: Subject, outcome: Outcome, checker: Checker) -> 
         return outcome
     try:
         with checker.unhurried():
-            bisection = _Bisection(print_subject(subject), outcome.trace, wrong, settings, checker.compiler)
+            bisection = _Bisection(
+                print_subject(subject), outcome.trace, wrong, settings, checker.compiler
+            )
             named = bisection.named()
     except DagfuzzError:  # the compiler has no such counter, which takes nothing from the finding
         return outcome
@@ -78,7 +80,9 @@ class _Bisection:
         ]
         rewrite = f"{visited.opcode} into {', '.join(opcodes) or 'a value that it had'}"
         message = f"{self._wrong.message} The combiner does it when it rewrites {rewrite}."
-        return replace(self._wrong, message=message, rewrite=rewrite, proof=(*self._wrong.proof, *lines))
+        return replace(
+            self._wrong, message=message, rewrite=rewrite, proof=(*self._wrong.proof, *lines)
+        )
 
     def _compile(self, option: str) -> tuple[str, list[Trace]]:
         """The counter runs on from one compile to the next, so each needs a process of its own."""
@@ -118,7 +122,9 @@ class _Bisection:
 
     def _is_wrong_after(self, number: int) -> bool:
         found = check_trace(self._after(number), [NAME]).violations
-        return any((each.stage, each.rule) == (self._wrong.stage, self._wrong.rule) for each in found)
+        return any(
+            (each.stage, each.rule) == (self._wrong.stage, self._wrong.rule) for each in found
+        )
 
     def _nodes(self, number: int) -> dict[str, Node]:
         dags = [dag for block in self._after(number).blocks for dag in block.dags]
