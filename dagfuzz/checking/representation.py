@@ -20,8 +20,8 @@ from dagfuzz.oracles.values.dag_value import NAME
 
 _LOOSE_FLOATS = re.compile(r"fp-math|fp-contract|fp-mad|denormal|fma-level|recip")
 _BYTE_ORDER = """define void @f(ptr %p, ptr %q) {
-  store i16 258, ptr %p, align 2
-  %low = load i8, ptr %p
+  %wide = load i128, ptr %p, align 16
+  %low = trunc i128 %wide to i8
   store i8 %low, ptr %q
   ret void
 }

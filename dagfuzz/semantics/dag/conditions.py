@@ -71,7 +71,7 @@ def _setcc_with_borrow(shape: Shape) -> Kernel:
 
 
 def truth_of(type_: ValueType) -> Kernel:
-    """Some targets test a number that is no boolean, and know what their instruction makes of it."""
+    """Some targets test a number that is no boolean, and know what their instruction does."""
     booleans = (0, 1, (1 << type_.bits) - 1)
     return lambda lane: _NO_BOOLEAN if type(lane) is int and lane not in booleans else lane
 

@@ -120,8 +120,8 @@ def first_doubt(lanes: Sequence[Lane]) -> Poison | Unknown | None:
     """What an operation gives if it cannot get at the bits of one of these."""
     doubt: Unknown | None = None
     for lane in lanes:
-        if lane is POISON:
-            return POISON
+        if isinstance(lane, Poison):
+            return lane
         if doubt is None and isinstance(lane, Unknown | Nan):
             doubt = lane if isinstance(lane, Unknown) else NAN_BITS
     return doubt

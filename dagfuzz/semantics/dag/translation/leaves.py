@@ -62,6 +62,8 @@ def address_of(leaf: Leaf, dialect: Dialect, addresses: Addresses) -> int | None
     if opcode == "GlobalAddress" or leaf.opcode == "GlobalTLSAddress":
         if found := _GLOBAL.fullmatch(leaf.detail):
             base, offset = addresses.of_symbol(found[1]), found[2]
+    elif opcode == "ExternalSymbol":
+        base = addresses.of_symbol(leaf.detail.partition(" [")[0])
     elif opcode == "ConstantPool" and (found := _POOL.fullmatch(leaf.detail)):
         data = _pool_bytes(found[1], dialect)
         base, offset = addresses.of_constant(found[1], data) if data else None, found[2]

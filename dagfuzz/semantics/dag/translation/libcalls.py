@@ -91,7 +91,7 @@ _GNU = {"__gnu_h2f_ieee": "__extendhfsf2", "__gnu_f2h_ieee": "__truncsfhf2"}
 # A libcall by one of these names only computes, whether or not its result is known.
 ONLY_COMPUTES = re.compile(
     r"__[a-z]+[qhsdt]i[2-4]|__(?:(?:add|sub|mul|div|powi|extend|trunc|fix|float)[a-z]+\d?|gcc_q\w+)"
-    r"|(?:a?(?:sin|cos|tan)h?|atan2|sincos|exp(?:2|10)?|log(?:2|10)?|pow|cbrt|ldexp|frexp|modf"
+    r"|(?:a?(?:sin|cos|tan)h?|atan2|exp(?:2|10)?|log(?:2|10)?|pow|cbrt|ldexp"
     rf"|ll?(?:round|rint)|{'|'.join(_LIBM)})(?:f|l|f128)?|__tls_get_addr"
 )
 
