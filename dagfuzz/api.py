@@ -36,8 +36,8 @@ def run_program(
 ) -> Outcome:
     """Compiles a Program, a DAG or the IR of one function, and runs every oracle.
 
-    `settings` are fields of `Settings` (`opt=0`), or for the reference engine of
-    `ReferenceSettings` (`fault="reused-glue"`).
+    `settings` are fields of `Settings` (`opt=0`, `selector="global"`), or for the reference
+    engine of `ReferenceSettings` (`fault="reused-glue"`).
     """
     if target == REFERENCE:
         return _checker(None).run(program, ReferenceSettings(**settings))

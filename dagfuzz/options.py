@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from dagfuzz.errors import DagfuzzError, InputError, unknown_name
 from dagfuzz.formats.text import read_file
+from dagfuzz.model.settings import SELECTORS
 
 DEFAULT_SECONDS = 60.0
 PIPELINES = ("selection", "whole", "mixed")
@@ -32,6 +33,7 @@ class Options:
     llc: str | None = None
     mcpu: str | None = None
     mattr: str | None = None
+    selector: tuple[str, ...] = ()
     llvm_arg: tuple[str, ...] = ()
     profile: str | None = None
     td: str | None = None
@@ -55,6 +57,9 @@ class Options:
             raise DagfuzzError(f"jobs must be at most {MAX_JOBS}")
         if self.pipeline not in PIPELINES:
             raise unknown_name("pipeline", self.pipeline, PIPELINES)
+        for name in self.selector:
+            if name not in SELECTORS:
+                raise unknown_name("selector", name, SELECTORS)
         index, count = self.shard_numbers
         if not 1 <= index <= count:
             raise DagfuzzError(f"shard must be I/N with I from 1 to N, not {self.shard!r}")

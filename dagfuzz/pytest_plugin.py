@@ -12,6 +12,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--dagfuzz-examples", type=int, metavar="N", help="fuzz for N runs in all")
     add("--dagfuzz-target", action="append", metavar="TARGET", help="fuzz this target; repeats")
     add("--dagfuzz-oracle", action="append", metavar="NAME", help="run only this oracle; repeats")
+    add("--dagfuzz-selector", action="append", metavar="NAME", help="sdag, global or fast; repeats")
     add("--dagfuzz-seed", type=int, metavar="S", help="seed the campaign")
     add("--dagfuzz-shard", metavar="I/N", help="be shard I of a CI matrix of N")
     add("--dagfuzz-fault", metavar="NAME", help="plant this fault in the reference engine")

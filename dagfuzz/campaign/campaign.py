@@ -11,6 +11,7 @@ from dagfuzz.campaign.targets import Notify
 from dagfuzz.checking.declarations import Declarations, records_of
 from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import DagfuzzError
+from dagfuzz.model.settings import SDAG, SELECTORS
 from dagfuzz.model.summary import Summary, TargetSummary
 from dagfuzz.model.tablegen import LintFinding
 from dagfuzz.options import Options
@@ -80,10 +81,22 @@ class Campaign:
                 yield f"{name}: the run ended before anything was checked"
             elif options.execute and options.target and _nothing_executed(target):
                 yield f"{name}: nothing was executed: {target.not_executed.most_common(1)[0][0]}"
+            else:
+                yield from self._idle_selectors(name, target)
         idle = [name for name in options.oracle if not summary.oracles[name]]
         if idle and summary.checked:
             needs = "; ".join(f"{name} needs {ORACLES[name].needs}" for name in idle)
             yield f"{'not all' if summary.oracles else 'nothing'} was checked: {needs}"
+
+    def _idle_selectors(self, name: str, target: TargetSummary) -> Iterator[str]:
+        """Of those that were asked for, by --selector or by an option of llc."""
+        shares = self.plan.selectors.get(name, {})
+        for selector in shares if self._options.selector or SDAG not in shares else ():
+            if target.checked and not target.selectors[selector]:
+                reasons = (r for r, _ in target.fallback_reasons.most_common())
+                own = (r for r in reasons if r.startswith(f"{selector}: "))
+                cause = next(own, ": the run ended before its turn").partition(": ")[2]
+                yield f"{name}: {SELECTORS[selector]} compiled nothing itself: {cause}"
 
 
 def _nothing_executed(target: TargetSummary) -> bool:

@@ -4,13 +4,15 @@ A job hears nothing from the others and steers by counts, never by the clock, so
 depends on the plan and its own number alone.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from dagfuzz.campaign.clock import Clock
-from dagfuzz.campaign.generators import FuzzTarget, generators_of
+from dagfuzz.campaign.generators import FuzzTarget
 from dagfuzz.campaign.plan import BatchResult, Event, Found, GaveUp, Plan
 from dagfuzz.campaign.search import Candidate, TargetSearch, gain
+from dagfuzz.campaign.selectors import SelectorPrograms, generators_under, without_selector
 from dagfuzz.campaign.shrinking import shrink
 from dagfuzz.campaign.steering import CRASH_COST, Payoffs
 from dagfuzz.checking.checker import Checker, Outcome
@@ -20,6 +22,7 @@ from dagfuzz.llvm import CompilerBroken, OutOfTime, UnhonouredSetting
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.profile import Unsupported
 from dagfuzz.model.program import Program
+from dagfuzz.model.settings import SDAG
 from dagfuzz.model.summary import TargetSummary
 from dagfuzz.triage.failure import Failure
 from dagfuzz.triage.findings import shrunk_finding
@@ -52,14 +55,15 @@ class Job:
             plan.execute,
             plan.declarations,
         )
-        self._searches = [
-            TargetSearch(generator, plan)
+        self._searches = {  # each with its share of its target's time
+            TargetSearch(generator, plan.for_selector(selector)): share
             for target in targets
-            for generator in generators_of(target)
-        ]
-        self._unvisited = self._searches[::-1]
+            for selector, share in plan.selectors.get(target.name, {SDAG: 1.0}).items()
+            for generator in generators_under(target, selector, self._checker)
+        }
+        self._unvisited = [each for each, share in self._searches.items() if share >= 1][::-1]
         self._payoffs = Payoffs()
-        self._repeats = Repeats()
+        self._repeats: dict[str, Repeats] = defaultdict(Repeats)  # by selector
         # For each place, the gap that its latest failure turned out to be, if it was one.
         self._gaps: dict[FailurePlace | None, Unsupported | None] = {}
         self._stored = StoredBugs(plan.cases, self._checker)
@@ -79,14 +83,17 @@ class Job:
             return self._unvisited.pop()
         payoffs = self._payoffs.weights()
         weights = [
-            payoffs.get(s.generator.target.name, 1.0) / s.costs.recent for s in self._searches
+            share * payoffs.get(search.generator.target.name, 1.0) / search.costs.recent
+            for search, share in self._searches.items()
         ]
-        return self._rng.choices(self._searches, weights)[0]
+        return self._rng.choices(list(self._searches), weights)[0]
 
     def _run_batch(self, search: TargetSearch) -> Iterator[Event]:
         size = BATCH_SIZE
         if self._examples is not None:  # a small budget still reaches every target
             size = min(size, -(-self._examples // (len(self._unvisited) + 1)))
+        if isinstance(search.generator, SelectorPrograms):
+            search.generator.begin_batch(self._rng)
         settings, candidates = search.next_batch(self._rng, size)
         target = search.generator.target.name
         progress = BatchResult(target, TargetSummary(), set(), [], "")
@@ -148,11 +155,12 @@ class Job:
         self, search: TargetSearch, candidate: Candidate, outcome: Outcome
     ) -> Finding | Unsupported | Unjudged | None:
         """None for a repeat of a bug that this job has reported."""
-        if gap := declared_gap(
-            candidate.subject, outcome, search.generator.profile(outcome.settings)
-        ):
+        profile = search.generator.target.profile
+        if gap := declared_gap(candidate.subject, outcome, profile.under(outcome.settings)):
             return gap
-        unexplained = self._repeats.unexplained(candidate.subject, outcome, self._checker)
+        outcome = without_selector(candidate.subject, outcome, self._checker)
+        repeats = self._repeats[outcome.settings.selector]
+        unexplained = repeats.unexplained(candidate.subject, outcome, self._checker)
         if unexplained is None:
             return self._gaps.get(outcome.place)
         subject, outcome = unexplained
@@ -165,8 +173,8 @@ class Job:
         subject, final = shrunk
         identity, finding = shrunk_finding(subject, final)
         first_seen = identify(outcome.place, finding.case.body, final.settings)
-        is_new = self._repeats.record(first_seen, identity)
-        gap = declared_gap(subject, final, search.generator.profile(final.settings))
+        is_new = repeats.record(first_seen, identity)
+        gap = declared_gap(subject, final, profile.under(final.settings))
         self._gaps[outcome.place] = gap
         if gap or not is_new:
             return gap
@@ -198,6 +206,10 @@ def _unjudged(outcome: Outcome) -> Unjudged | None:
 def _count(added: TargetSummary, candidate: Candidate, outcome: Outcome) -> None:
     added.checked += 1
     added.failed += bool(outcome.place)
+    selector, fallback = outcome.settings.selector, outcome.trace.fallback
+    (added.fallbacks if fallback else added.selectors)[selector] += 1
+    if fallback:
+        added.fallback_reasons[f"{selector}: {fallback}"] += 1
     added.oracles.update(outcome.verdict.judged)
     added.events.update(outcome.trace.events)
     if outcome.not_executed:

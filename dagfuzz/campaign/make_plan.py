@@ -10,7 +10,7 @@ from dagfuzz.store.state import SearchState
 
 
 def make_plan(options: Options, corpus: Corpus, notify: Notify) -> Plan:
-    targets = resolve_targets(options, notify)
+    targets, selectors = resolve_targets(options, notify)
     # With a seed and a count of examples, the result must not depend on what earlier runs left.
     from_scratch = options.seed is not None and options.examples is not None
     state = SearchState(corpus.root)
@@ -34,4 +34,5 @@ def make_plan(options: Options, corpus: Corpus, notify: Notify) -> Plan:
         size=options.size or 0,
         cases=list(corpus.entries),
         seeds=seeds,
+        selectors=selectors,
     )

@@ -2,8 +2,8 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 from dagfuzz.campaign.generators import FuzzTarget
 from dagfuzz.checking.declarations import Declarations
@@ -28,7 +28,17 @@ class Plan:
     size: int = 0  # the number of instructions that a program is grown to
     cases: Sequence[Entry] = ()  # of the corpus
     seeds: Mapping[str, Sequence[Seed]] = field(default_factory=dict)  # by target
+    # By target, each selector's share of its time. A target that is not listed has SelectionDAG.
+    selectors: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     declarations: Declarations | None = None
+
+    def for_selector(self, selector: str) -> Self:
+        """With only the stored seeds that this selector compiled."""
+        seeds = {
+            name: [seed for seed in kept if seed.settings.selector == selector]
+            for name, kept in self.seeds.items()
+        }
+        return replace(self, seeds=seeds)
 
     def rng(self, job: int) -> random.Random:
         return random.Random(f"{self.seed}/{self.shard[0]}/{job}")

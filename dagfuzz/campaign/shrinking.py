@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from dagfuzz.campaign.generators import Generator
 from dagfuzz.campaign.hypothesis_driver import shrink_example
+from dagfuzz.campaign.selectors import allowing_fallback
 from dagfuzz.checking.checker import Outcome
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Subject
@@ -39,7 +40,7 @@ def shrink(
 
     if not failure.is_shown_by(original):  # it needs its batch, or is flaky, or time is up
         outcome = failure.confirmed(original)
-        return (original, outcome) if outcome else None
+        return (original, allowing_fallback(outcome)) if outcome else None
     subject = original
     if recipe:
         strategy, buffer_of = generator.strategy(settings)
@@ -62,7 +63,7 @@ def shrink(
 
     for candidate, under in ((subject, failure.settings), (original, settings)):
         if outcome := failure.confirmed(candidate, under):
-            return candidate, outcome
+            return candidate, allowing_fallback(outcome)
     return None
 
 

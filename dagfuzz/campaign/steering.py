@@ -17,6 +17,7 @@ Trait = tuple[str, ...]
 CRASH_COST = 10.0
 HANG_COST = 200.0
 SILENT_FINDING_COST = 2.0
+FALLBACK_COST = 2.0
 # However often a trait led to a known bug it is still tried, since another may lie behind it.
 LEAST_CHANCE = 0.03
 MOST_WEIGHT = 3.0
@@ -74,6 +75,7 @@ class Costs:
         self._logarithms += math.log(size)
         self._logs += 1
         excess = max(size / math.exp(self._logarithms / self._logs) - 1, 0)
+        excess += FALLBACK_COST * bool(outcome.trace.fallback)
         return excess + SILENT_FINDING_COST * bool(outcome.verdict.violations)
 
 

@@ -87,7 +87,7 @@ class Tally:
     def _add(self, progress: BatchResult) -> None:
         total = self.summary.targets.setdefault(progress.target, TargetSummary())
         total.add(progress.added)
-        for reasons in (total.not_checked, total.not_executed):
+        for reasons in (total.not_checked, total.not_executed, total.fallback_reasons):
             for reason in list(reasons)[MAX_REASONS:]:
                 runs = reasons.pop(reason)
                 reasons["other reasons"] += runs

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from dagfuzz.campaign.generators import FuzzTarget, reference_target
-from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker
 from dagfuzz.checking.settings import ALL, pinned_settings, triple_of
+from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import DagfuzzError, InputError, unknown_name
 from dagfuzz.execution.emulated_cpus import machine_for
 from dagfuzz.execution.narrowing import runnable
@@ -18,8 +19,9 @@ from dagfuzz.llvm import Compiler, OutOfTime, open_compiler
 from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting
 from dagfuzz.llvm.targets import DEFAULT_TARGETS, TRIPLES, builtin_profile
 from dagfuzz.model.profile import Profile
-from dagfuzz.model.settings import REFERENCE, AnySettings, Settings
+from dagfuzz.model.settings import REFERENCE, SDAG, SELECTORS, AnySettings, Settings
 from dagfuzz.options import Options
+from dagfuzz.oracles.convention.handover import NAME as AGREEMENT
 from dagfuzz.reference import FAULTS
 from dagfuzz.semantics.values import CannotRun
 from dagfuzz.store.files import write_atomically
@@ -28,18 +30,25 @@ from dagfuzz.triage.probing import Probe, probe
 
 FIRST_COMPILE_SECONDS = 6.0
 PROBE_SECONDS = 300.0
+USUAL_SHARE = 0.12  # of a selector that nobody asked for, where SelectionDAG has one
+_WITHOUT_DAGS = DIAGNOSTIC_ORACLES | {EXECUTION, AGREEMENT}
 
 Notify = Callable[[str], None]
+Shares = dict[str, float]  # of a target's time, by selector
 
 
-def resolve_targets(options: Options, notify: Notify) -> list[FuzzTarget]:
+def resolve_targets(options: Options, notify: Notify) -> tuple[list[FuzzTarget], dict[str, Shares]]:
+    """The targets, and for each on LLVM its selectors."""
     if options.fault is not None and options.fault not in FAULTS:
         raise unknown_name("fault", options.fault, FAULTS)
     own = load_profile(Path(options.profile)) if options.profile else None
     names = list(dict.fromkeys(options.target or _default_names(options, own)))
     if options.fault and REFERENCE not in names:
         raise DagfuzzError("--fault plants a fault in the reference engine: add --target reference")
+    if REFERENCE in names and not _admits_reference(options):
+        raise DagfuzzError("the reference engine has only SelectionDAG: add --selector sdag")
     targets: dict[str, FuzzTarget] = {}
+    selectors: dict[str, Shares] = {}
     with Checker(options.llc, options.oracle, execute=options.execute) as checker:
         checker.require_compiler()
         for name in names:
@@ -50,14 +59,16 @@ def resolve_targets(options: Options, notify: Notify) -> list[FuzzTarget]:
             for each in _expand(name, checker.compiler):
                 try:
                     target = _llvm_target(each, options, own, checker.compiler, notify)
-                    targets.setdefault(target.name, target)
+                    shares = _selectors(target, options, checker.compiler, is_sweep, notify)
+                    if shares and target.name not in targets:
+                        targets[target.name], selectors[target.name] = target, shares
                 except UnhonouredSetting as error:
                     if not is_sweep:
                         raise
                     notify(f"left out: {error}")
     if not targets:
         raise DagfuzzError("the compiler has none of these targets; name one with --target")
-    return list(targets.values())
+    return list(targets.values()), selectors
 
 
 def why_not_runnable(settings: AnySettings) -> str:
@@ -81,7 +92,52 @@ def _default_names(options: Options, own: Profile | None) -> list[str]:
         return [own.triple]
     if options.fault:
         return [REFERENCE]
-    return [*([] if options.llc else [REFERENCE]), *(n for n in DEFAULT_TARGETS if n != REFERENCE)]
+    has_reference = not options.llc and _admits_reference(options)
+    return [*[REFERENCE] * has_reference, *(n for n in DEFAULT_TARGETS if n != REFERENCE)]
+
+
+def _admits_reference(options: Options) -> bool:
+    return not options.selector or SDAG in options.selector
+
+
+def _selectors(
+    target: FuzzTarget, options: Options, compiler: Compiler, is_sweep: bool, notify: Notify
+) -> Shares:
+    """Those that were asked for share the time evenly."""
+    settings = replace(Settings(target.name), **target.pinned)
+    asked = options.selector or ([settings.selector] if "selector" in target.pinned else [])
+    if not asked:
+        usual = [name for name in target.profile.selectors if _is_usual(name, target, options)]
+        return {SDAG: 1.0, **dict.fromkeys(usual, USUAL_SHARE)}
+    shares = {}
+    for name in asked:
+        try:
+            _require_selector(compiler, replace(settings, selector=name), target.profile)
+            shares[name] = 1.0
+        except UnhonouredSetting as error:
+            if not is_sweep:
+                raise
+            notify(f"left out: {error}")
+    return shares
+
+
+def _is_usual(selector: str, target: FuzzTarget, options: Options) -> bool:
+    """Clang uses these selectors at O0 alone, and an oracle that needs DAGs gets none from them."""
+    is_declined = f"-{selector}-isel=false" in target.pinned.get("arguments", ())
+    is_judged = not options.oracle or not _WITHOUT_DAGS.isdisjoint(options.oracle)
+    return is_judged and not is_declined and target.pinned.get("opt", 0) == 0
+
+
+def _require_selector(compiler: Compiler, settings: Settings, profile: Profile) -> None:
+    lack = f"{compiler.name} has no {SELECTORS[settings.selector]} for {settings.triple}"
+    try:
+        _require(compiler, settings)
+    except UnhonouredSetting as error:
+        raise UnhonouredSetting(lack) from error
+    # The profile's word counts, as some have FastISel only under settings that the search draws.
+    is_unknown = settings.selector == "fast" and "fast" not in profile.selectors
+    if is_unknown and not compiler.has_selector(settings):
+        raise UnhonouredSetting(lack)
 
 
 def _expand(name: str, compiler: Compiler) -> Iterator[str]:

@@ -16,11 +16,12 @@ from dagfuzz.errors import InputError
 from dagfuzz.execution import has_extra, require_extra
 from dagfuzz.formats.dag import read_dag
 from dagfuzz.llvm import Compiler, open_compiler
+from dagfuzz.llvm.compiler import NO_FAST_ISEL
 from dagfuzz.llvm.worker.limits import release_free_memory
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Compilation, Detail, Engine, Subject
 from dagfuzz.model.finding import Case
-from dagfuzz.model.settings import AnySettings, ReferenceSettings, Settings
+from dagfuzz.model.settings import SELECTORS, AnySettings, ReferenceSettings, Settings
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Verdict, Violation
 from dagfuzz.oracles import check_trace, require_oracles
@@ -70,6 +71,13 @@ class Outcome:
     def untraced_place(self) -> FailurePlace | None:
         """Where it fails for a run that hears only what the compiler says."""
         return replace(self, verdict=check_trace(self.trace, DIAGNOSTIC_ORACLES)).place
+
+    @property
+    def selector_unused(self) -> str:
+        """In words, if the selector that was asked for had no part in the code at all."""
+        selector, reason = self.settings.selector, self.trace.fallback
+        is_unused = reason and (selector == "global" or reason == NO_FAST_ISEL)
+        return f"{SELECTORS[selector]} fell back to SelectionDAG: {reason}" if is_unused else ""
 
     @property
     def diagnostic(self) -> Diagnostic | None:

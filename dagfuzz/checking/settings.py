@@ -38,6 +38,8 @@ def overridden(settings: Settings, options: Options) -> Settings:
         asked["features"] = f"{settings.features},{asked['features']}"
     if f"-{settings.selector}-isel=false" in added:
         asked.setdefault("selector", "default")
+    if options.selector:
+        asked["selector"] = options.selector[-1]
     kept = [argument for argument in settings.arguments if argument not in added]
     unvouched = tuple(argument for argument in settings.unvouched if argument in kept)
     return replace(settings, **asked, arguments=(*kept, *added), unvouched=unvouched)

@@ -52,7 +52,7 @@ def generate(count: int, out: Path, **flags: Any) -> None:
     if not options.target and not options.profile:
         options = replace(options, target=("x86_64",))
     rng = random.Random(options.seed)
-    targets = resolve_targets(options, common.notify)
+    targets, _ = resolve_targets(options, common.notify)
     for target in targets:
         source = generators_of(target)[0]
         for number in range(1, count + 1):

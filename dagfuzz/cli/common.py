@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 from rich.console import Console
 
+from dagfuzz.model.settings import SELECTORS
 from dagfuzz.options import Options, read_options
 from dagfuzz.report.text import plain, text_console
 
@@ -23,6 +24,12 @@ oracle_flag = click.option(
 )
 file_target_flag = click.option(
     "--target", multiple=True, metavar="TARGET", help="A short name or triple, over the file's own."
+)
+selector_flag = click.option(
+    "--selector",
+    multiple=True,
+    type=click.Choice(list(SELECTORS)),
+    help="SelectionDAG, GlobalISel or FastISel. For run, it repeats.",
 )
 execute_flag = click.option(
     "--execute", is_flag=True, default=None, help="Also run the compiled code in an emulator."
@@ -65,6 +72,8 @@ def campaign_options(flags: dict[str, Any]) -> Options:
 
 def file_options(flags: dict[str, Any]) -> Options:
     """For commands on one file, which states its own target: the file gives just the compiler."""
+    if len(set(flags.get("selector", ()))) > 1:
+        raise click.UsageError("a file is compiled by one selector: give --selector once")
     stated = read_options(Path())
     compiler = ("llc", "td", "include", "define", "tblgen")
     return Options(**{name: getattr(stated, name) for name in compiler}).overridden(flags)

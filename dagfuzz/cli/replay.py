@@ -17,6 +17,7 @@ BISECT_SKIP = 125
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--no-fault", is_flag=True, help="Turn each case's planted fault off.")
 @common.compiler_flags
+@common.selector_flag
 @common.td_flags
 @common.oracle_flag
 @click.option(

@@ -27,6 +27,7 @@ from dagfuzz.options import PIPELINES
 @common.corpus_flag
 @click.option("--fault", metavar="NAME", help="Plant this fault in the reference engine.")
 @common.compiler_flags
+@common.selector_flag
 @common.td_flags
 @click.option("--profile", metavar="FILE", help="What the target accepts, as TOML.")
 @click.option(

@@ -29,6 +29,7 @@ from dagfuzz.errors import InputError
 @click.option("--no-llvm-reduce", is_flag=True, help="Leave llvm-reduce out, if it is installed.")
 @common.file_target_flag
 @common.compiler_flags
+@common.selector_flag
 @common.td_flags
 @common.oracle_flag
 @common.execute_flag

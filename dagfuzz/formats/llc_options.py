@@ -11,6 +11,7 @@ from dagfuzz.errors import DagfuzzError, unknown_name
 from dagfuzz.model.settings import AnySettings, Settings
 
 STOP_AFTER_SELECTION = "-stop-after=finalize-isel"
+BISECT_LIMIT = "-opt-bisect-limit="
 VERIFY = "-verify-machineinstrs"
 # Without these, O0 bypasses SelectionDAG in part (x86) or in whole (AArch64).
 DAG_SELECTOR_ONLY = ("-fast-isel=false", "-global-isel=false")

@@ -135,6 +135,7 @@ def _schema(names: Names | None) -> Any:
         relocation_models=list_of(one_of("model", "static", "pic", "dynamic-no-pic")),
         code_models=list_of(one_of("model", "tiny", "small", "kernel", "medium", "large")),
         schedulers=list_of(_WORD),
+        selectors=list_of(one_of("selector", "global", "fast")),
         unsupported=list_of(gap),
     )
 

@@ -211,7 +211,9 @@ class ModuleCheck:
                 continue
             self._judged.add(function)
             outcome, name = fresh if first.violations else first, first.trace.function
-            if first.violations and first.violations.keys().isdisjoint(fresh.violations):
+            if first.selector_unused and self._settings.aborts_on_fallback:
+                yield NotChecked(self._origin, first.selector_unused, name)  # llc would end here
+            elif first.violations and first.violations.keys().isdisjoint(fresh.violations):
                 yield NotChecked(self._origin, UNCONFIRMED, name)
             elif outcome.diagnostic and not outcome.violations:  # its oracle was not asked for
                 reason = f"the compiler stopped: {outcome.diagnostic.summary}"
@@ -222,7 +224,7 @@ class ModuleCheck:
                 outcome, needed = self._executed(function, outcome)
                 alone = self.module.cut_out(needed, stubs=False) if outcome.violations else ""
                 outcome = with_signal_located(alone, outcome, self._checker)
-                caveat = self._caveat(outcome.trace, compiled)
+                caveat = outcome.selector_unused or self._caveat(outcome.trace, compiled)
                 if outcome.not_executed.startswith(NOTHING_TO_COMPARE):
                     outcome, caveat = replace(outcome, not_executed=""), outcome.not_executed
                 yield Checked(outcome, alone, caveat)
@@ -238,6 +240,7 @@ class ModuleCheck:
         for function in functions:
             trace = (by_name.get(function.symbol) or read_output(Output(), settings)).pop()
             trace.function, trace.diagnostics = function.symbol, list(output.diagnostics)
+            trace.fallback = output.fallback_of(function.symbol)
             chosen.append(trace)
         self._checker.pair_calls(chosen, settings)
         compiled = Compilation([], settings, outgrew_trace=output.outgrew_trace)

@@ -140,19 +140,32 @@ def _compile(task: CompileTask, checker: Checker, notes: Inspection) -> Iterator
         return
     check = ModuleCheck(task.origin, task.ir, task.settings, checker)
     if check.module.functions or (task.origin.command and check.module.has_variables):
-        yield from check.results()
+        yield from _with_own_selector(task, check.results())
     else:
         checker.compiler.compile(task.ir, task.settings, Detail.VERDICT)  # it may not be IR at all
         yield NotChecked(task.origin, "nothing to check: it defines no function")
     notes.read.append(f"IR, compiled for {task.settings.triple} by {checker.compiler_name}")
 
 
+def _with_own_selector(task: CompileTask, results: Iterator[Result]) -> Iterator[Result]:
+    """A RUN line is not checked if the selector that it names compiled no function."""
+    reasons = []
+    for result in results:
+        reasons.append(result.outcome.selector_unused if isinstance(result, Checked) else "")
+        yield result
+    if reasons and all(reasons):
+        yield NotChecked(task.origin, reasons[0])
+
+
 def _fails_as_expected(task: CompileTask, checker: Checker) -> bool:
     """A plain `not` expects an error, and excuses no crash."""
     try:
-        said = checker.compiler.compile(task.ir, task.settings, Detail.VERDICT).diagnostics
+        output = checker.compiler.compile(task.ir, task.settings, Detail.VERDICT)
     except (InputError, FatalSetting):
         return True
+    if output.fallbacks and task.settings.aborts_on_fallback:
+        return True
+    said = output.diagnostics
     return bool(said) and (task.expects_crash or said[0].kind not in _CRASHES)
 
 

@@ -13,9 +13,9 @@ from multiprocessing import Pipe
 
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.diagnostics.parts import stack_frames
-from dagfuzz.formats.llc_options import VERIFY, llvm_options, split_option
+from dagfuzz.formats.llc_options import BISECT_LIMIT, VERIFY, llvm_options, split_option
 from dagfuzz.llvm.batching import split_log
-from dagfuzz.llvm.compiler import PRINTING, Compiler, Output, failure
+from dagfuzz.llvm.compiler import Compiler, Output, failure, printing
 from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting, did_you_mean, rejection
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.llvm.worker import limits
@@ -288,14 +288,20 @@ class BundledCompiler(Compiler):
         shared = replace(settings, opt=0) if can_share else settings
         if as_object:  # not verified, since its functions were each checked before
             whole = llvm_options(replace(shared, whole_pipeline=True, stop_at=""))
-            options = tuple(option for option in whole if option != VERIFY)
+            options = [option for option in whole if option != VERIFY]
         else:
-            options = (*llvm_options(shared), *PRINTING[detail])
-        options = (*_AS_IN_LLC, *options)
+            options = llvm_options(shared)
+        given = (
+            *_AS_IN_LLC,
+            *options,
+            *printing(settings, Detail.VERDICT if as_object else detail),
+        )
+        if any(BISECT_LIMIT in each for each in settings.arguments):
+            self._compiles = COMPILES_PER_PROCESS  # it counts passes from the start of a process
         job = CompileJob(ir, settings, self._cpu_seconds(ir), as_object)
         return (
-            self._run(Start(options, self.can_buffer), job)
-            or self._run(Start(options, buffered=False), job)
+            self._run(Start(given, self.can_buffer), job)
+            or self._run(Start(given, buffered=False), job)
             or failure("", -signal.SIGKILL)
         )
 

@@ -10,7 +10,7 @@ from dagfuzz.formats.log import read_log
 from dagfuzz.llvm.compiler import Compiler, Output
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.program import Access, Block, Call, Global, Op, Parameter, Program, Value
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import SDAG, SELECTORS, Settings
 from dagfuzz.model.signature import (
     CallPair,
     Passed,
@@ -36,7 +36,7 @@ class CallPairs:
 
     def __init__(self, compiler: Compiler) -> None:
         self._compiler = compiler
-        self._compiled: dict[tuple[Prototype, Settings], CallPair] = {}
+        self._compiled: dict[tuple[Prototype, Settings], list[CallPair]] = {}
         self._defines_variadic: dict[str, bool] = {}  # by triple
 
     def attach(self, traces: Iterable[Trace], settings: Settings) -> None:
@@ -53,19 +53,31 @@ class CallPairs:
             [each for each in signatures if (each, settings) not in self._compiled], settings
         )
         for trace, own in wanted.items():
-            trace.call_pairs = [self._compiled[signature, settings] for signature in own]
+            trace.call_pairs = [pair for each in own for pair in self._compiled[each, settings]]
 
     def _compile(self, signatures: list[Prototype], settings: Settings) -> None:
+        """Each side from another selector meets the opposite side from SelectionDAG."""
+        pairs = self._pairs(signatures, settings)
+        if not settings.special_selector:
+            self._compiled |= {(pair.signature, settings): [pair] for pair in pairs}
+            return
+        usual_pairs = self._pairs(signatures, replace(settings, selector=SDAG))
+        for pair, usual in zip(pairs, usual_pairs, strict=True):
+            own, usual = _made_by(pair, settings.selector), _made_by(usual, SDAG)
+            crossed = [own._replace(callee=usual.callee), own._replace(caller=usual.caller)]
+            self._compiled[pair.signature, settings] = crossed
+
+    def _pairs(self, signatures: list[Prototype], settings: Settings) -> list[CallPair]:
         definable = [each for each in signatures if self._can_define(each, settings)]
         builders = [*map(_Caller, signatures), *map(_Callee, definable)]
         programs = [builder.program() for builder in builders]
         outputs = self._compiler.outputs(programs, replace(settings, traced=False), Detail.FRAMES)
         sides = list(map(_read_side, builders, outputs))
         callees = dict(zip(definable, sides[len(signatures) :], strict=True))
-        for signature, caller in zip(signatures, sides, strict=False):
-            self._compiled[signature, settings] = CallPair(
-                signature, caller, callees.get(signature)
-            )
+        return [
+            CallPair(signature, caller, callees.get(signature))
+            for signature, caller in zip(signatures, sides, strict=False)
+        ]
 
     def _can_define(self, signature: Prototype, settings: Settings) -> bool:
         """Many back ends can call a variadic function and not define one. A crash is expensive."""
@@ -76,6 +88,11 @@ class CallPairs:
             output = self._compiler.compile(trial, settings, Detail.FRAMES)
             self._defines_variadic[settings.triple] = bool(read_log(output.log))
         return self._defines_variadic[settings.triple]
+
+
+def _made_by(pair: CallPair, selector: str) -> CallPair:
+    caller, callee = (side and side._replace(selector=SELECTORS[selector]) for side in pair[1:])
+    return CallPair(pair.signature, caller, callee)
 
 
 def _read_side(builder: "_SideBuilder", output: Output | InputError) -> Side | None:

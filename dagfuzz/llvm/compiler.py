@@ -4,15 +4,16 @@ import re
 import signal
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from dagfuzz.errors import InputError
+from dagfuzz.errors import InputError, unknown_name
 from dagfuzz.formats.case import print_subject
 from dagfuzz.formats.diagnostics import read_diagnostics
 from dagfuzz.formats.diagnostics.parts import stack_frames
+from dagfuzz.formats.fallbacks import EVERY_FUNCTION, REPORTING, read_fallbacks
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.ir_effects import attach_sources
 from dagfuzz.formats.llc_options import TRACE, llc_arguments
@@ -26,15 +27,16 @@ from dagfuzz.llvm.worker import limits
 from dagfuzz.model.engine import Compilation, Detail, Subject
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.program import Program
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import SDAG, SELECTORS, Settings
 from dagfuzz.model.trace import Diagnostic, Trace
 
 EMPTY_FUNCTION = "define void @f() {\n  ret void\n}\n"
 # How long one good control compile vouches for further crashes of the same kind.
 CONTROL_SECONDS = 2.0
 
-# Every FastISel selects a branch, so the loop gets a DAG only on a target that has none.
-_LOOP = "define void @f() {\n  br label %loop\nloop:\n  br label %loop\n}\n"
+# Every FastISel says that it misses this store, so silence means that the target has none.
+_WIDE_STORE = "define void @f(ptr %p) {\n  store volatile i256 0, ptr %p\n  ret void\n}\n"
+NO_FAST_ISEL = "the back end has no FastISel under these settings"
 _UNRECOGNIZED = re.compile(r"'([^'\n]*)' is not a recognized (processor|feature) for this target")
 _IGNORED_ABI = re.compile(r"^.*(?:\(ignoring target-abi\)|ABI.*, ignoring and using).*", re.M)
 _BAD_OPTION = re.compile(r"for the --?\S+ option: .*|Unknown command line argument '[^']*'")
@@ -57,6 +59,11 @@ PRINTING = {
 PATIENCE_IN_A_HURRY = 0.08
 
 
+def printing(settings: Settings, detail: Detail) -> tuple[str, ...]:
+    """The options that dagfuzz adds to a RUN line, to see what the compiler does."""
+    return (*PRINTING[detail], *REPORTING.get(settings.selector, ()))
+
+
 class OutOfTime(Exception):
     """The campaign's time ran out. That says nothing about the program it was compiling."""
 
@@ -70,6 +77,12 @@ class Output:
     outgrew_trace: bool = False  # tracing met a limit, so it was compiled again without
     has_fast_isel: bool = False  # the target has FastISel, and this compile may have used it
     facts: TargetFacts | None = None  # where more was learnt than its triple tells
+    fallbacks: Mapping[str, str] = field(default_factory=dict)  # the reason, by function
+
+    def fallback_of(self, function: str) -> str:
+        """With no name, that of any function."""
+        names = (function, EVERY_FUNCTION) if function else self.fallbacks
+        return next(filter(None, map(self.fallbacks.get, names)), "")
 
     @property
     def hung(self) -> bool:
@@ -88,7 +101,7 @@ class Compiler(ABC):
         self._honoured: set[Settings] = set()  # compiled, and the compiler did not complain
         self._required: dict[tuple[Settings, tuple[str, ...]], str] = {}  # the refusal, if any
         self._controlled: dict[tuple[str, str], float] = {}  # when, by triple and kind of failure
-        self._has_fast_isel: dict[Settings, bool] = {}
+        self._selects: dict[Settings, bool] = {}  # whether their selector compiles anything
         self._learnt: dict[str, TargetFacts | None] = {}  # by triple
 
     @property
@@ -107,7 +120,8 @@ class Compiler(ABC):
             if isinstance(output, InputError):
                 yield output
                 continue
-            read = output if detail.has_dags else Output(diagnostics=output.diagnostics)
+            ending = Output(diagnostics=output.diagnostics, fallbacks=output.fallbacks)
+            read = output if detail.has_dags else ending
             traces = read_output(read, settings)
             yield Compilation(traces, self.as_run(settings), output.log, output.outgrew_trace)
 
@@ -139,13 +153,13 @@ class Compiler(ABC):
 
         Raises InputError for invalid IR, UnhonouredSetting, or CompilerBroken.
         """
+        if settings.selector not in (*SELECTORS, "default"):
+            raise unknown_name("selector", settings.selector, SELECTORS)
         self._require_options(settings)
         ir = print_program(module) if isinstance(module, Program) else module
         wants_dags = detail.has_dags or (settings.traced and detail is not Detail.OBJECT)
         has_fast_isel = wants_dags and self.prints_dags and self._may_use_fast_isel(ir, settings)
-        if wants_dags and (has_fast_isel or settings.traced):
-            detail = Detail.FULL  # which says where FastISel ran
-        detail = self._available(detail)
+        detail = self._detail_for(settings, detail, has_fast_isel) if wants_dags else detail
         settings = replace(settings, traced=False) if settings.traced else settings
         output = self._compile(ir, settings, detail)
         self._refuse_if_ignored(settings, output.log)
@@ -159,7 +173,13 @@ class Compiler(ABC):
             output = replace(again, log=output.log) if again.diagnostics else again
             output = replace(output, outgrew_trace=True)
         facts = self._learn(settings) if detail.has_dags or detail is Detail.MACHINE else None
-        return replace(output, ir=output.ir or module, has_fast_isel=has_fast_isel, facts=facts)
+        return replace(
+            output,
+            ir=output.ir or module,
+            has_fast_isel=has_fast_isel,
+            facts=facts,
+            fallbacks=self._fallbacks(output.log, settings),
+        )
 
     def require(self, settings: Settings) -> None:
         """Raises UnhonouredSetting or CompilerBroken now, before any program is compiled."""
@@ -187,6 +207,26 @@ class Compiler(ABC):
         except (InputError, UnhonouredSetting):
             return False
         return True
+
+    def has_selector(self, settings: Settings) -> bool:
+        """Whether it can compile anything. GlobalISel leaves whole subtargets to SelectionDAG."""
+        if settings.selector != "global":
+            return settings.selector != "fast" or self._has_fast_isel(settings)
+        trial = replace(settings, opt=0, arguments=(), whole_pipeline=False, stop_at="")
+        if trial not in self._selects:
+            output = self.compile(EMPTY_FUNCTION, trial, Detail.MACHINE)
+            self._selects[trial] = not output.fallbacks or bool(output.diagnostics)
+        return self._selects[trial]
+
+    def _has_fast_isel(self, settings: Settings) -> bool:
+        """Some back ends have it only for some systems, processors or relocation models."""
+        trial = replace(settings, opt=0, selector="fast", arguments=(), traced=False)
+        trial = replace(trial, whole_pipeline=False, stop_at="")
+        if trial not in self._selects:
+            log = self._compile(_WIDE_STORE, trial, Detail.MACHINE).log
+            self._refuse_if_ignored(trial, log)
+            self._selects[trial] = bool(read_fallbacks(log, "fast"))
+        return self._selects[trial]
 
     def optimize(self, ir: str, settings: Settings, passes: str) -> str:
         """The IR that `opt -passes=...` gives. Raises InputError or UnhonouredSetting."""
@@ -333,14 +373,20 @@ class Compiler(ABC):
         return next((said for said in output.diagnostics if said.kind != "verifier"), None)
 
     def _may_use_fast_isel(self, ir: str, settings: Settings) -> bool:
-        if settings.selector == "sdag" and "optnone" not in ir:
-            return False
-        trial = replace(settings, opt=0, selector="fast", arguments=(), whole_pipeline=False)
-        if trial not in self._has_fast_isel:
-            log = self._compile(_LOOP, trial, self._available(Detail.DAGS)).log
-            self._refuse_if_ignored(trial, log)
-            self._has_fast_isel[trial] = "'f:loop'" not in log
-        return self._has_fast_isel[trial]
+        is_possible = settings.selector in ("fast", "default") or "optnone" in ir
+        return is_possible and self._has_fast_isel(settings)
+
+    def _detail_for(self, settings: Settings, wanted: Detail, has_fast_isel: bool) -> Detail:
+        """The printing that gives the oracles whole DAGs, wherever there are any."""
+        if has_fast_isel and settings.selector == "fast" and wanted is Detail.DAGS:
+            return Detail.FULL if settings.traced else Detail.MACHINE
+        # Only the full trace says where FastISel ran.
+        return self._available(Detail.FULL if has_fast_isel or settings.traced else wanted)
+
+    def _fallbacks(self, log: str, settings: Settings) -> dict[str, str]:
+        if settings.selector == "fast" and not self._has_fast_isel(settings):
+            return {EVERY_FUNCTION: NO_FAST_ISEL}
+        return read_fallbacks(log, settings.selector)
 
     def _learn(self, settings: Settings) -> TargetFacts | None:
         """The facts of a back end that has no file, from one compile."""
@@ -387,11 +433,12 @@ def read_output(output: Output, settings: Settings) -> list[Trace]:
     traces = traces or [Trace()]
     attach_sources(traces, output.ir)
     # Above O0, only an `optnone` function gets another selector without asking.
-    is_dag = settings.selector == "sdag" or (settings.selector == "default" and settings.opt > 0)
+    is_dag = settings.selector == SDAG or (settings.selector == "default" and settings.opt > 0)
     may_be_optnone = isinstance(output.ir, str) and "optnone" in output.ir
     for trace in traces:
         trace.target = output.facts or facts_for(settings.triple)
         trace.observed = trace.verified = True
+        trace.fallback = output.fallback_of(trace.function)
         if is_dag and trace.program and not may_be_optnone:
             trace.only_selection_dag = "optnone" not in trace.program.attributes
     traces[-1].diagnostics = list(output.diagnostics)

@@ -20,7 +20,7 @@ from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.ir import print_module
 from dagfuzz.formats.llc_options import VERIFY, llc_arguments
 from dagfuzz.llvm.batching import batched, split_log
-from dagfuzz.llvm.compiler import PRINTING, Compiler, Output, failure, last_words
+from dagfuzz.llvm.compiler import Compiler, Output, failure, last_words, printing
 from dagfuzz.llvm.rejection import CompilerBroken, parse_error, rejection
 from dagfuzz.llvm.symbolizer import Symbolizer
 from dagfuzz.llvm.worker import limits
@@ -99,8 +99,8 @@ class OutsideCompiler(Compiler):
         self._require_options(settings)
         attributes = " ".join(word for program in programs for word in program.attributes)
         has_fast_isel = shared.has_dags and self._may_use_fast_isel(attributes, settings)
-        if has_fast_isel or settings.traced:
-            shared = self._available(Detail.FULL)
+        if shared.has_dags or settings.traced:
+            shared = self._detail_for(settings, shared, has_fast_isel)
         while len(programs) > 1 and not settings.stop_at:
             batch = batched(programs)
             try:
@@ -112,7 +112,13 @@ class OutsideCompiler(Compiler):
                 break  # llc goes on after one, so how far it got does not say which function it was
             logs = split_log(output.log)
             outputs = [
-                Output(log, ir=program, has_fast_isel=has_fast_isel, facts=self._learn(settings))
+                Output(
+                    log,
+                    ir=program,
+                    has_fast_isel=has_fast_isel,
+                    facts=self._learn(settings),
+                    fallbacks=self._fallbacks(log, settings),
+                )
                 for log, program in zip(logs, batch, strict=False)
             ]
             if not output.diagnostics and len(logs) == len(programs):
@@ -140,7 +146,8 @@ class OutsideCompiler(Compiler):
     def _launch(self, ir: str, settings: Settings, detail: Detail, is_batch: bool) -> Output:
         if detail is Detail.OBJECT:
             settings = replace(settings, whole_pipeline=True, stop_at="")
-        arguments = [*llc_arguments(replace(settings, traced=False)), *PRINTING[detail], "-o", "-"]
+        arguments = llc_arguments(replace(settings, traced=False))
+        arguments += [*printing(settings, detail), "-o", "-"]
         if detail is Detail.OBJECT:
             arguments.remove(VERIFY)
         is_silent = is_batch and not settings.whole_pipeline  # nobody reads a batch's MIR

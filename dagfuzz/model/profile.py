@@ -96,6 +96,7 @@ class Profile:
     relocation_models: tuple[str, ...] = ()
     code_models: tuple[str, ...] = ()
     schedulers: tuple[str, ...] = ()
+    selectors: tuple[str, ...] = ()  # those besides SelectionDAG that a default run gives time to
     unsupported: tuple[Unsupported, ...] = ()
     defined: bool = False  # only programs that end, and whose behaviour is fully defined
     vector_units: tuple[str, ...] | None = None  # the processors that have one; all if None

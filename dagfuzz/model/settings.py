@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 REFERENCE = "reference"
+SDAG = "sdag"
+SELECTORS = {SDAG: "SelectionDAG", "global": "GlobalISel", "fast": "FastISel"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +23,7 @@ class Settings:
     whole_pipeline: bool = False  # go on to assembly, instead of stopping after selection
     # "sdag", "global", "fast", or "default" for the one that `llc` picks: at O0 that is FastISel
     # or GlobalISel. Above O0 "sdag" is the default, so an `optnone` function may get FastISel.
-    selector: str = "sdag"
+    selector: str = SDAG
     stop_at: str = ""  # ends the whole pipeline at another pass: "-stop-before=greedy"
     traced: bool = False  # with LLVM's debug output on, for an assertion that only printing meets
     # The arguments that came from a file and not from the user. See `llvm.option_table`.
@@ -53,6 +55,17 @@ class Settings:
         )
 
     @property
+    def special_selector(self) -> str:
+        """The name of GlobalISel or FastISel, if one of them is asked for."""
+        return SELECTORS[self.selector] if self.selector in ("global", "fast") else ""
+
+    @property
+    def aborts_on_fallback(self) -> bool:
+        """Whether a stock `llc` ends with an error where GlobalISel lacks a feature."""
+        modes = [a.partition("=")[2] for a in self.arguments if "-global-isel-abort=" in a]
+        return self.selector == "global" and modes[-1:] in ([], ["1"])
+
+    @property
     def architecture(self) -> str:
         return self.triple.partition("-")[0]
 
@@ -81,6 +94,8 @@ class ReferenceSettings:
     architecture: ClassVar[str] = REFERENCE
     processor: ClassVar[str] = ""
     scheduler: ClassVar[str] = ""
+    selector: ClassVar[str] = SDAG
+    special_selector: ClassVar[str] = ""
     conditions: ClassVar[frozenset[str]] = frozenset()
     choices: ClassVar[tuple[str, ...]] = ()
 

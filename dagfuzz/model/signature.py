@@ -78,6 +78,7 @@ class Side(NamedTuple):
     variables: dict[str, Variable]  # by symbol
     callee: str = ""  # the symbol that the caller calls
     framed: MachineFunction | None = None  # with its prologue, if the compile went that far
+    selector: str = ""  # its name, where the other side comes from another
 
 
 class CallPair(NamedTuple):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dagfuzz.model.violation import ValueShare
+from dagfuzz.model.settings import SELECTORS
 
 FIGURES = ("passed", "failed", "not checked", "coverage", "opcodes", "effects", "untracked")
 
@@ -34,6 +35,9 @@ class TargetSummary:
     untracked: int = 0
     values: ValueShare = field(default_factory=ValueShare)
     unsupported: dict[str, str] = field(default_factory=dict)  # declared gaps that runs met
+    selectors: Counter[str] = field(default_factory=Counter)  # checked runs that each did itself
+    fallbacks: Counter[str] = field(default_factory=Counter)  # those that it left to SelectionDAG
+    fallback_reasons: Counter[str] = field(default_factory=Counter)
 
     @property
     def figures(self) -> dict[str, int]:
@@ -58,6 +62,9 @@ class TargetSummary:
         self.untracked += other.untracked
         self.values.add(other.values)
         self.unsupported |= other.unsupported
+        self.selectors.update(other.selectors)
+        self.fallbacks.update(other.fallbacks)
+        self.fallback_reasons.update(other.fallback_reasons)
 
 
 @dataclass
@@ -89,6 +96,14 @@ class Summary:
         for target in self.targets.values():
             total.add(target.values)
         return total
+
+    @property
+    def selectors(self) -> dict[str, dict[str, int]]:
+        """For each selector that was tried, its own runs and its fallbacks."""
+        runs = sum((target.selectors for target in self.targets.values()), Counter[str]())
+        fallbacks = sum((target.fallbacks for target in self.targets.values()), Counter[str]())
+        tried = (name for name in SELECTORS if runs[name] or fallbacks[name])
+        return {name: {"runs": runs[name], "fallbacks": fallbacks[name]} for name in tried}
 
     @property
     def oracles(self) -> Counter[str]:

@@ -78,6 +78,7 @@ class Trace:
     cleaned: MachineFunction | None = None
     framed: MachineFunction | None = None
     only_selection_dag: bool = False  # it is known that neither FastISel nor GlobalISel had a part
+    fallback: str = ""  # why the selector that was asked for left code to SelectionDAG, if it did
     call_pairs: list[CallPair] | None = None  # for the signatures in its IR, if they were compiled
     diagnostics: list[Diagnostic] = field(default_factory=list)
     observed: bool = False  # the compiler was watched to its end, so silence means no crash

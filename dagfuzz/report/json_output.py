@@ -44,6 +44,7 @@ def finding_record(finding: Finding | LintFinding) -> dict[str, Any]:
         "fix": violation.fix,
         "likely": list(violation.likely),
         "scheduler": case.settings.scheduler,
+        "selector": case.settings.selector,
         "note": case.note,
         "twins": [finding_record(each) for each in finding.duplicates],
     } | _harm_record(case)
@@ -83,6 +84,7 @@ def campaign_json(summary: Summary, findings: Iterable[Finding | LintFinding]) -
         failed=summary.failed,
         not_checked=summary.not_checked,
         incomplete=summary.incomplete,
+        selectors=summary.selectors,
         seed=summary.seed,
         compiler=summary.compiler,
         targets={name: vars(t) | {"values": vars(t.values)} for name, t in summary.targets.items()},

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from dagfuzz.formats.case import print_case
 from dagfuzz.model.finding import UNKNOWN, Finding
+from dagfuzz.model.settings import SDAG, SELECTORS
 from dagfuzz.model.summary import FIGURES, Summary
 from dagfuzz.report.text import count, plain, table, text_console, value_share
 
@@ -29,6 +30,8 @@ def headline(finding: Finding) -> Text:
         line.append_text(plain(f" in {finding.function}"))
     if violation.stage:
         line.append_text(plain(f", at stage {violation.stage!r}"))
+    if selector := case.settings.special_selector:
+        line.append(f" (under {selector})", "dim")
     if case.settings.scheduler:
         line.append_text(plain(f" (needs the {case.settings.scheduler} scheduler)", "dim"))
     if case.accepted:
@@ -108,6 +111,15 @@ def oracle_counts(ran: Mapping[str, int], chosen: Iterable[str]) -> Text:
     return Text.assemble(("Runs judged by each oracle: ", "bold"), Text("  ").join(counts))
 
 
+def _selector_counts(summary: Summary) -> Text:
+    counts = (
+        f"{SELECTORS[name]} {each['runs']:,}"
+        + (f" (and {each['fallbacks']:,} that fell back)" if each["fallbacks"] else "")
+        for name, each in summary.selectors.items()
+    )
+    return Text.assemble(("Runs compiled by each selector: ", "bold"), ", ".join(counts))
+
+
 def print_found(console: Console, finding: Finding, duplicate: Finding | None = None) -> None:
     """In full unless it is accepted or a duplicate; as a whole case if it could not be saved."""
     if duplicate and not finding.case.accepted:
@@ -132,6 +144,8 @@ def print_campaign(
     if (values := summary.values).results:
         line = Text.assemble(("Values: ", "bold"), plain(value_share(values)))
         _print_beside(console, Text(), line)
+    if summary.selectors.keys() - {SDAG}:
+        _print_beside(console, Text(), _selector_counts(summary))
     _print_beside(console, Text(), oracle_counts(summary.oracles, oracles))
     console.print()
     for finding in findings:

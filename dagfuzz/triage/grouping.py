@@ -31,7 +31,7 @@ def grouped(findings: Iterable[Finding]) -> list[Finding]:
         if stated := by_name.get((case.accepted, PurePath(case.duplicate_of).stem)):
             stated.append(finding)
             continue
-        traits = [(case.accepted, trait) for trait in _traits(case)]
+        traits = [(case.accepted, case.settings.special_selector, trait) for trait in _traits(case)]
         rivals = sorted({number for trait in traits for number in by_trait[trait]})
         if group := next((groups[n] for n in rivals if _alike(groups[n][0].case, case)), None):
             group.append(finding)

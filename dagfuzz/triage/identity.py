@@ -14,9 +14,10 @@ from dagfuzz.triage.operations import Operations, operations_in
 class Identity(NamedTuple):
     place: FailurePlace
     operations: Operations | None = None  # None where the place says all, or they are unknown
+    selector: str = ""  # GlobalISel or FastISel, where the failure needs it
 
     def is_same_bug(self, other: "Identity") -> bool:
-        if self.place != other.place:
+        if (self.place, self.selector) != (other.place, other.selector):
             return False
         if self.operations is None or other.operations is None:
             return self.operations == other.operations
@@ -24,7 +25,8 @@ class Identity(NamedTuple):
 
     def __str__(self) -> str:
         """The signature: a name for people and scripts, which dagfuzz never takes apart."""
-        return f"{self.place} [{self.operations}]" if self.operations else str(self.place)
+        name = f"{self.place} [{self.operations}]" if self.operations else str(self.place)
+        return f"{name} under {self.selector}" if self.selector else name
 
 
 def identify(place: FailurePlace, ir: str, settings: AnySettings) -> Identity:
@@ -32,4 +34,5 @@ def identify(place: FailurePlace, ir: str, settings: AnySettings) -> Identity:
     if operations and place.says_little and "O0" in settings.conditions:
         # Shrinking leaves this level only where the bug needs it, and it has passes of its own.
         operations = operations._replace(variants=operations.variants | {"O0"})
-    return Identity(place, operations)
+    # Shrinking moves a failure to SelectionDAG if it shows there too.
+    return Identity(place, operations, settings.special_selector)

@@ -79,18 +79,22 @@ class Repeats:
         self, subject: Program | Dag, outcome: Outcome, checker: Checker
     ) -> tuple[Program | Dag, Outcome] | None:
         """What still fails once the known bugs are taken out of the program, and how it fails."""
+        taken: set[Operations] = set()  # once each: taking out a store can leave another behind
         while outcome.place:
             needs = self._needs[outcome.place]
             if None in needs:  # the place alone names this bug
                 return None
             rest = subject
             for operations, any_type in needs.items():
-                if operations and isinstance(rest, Program):
-                    rest = take_out(rest, operations, any_type) or rest
+                if not operations or operations in taken or not isinstance(rest, Program):
+                    continue
+                if less := take_out(rest, operations, any_type):
+                    rest = less
+                    taken.add(operations)
             if rest == subject:
                 return None if self._skips(subject, outcome.place) else (subject, outcome)
             try:
-                subject, outcome = rest, _run_like(outcome, rest, checker)
+                subject, outcome = rest, run_like(outcome, rest, checker)
             except InputError:
                 return subject, outcome
         return None
@@ -106,7 +110,7 @@ class Repeats:
         return skips
 
 
-def _run_like(failed: Outcome, subject: Program | Dag, checker: Checker) -> Outcome:
+def run_like(failed: Outcome, subject: Program | Dag, checker: Checker) -> Outcome:
     """Checks a variant of a failing subject, as cheaply as that failure allows."""
     oracles = checker.request.oracles
     if failed.verdict.violations[0].oracle in DIAGNOSTIC_ORACLES:

@@ -99,6 +99,8 @@ def _why_it_cannot_show(case: Case, outcome: Outcome, checker: Checker) -> str:
             return "it is a failed assertion, and this llc has no assertions"
         if oracle.reads_dags and case.oracle not in _QUOTING and not engine.prints_dags:
             return f"{case.oracle} needs DAGs, which only an llc with assertions prints"
+    if reason := outcome.selector_unused:
+        return reason
     if case.oracle in outcome.verdict.ran:
         return ""
     lacks = outcome.verdict.skipped.get(case.oracle)

@@ -10,7 +10,9 @@ What both get wrong in the same way goes unseen. Variable arguments are only fol
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from dagfuzz.model.signature import CallPair
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.convention import obligations, placement
@@ -20,8 +22,16 @@ from dagfuzz.oracles.stages import distinct
 
 
 def check(trace: Trace) -> list[Violation]:
-    found = (placement.check(both) or obligations.check(both) for both in _comparisons(trace))
-    return distinct(filter(None, found))
+    return distinct(filter(None, (_check_pair(pair, trace) for pair in trace.call_pairs or ())))
+
+
+def _check_pair(pair: CallPair, trace: Trace) -> Violation | None:
+    both = Comparison(pair, trace.target)
+    found = placement.check(both) or obligations.check(both)
+    if found and pair.caller and pair.callee and pair.caller.selector:
+        sides = f"The caller is {pair.caller.selector}'s, and the callee {pair.callee.selector}'s."
+        return replace(found, message=f"{found.message} {sides}")
+    return found
 
 
 def _comparisons(trace: Trace) -> Iterator[Comparison]:

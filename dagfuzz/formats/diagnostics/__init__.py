@@ -77,7 +77,7 @@ _BROKEN_IR = re.compile(
     r"^(?!in function )\w.*(?:(?:\n  \S.*){1,4}(?=\n\Z)|(?:\n  \S.*){0,4}(?=\nin function .*\n\Z))",
     re.M,
 )
-_LOG_LINE = re.compile(r"\s*$|\s|.*\b(?:t\d+|SU\(\d+\)):|[#=*]|ISEL|Total amount")
+_LOG_LINE = re.compile(r"\s*$|\s|.*\b(?:t\d+|SU\(\d+\)):|[#=*]|ISEL|Total amount|remark:|warning:")
 
 _LACKS = (
     r"(?:not|n't) (?:yet |currently |been )*(?:support|implement)|unimplemented|only support"
@@ -86,7 +86,7 @@ _LACKS = (
 _REFUSES = (
     r"unsupported|no libcall|not (?:available|allowed|enabled|permitted)|marked musttail"
     r"|\brequires?\b|disabled|too many|only (?:available|allowed|be used|valid)"
-    r"|cannot (?:be used|generate|lower|handle)|can't handle"
+    r"|cannot (?:be used|generate|lower|handle)|can't handle|^FastISel (?:missed|didn't)"
 )
 _DECLINING = {
     "assertion": re.compile(_LACKS, re.I),
