@@ -29,8 +29,8 @@ from dagfuzz.triage.findings import shrunk_finding
 from dagfuzz.triage.gaps import declared_gap
 from dagfuzz.triage.identity import identify
 from dagfuzz.triage.known_bugs import Repeats, StoredBugs
+from dagfuzz.triage.locating import with_cause_located
 from dagfuzz.triage.proving import prove
-from dagfuzz.triage.segfaults import with_signal_located
 
 BATCH_SIZE = 24
 NEW_BUG_GAIN = 200.0
@@ -179,7 +179,7 @@ class Job:
         if gap or not is_new:
             return gap
         self._payoffs.record([search.generator.target.name], NEW_BUG_GAIN)
-        final = with_signal_located(subject, final, self._checker)
+        final = with_cause_located(subject, final, self._checker)
         _, finding = shrunk_finding(subject, final)
         if stored := self._stored.covering(identity, finding):
             return stored

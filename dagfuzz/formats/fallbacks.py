@@ -17,7 +17,8 @@ _FAST = re.compile(r"^remark: .*?: (FastISel missed.*)", re.M)
 _REMARK = re.compile(r"^remark: .*?:\d+:\d+: (.*)", re.M)
 # A remark with a debug location names no function, so the next dump has to.
 _FUNCTION = re.compile(r" \(in function: (.*)\)$|^# Machine code for function (.*): ", re.M)
-_OPERATION = re.compile(r"\bG_\w+|@llvm\.[a-z_]+|^ *(?:%\S+ = )?(?:\w*tail )?(?!i\d)([a-zA-Z]\w+)\b")
+_OPERATION = re.compile(r"\bG_\w+|@llvm\.[a-z_.]+?(?=\.\w*\d|\()")
+_OPCODE = re.compile(r"(?:.*? = )? *(?:\w*tail )?([a-zA-Z]\w+)")
 
 
 def read_fallbacks(log: str, selector: str) -> dict[str, str]:
@@ -39,5 +40,7 @@ def read_fallbacks(log: str, selector: str) -> dict[str, str]:
 def _brief(remark: str) -> str:
     """Without its operands: "unable to legalize instruction: G_FREM"."""
     words, _, instruction = remark.partition(" (in function: ")[0].partition(": ")
-    operation = _OPERATION.search(instruction) if "arguments" not in words else None
-    return f"{words}: {operation[1] or operation[0]}" if operation else words
+    if operation := _OPERATION.search(instruction):
+        return f"{words}: {operation[0]}"
+    opcode = _OPCODE.match(instruction) if "arguments" not in words else None
+    return f"{words}: {opcode[1]}" if opcode else words

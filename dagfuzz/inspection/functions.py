@@ -31,7 +31,7 @@ from dagfuzz.model.engine import Compilation, Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles import check_trace
-from dagfuzz.triage.segfaults import with_signal_located
+from dagfuzz.triage.locating import with_cause_located
 
 # An instruction prints some kilobytes of trace.
 INSTRUCTIONS_PER_TRACE = 1500
@@ -223,7 +223,7 @@ class ModuleCheck:
             else:
                 outcome, needed = self._executed(function, outcome)
                 alone = self.module.cut_out(needed, stubs=False) if outcome.violations else ""
-                outcome = with_signal_located(alone, outcome, self._checker)
+                outcome = with_cause_located(alone, outcome, self._checker)
                 caveat = outcome.selector_unused or self._caveat(outcome.trace, compiled)
                 if outcome.not_executed.startswith(NOTHING_TO_COMPARE):
                     outcome, caveat = replace(outcome, not_executed=""), outcome.not_executed

@@ -25,8 +25,8 @@ from dagfuzz.reduce.llvm_reduce import find_llvm_reduce, run_llvm_reduce
 from dagfuzz.reduce.program import ModuleReduction
 from dagfuzz.triage.failure import Failure
 from dagfuzz.triage.findings import make_finding
+from dagfuzz.triage.locating import with_cause_located
 from dagfuzz.triage.proving import prove
-from dagfuzz.triage.segfaults import with_signal_located
 
 # llvm-reduce puts these in the place of what it deletes. Few maintainers want such a case.
 _UNDEFINED = re.compile(r"\b(?:undef|poison|ptr(?: \w++)* null|unreachable)\b| null\(")
@@ -94,7 +94,7 @@ def shrink_file(
         finished = False
     for candidate in print_module(reduction.best), module:
         if confirmed := failure.confirmed(candidate):
-            confirmed = with_signal_located(candidate, confirmed, checker)
+            confirmed = with_cause_located(candidate, confirmed, checker)
             finding = make_finding(confirmed, failure.place, candidate, count_operations(candidate))
             finding = prove(finding, confirmed, checker).finding
             ran = Counter(confirmed.verdict.judged)

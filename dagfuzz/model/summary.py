@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dagfuzz.model.violation import ValueShare
 from dagfuzz.model.settings import SELECTORS
+from dagfuzz.model.violation import ValueShare
 
 FIGURES = ("passed", "failed", "not checked", "coverage", "opcodes", "effects", "untracked")
 

@@ -18,7 +18,7 @@ from dagfuzz.oracles.analysis.keys import wording
 from dagfuzz.reference import FAULTS
 from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.findings import brief, make_finding
-from dagfuzz.triage.segfaults import with_signal_located
+from dagfuzz.triage.locating import with_cause_located
 
 KEPT = "still fails"
 CHANGED = "changed"
@@ -59,7 +59,7 @@ def replay_entry(
         raise entry.locate(error) from error
     except (CompilerBroken, UnhonouredSetting) as error:
         return Replay(entry, UNCHECKED, Outcome(settings, Trace(), Verdict()), reason=str(error))
-    outcome = with_signal_located(case.body, outcome, checker) if locate else outcome
+    outcome = with_cause_located(case.body, outcome, checker) if locate else outcome
     own = next((place for place in outcome.violations if _is_own(place, case, outcome)), None)
     if place := own or outcome.place:
         found = make_finding(outcome, place, case.body, case.size, case.is_dag)
