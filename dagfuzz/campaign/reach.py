@@ -65,10 +65,10 @@ class Reach:
             for access in ("load", "store")
             for family in self._lacking(known, access, _usual_types(known, access))
         ]
-        if type_family(repertoire_of(known).word) in lacking:  # the campaign will report this
-            self._waiting.clear()
-            return
-        self._gaps.append(Unsupported(_REASON, (), tuple(lacking)))
+        if type_family(repertoire_of(known).word) in lacking:  # values can still be returned
+            self._gaps.append(Unsupported(_REASON, ("load", "store")))
+        elif lacking:
+            self._gaps.append(Unsupported(_REASON, (), tuple(lacking)))
         for name in ("parameter", "return"):
             self._settle(name, self._narrowed())
 

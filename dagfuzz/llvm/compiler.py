@@ -19,6 +19,8 @@ from dagfuzz.formats.ir_effects import attach_sources
 from dagfuzz.formats.llc_options import TRACE, llc_arguments
 from dagfuzz.formats.log import read_log
 from dagfuzz.formats.machine import DEAD_CODE_PASS, FRAME_PASS
+from dagfuzz.llvm import fast_isel
+from dagfuzz.llvm.fast_isel import FastISel
 from dagfuzz.llvm.option_table import OptionTable
 from dagfuzz.llvm.rejection import CompilerBroken, FatalSetting, UnhonouredSetting, did_you_mean
 from dagfuzz.llvm.targets import BACK_ENDS, TRIPLES, back_end_of
@@ -31,12 +33,10 @@ from dagfuzz.model.settings import SDAG, SELECTORS, Settings
 from dagfuzz.model.trace import Diagnostic, Trace
 
 EMPTY_FUNCTION = "define void @f() {\n  ret void\n}\n"
+NO_FAST_ISEL = "the back end has no FastISel under these settings"
 # How long one good control compile vouches for further crashes of the same kind.
 CONTROL_SECONDS = 2.0
 
-# Every FastISel says that it misses this store, so silence means that the target has none.
-_WIDE_STORE = "define void @f(ptr %p) {\n  store volatile i256 0, ptr %p\n  ret void\n}\n"
-NO_FAST_ISEL = "the back end has no FastISel under these settings"
 _UNRECOGNIZED = re.compile(r"'([^'\n]*)' is not a recognized (processor|feature) for this target")
 _IGNORED_ABI = re.compile(r"^.*(?:\(ignoring target-abi\)|ABI.*, ignoring and using).*", re.M)
 _BAD_OPTION = re.compile(r"for the --?\S+ option: .*|Unknown command line argument '[^']*'")
@@ -75,7 +75,7 @@ class Output:
     code: bytes = b""  # MIR, assembly or an object file
     ir: Program | str = ""  # the module that the log speaks of
     outgrew_trace: bool = False  # tracing met a limit, so it was compiled again without
-    has_fast_isel: bool = False  # the target has FastISel, and this compile may have used it
+    fast_isel: FastISel = FastISel.ABSENT  # the target's, if this compile may have used it
     facts: TargetFacts | None = None  # where more was learnt than its triple tells
     fallbacks: Mapping[str, str] = field(default_factory=dict)  # the reason, by function
 
@@ -101,7 +101,8 @@ class Compiler(ABC):
         self._honoured: set[Settings] = set()  # compiled, and the compiler did not complain
         self._required: dict[tuple[Settings, tuple[str, ...]], str] = {}  # the refusal, if any
         self._controlled: dict[tuple[str, str], float] = {}  # when, by triple and kind of failure
-        self._selects: dict[Settings, bool] = {}  # whether their selector compiles anything
+        self._selects: dict[Settings, bool] = {}  # whether GlobalISel compiles anything
+        self._fast_isels: dict[Settings, FastISel] = {}
         self._learnt: dict[str, TargetFacts | None] = {}  # by triple
 
     @property
@@ -158,8 +159,9 @@ class Compiler(ABC):
         self._require_options(settings)
         ir = print_program(module) if isinstance(module, Program) else module
         wants_dags = detail.has_dags or (settings.traced and detail is not Detail.OBJECT)
-        has_fast_isel = wants_dags and self.prints_dags and self._may_use_fast_isel(ir, settings)
-        detail = self._detail_for(settings, detail, has_fast_isel) if wants_dags else detail
+        is_read = wants_dags or detail is Detail.MACHINE
+        fast = self._possible_fast_isel(ir, settings) if is_read else FastISel.ABSENT
+        detail = self._detail_for(settings, detail, bool(fast)) if wants_dags else detail
         settings = replace(settings, traced=False) if settings.traced else settings
         output = self._compile(ir, settings, detail)
         self._refuse_if_ignored(settings, output.log)
@@ -176,7 +178,7 @@ class Compiler(ABC):
         return replace(
             output,
             ir=output.ir or module,
-            has_fast_isel=has_fast_isel,
+            fast_isel=fast,
             facts=facts,
             fallbacks=self._fallbacks(output.log, settings),
         )
@@ -211,22 +213,22 @@ class Compiler(ABC):
     def has_selector(self, settings: Settings) -> bool:
         """Whether it can compile anything. GlobalISel leaves whole subtargets to SelectionDAG."""
         if settings.selector != "global":
-            return settings.selector != "fast" or self._has_fast_isel(settings)
+            return settings.selector != "fast" or bool(self._fast_isel(settings))
         trial = replace(settings, opt=0, arguments=(), whole_pipeline=False, stop_at="")
         if trial not in self._selects:
             output = self.compile(EMPTY_FUNCTION, trial, Detail.MACHINE)
             self._selects[trial] = not output.fallbacks or bool(output.diagnostics)
         return self._selects[trial]
 
-    def _has_fast_isel(self, settings: Settings) -> bool:
+    def _fast_isel(self, settings: Settings) -> FastISel:
         """Some back ends have it only for some systems, processors or relocation models."""
         trial = replace(settings, opt=0, selector="fast", arguments=(), traced=False)
         trial = replace(trial, whole_pipeline=False, stop_at="")
-        if trial not in self._selects:
-            log = self._compile(_WIDE_STORE, trial, Detail.MACHINE).log
+        if trial not in self._fast_isels:
+            log = self._compile(fast_isel.PROBE, trial, Detail.MACHINE).log
             self._refuse_if_ignored(trial, log)
-            self._selects[trial] = bool(read_fallbacks(log, "fast"))
-        return self._selects[trial]
+            self._fast_isels[trial] = fast_isel.read_probe(log)
+        return self._fast_isels[trial]
 
     def optimize(self, ir: str, settings: Settings, passes: str) -> str:
         """The IR that `opt -passes=...` gives. Raises InputError or UnhonouredSetting."""
@@ -372,9 +374,9 @@ class Compiler(ABC):
         # The verifier speaks only once code has been selected.
         return next((said for said in output.diagnostics if said.kind != "verifier"), None)
 
-    def _may_use_fast_isel(self, ir: str, settings: Settings) -> bool:
+    def _possible_fast_isel(self, ir: str, settings: Settings) -> FastISel:
         is_possible = settings.selector in ("fast", "default") or "optnone" in ir
-        return is_possible and self._has_fast_isel(settings)
+        return self._fast_isel(settings) if is_possible else FastISel.ABSENT
 
     def _detail_for(self, settings: Settings, wanted: Detail, has_fast_isel: bool) -> Detail:
         """The printing that gives the oracles whole DAGs, wherever there are any."""
@@ -384,7 +386,7 @@ class Compiler(ABC):
         return self._available(Detail.FULL if has_fast_isel or settings.traced else wanted)
 
     def _fallbacks(self, log: str, settings: Settings) -> dict[str, str]:
-        if settings.selector == "fast" and not self._has_fast_isel(settings):
+        if settings.selector == "fast" and not self._fast_isel(settings):
             return {EVERY_FUNCTION: NO_FAST_ISEL}
         return read_fallbacks(log, settings.selector)
 
@@ -429,7 +431,7 @@ class Compiler(ABC):
 def read_output(output: Output, settings: Settings) -> list[Trace]:
     """A Trace for each function that was begun, and at least one. The last has the diagnostics."""
     log = output.log
-    traces = read_log(log, has_fast_isel=output.has_fast_isel) if len(log) > 1 else []
+    traces = read_log(log, has_fast_isel=bool(output.fast_isel)) if len(log) > 1 else []
     traces = traces or [Trace()]
     attach_sources(traces, output.ir)
     # Above O0, only an `optnone` function gets another selector without asking.
@@ -437,6 +439,8 @@ def read_output(output: Output, settings: Settings) -> list[Trace]:
     may_be_optnone = isinstance(output.ir, str) and "optnone" in output.ir
     for trace in traces:
         trace.target = output.facts or facts_for(settings.triple)
+        if output.fast_isel is FastISel.DROPS_MMOS and trace.source and not trace.blocks:
+            trace.source = fast_isel.with_untraceable_accesses(trace.source)
         trace.observed = trace.verified = True
         trace.fallback = output.fallback_of(trace.function)
         if is_dag and trace.program and not may_be_optnone:

@@ -98,9 +98,9 @@ class OutsideCompiler(Compiler):
         shared = Detail.MACHINE if detail is Detail.VERDICT else self._available(detail)
         self._require_options(settings)
         attributes = " ".join(word for program in programs for word in program.attributes)
-        has_fast_isel = shared.has_dags and self._may_use_fast_isel(attributes, settings)
+        fast_isel = self._possible_fast_isel(attributes, settings)
         if shared.has_dags or settings.traced:
-            shared = self._detail_for(settings, shared, has_fast_isel)
+            shared = self._detail_for(settings, shared, bool(fast_isel))
         while len(programs) > 1 and not settings.stop_at:
             batch = batched(programs)
             try:
@@ -115,7 +115,7 @@ class OutsideCompiler(Compiler):
                 Output(
                     log,
                     ir=program,
-                    has_fast_isel=has_fast_isel,
+                    fast_isel=fast_isel,
                     facts=self._learn(settings),
                     fallbacks=self._fallbacks(log, settings),
                 )

@@ -245,7 +245,7 @@ def _read_elsewhere(both: Comparison, routes: list[_Route], shifts: set[int]) ->
             continue
         offset = fixed.offset + memory[0].offset
         route = next((r for r in routes for _, slot in _pairs(r) if slot.offset == offset), None)
-        scales = (1, memory[0].size or 1, 4)
+        scales = (1, memory[0].size or 8, 4)  # GlobalISel does not print a pointer's size
         reads = [numbers[0] * scale - frame_size * unit for scale in scales for unit in (1, scale)]
         if route and all(offset - each not in shifts for each in reads):
             handover = route.handover

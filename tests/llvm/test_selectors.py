@@ -72,3 +72,22 @@ def test_a_wrong_value_under_another_selector_is_another_bug():
     place = FailurePlace("x86", "execution")
     usual, other = (identify(place, SUM, replace(X86, selector=s)) for s in ("sdag", "global"))
     assert not usual.is_same_bug(other) and str(usual) != str(other)
+
+
+@pytest.mark.parametrize("target", ["arm", "powerpc64le", "aarch64"])
+def test_an_access_to_which_fast_isel_gives_no_mmo_is_not_lost(checker, target):
+    ir = "define void @f() {\n  %s = alloca i32\n  store volatile i32 0, ptr %s\n  ret void\n}\n"
+    outcome = checker.run(ir, Settings(TRIPLES[target], opt=0, selector="fast"))
+    assert "effect-kept" in outcome.verdict.ran and not outcome.violations
+
+
+def test_a_fast_isel_that_keeps_mmos_is_held_to_them(checker):
+    ir = "define void @f(ptr %p) {\n  store volatile i32 0, ptr %p\n  ret void\n}\n"
+    outcome = checker.run(ir, replace(X86, selector="fast"))
+    assert "effect-kept" in outcome.verdict.judged and outcome.verdict.tracked == 1
+
+
+def test_a_pointer_on_the_stack_is_passed_between_selectors(checker):
+    ir = f"define void @f({', '.join(['ptr'] * 10)}) {{\n  ret void\n}}\n"
+    outcome = checker.run(ir, Settings(TRIPLES["aarch64"], selector="global", whole_pipeline=True))
+    assert "call-agreement" in outcome.verdict.judged and not outcome.violations
