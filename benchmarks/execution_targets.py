@@ -27,8 +27,6 @@ from dagfuzz.reduce.program import reduce_program
 from dagfuzz.strategies import random_recipe
 from dagfuzz.triage.operations import operations_of
 
-BATCH = 40
-
 
 def save(path, program, settings, source, checker):
     """Shrinks a program and its settings, and gives the operations that are left."""
@@ -60,7 +58,7 @@ class Sweep:
         self.drawn = self.compiled = 0
 
     def run_batch(self):
-        source, size = self.source, min(BATCH, self.options.programs - self.compiled)
+        source, size = self.source, min(self.options.batch, self.options.programs - self.compiled)
         settings = replace(source.draw_settings(self.rng), whole_pipeline=False)
         programs = [
             source.build(random_recipe(self.rng, source.profile(settings)), settings)
@@ -98,6 +96,7 @@ def main():
     )
     parser.add_argument("--programs", type=int, default=5000)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="stop early")
+    parser.add_argument("--batch", type=int, default=40, help="programs that share their settings")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--save", type=Path)
     options = parser.parse_args()

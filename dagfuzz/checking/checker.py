@@ -14,6 +14,8 @@ from dagfuzz.checking.representation import representations_of
 from dagfuzz.checking.trials import EXECUTION, Emulation, Executor, Simulation, Thoroughness
 from dagfuzz.errors import InputError
 from dagfuzz.execution import has_extra, require_extra
+from dagfuzz.execution.narrowing import runnable
+from dagfuzz.execution.runners.users import UsersRunner
 from dagfuzz.formats.dag import read_dag
 from dagfuzz.llvm import Compiler, open_compiler
 from dagfuzz.llvm.compiler import NO_FAST_ISEL
@@ -21,6 +23,7 @@ from dagfuzz.llvm.worker.limits import release_free_memory
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Compilation, Detail, Engine, Subject
 from dagfuzz.model.finding import Case
+from dagfuzz.model.profile import Profile
 from dagfuzz.model.settings import SELECTORS, AnySettings, ReferenceSettings, Settings
 from dagfuzz.model.trace import Diagnostic, Trace
 from dagfuzz.model.violation import Verdict, Violation
@@ -92,6 +95,7 @@ class Request(NamedTuple):
     thoroughness: Thoroughness = Thoroughness.ALONE
     hurry: bool = False  # each step that still hangs costs the whole time limit
     declarations: Declarations | None = None
+    is_strangers: bool = False  # a stored case, which nobody need have read
 
     def asks_for(self, oracle: str) -> bool:
         return self.oracles is None or oracle in self.oracles
@@ -117,13 +121,14 @@ class Checker:
         out_of_time: Callable[[], bool] = lambda: False,
         execute: bool = False,
         declarations: Declarations | None = None,
+        runner: UsersRunner | None = None,
     ) -> None:
         if execute:
             require_extra()
         require_oracles(oracles or ())
         self._usual_thresholds = gc.get_threshold()
         gc.set_threshold(*_COLLECTOR_THRESHOLDS)
-        self.llc = llc
+        self.llc, self._runner = llc, runner
         self.request = Request(oracles or None, execute, declarations=declarations)
         self._out_of_time = out_of_time
         self._emulation: Emulation | None = None
@@ -141,6 +146,11 @@ class Checker:
     @property
     def compiler_name(self) -> str:
         return self.compiler.release if self._emulation else ""
+
+    def runnable(self, profile: Profile, settings: Settings) -> Profile:
+        """Narrows a profile to what can be run. Raises CannotRun if nothing can."""
+        machine = self._llvm().executor.machine(settings)
+        return runnable(profile, machine if self._runner else None) or profile
 
     def engine(self, settings: AnySettings) -> Engine[Any]:
         return self._parts(settings)[0]
@@ -176,7 +186,9 @@ class Checker:
     def replay(self, case: Case, settings: AnySettings | None = None) -> Outcome:
         subject = _read_whole_dag(case.body) if case.is_dag else case.body
         execute = self.request.execute or (bool(case.evidence) and has_extra())
-        return self.run_fresh(subject, settings or case.settings, execute=execute)
+        return self.run_fresh(
+            subject, settings or case.settings, execute=execute, is_strangers=True
+        )
 
     def pair_calls(self, traces: Sequence[Trace], settings: Settings) -> None:
         """For traces that did not come through `run`, if their oracle is asked for."""
@@ -204,7 +216,9 @@ class Checker:
             in_batch = request.thoroughness is Thoroughness.IN_BATCH
             results = follow_ups(subjects, results, settings, request.oracles, in_batch)
         if request.judges_values and (request.execute or executor.is_free):
-            results = executor.with_trials(subjects, results, request.thoroughness)
+            results = executor.with_trials(
+                subjects, results, request.thoroughness, request.is_strangers
+            )
         for result in results:
             yield result if isinstance(result, InputError) else judge(result, engine, request)
 
@@ -219,7 +233,7 @@ class Checker:
 
     def _llvm(self) -> Emulation:
         if self._emulation is None:
-            self._emulation = Emulation(open_compiler(self.llc))
+            self._emulation = Emulation(open_compiler(self.llc), self._runner)
             self._emulation.compiler.out_of_time = lambda: self._out_of_time()
         return self._emulation
 

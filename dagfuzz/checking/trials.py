@@ -8,6 +8,7 @@ from dagfuzz.errors import InputError
 from dagfuzz.execution.executor import RealExecutor
 from dagfuzz.execution.executor import Thoroughness as Thoroughness
 from dagfuzz.execution.reference_runner import reference_trials
+from dagfuzz.execution.runners.users import UsersRunner
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.dag import Dag
@@ -28,7 +29,11 @@ class Executor(Protocol):
     is_free: bool  # so cheap that nobody has to ask for it
 
     def with_trials(
-        self, subjects: Sequence[Subject], results: Results, thoroughness: Thoroughness
+        self,
+        subjects: Sequence[Subject],
+        results: Results,
+        thoroughness: Thoroughness,
+        is_strangers: bool,
     ) -> Iterator[Compilation | InputError]: ...
 
     def restart(self) -> None: ...
@@ -40,7 +45,11 @@ class Simulation:
     is_free = True
 
     def with_trials(
-        self, subjects: Sequence[Subject], results: Results, thoroughness: Thoroughness
+        self,
+        subjects: Sequence[Subject],
+        results: Results,
+        thoroughness: Thoroughness,
+        is_strangers: bool,
     ) -> Iterator[Compilation | InputError]:
         for subject, result in zip(subjects, results, strict=True):
             if isinstance(result, Compilation) and not isinstance(subject, Dag):
@@ -58,12 +67,16 @@ class Emulation:
 
     is_free = False
 
-    def __init__(self, compiler: Compiler) -> None:
+    def __init__(self, compiler: Compiler, runner: UsersRunner | None = None) -> None:
         self.compiler = compiler
-        self._executor = RealExecutor(compiler)
+        self.executor = RealExecutor(compiler, runner)
 
     def with_trials(
-        self, subjects: Sequence[Subject], results: Results, thoroughness: Thoroughness
+        self,
+        subjects: Sequence[Subject],
+        results: Results,
+        thoroughness: Thoroughness,
+        is_strangers: bool,
     ) -> Iterator[Compilation | InputError]:
         done = list(results)
         runnable: dict[int, tuple[Program, Compilation]] = {}
@@ -80,17 +93,19 @@ class Emulation:
         if runnable:
             programs, compiled = zip(*runnable.values(), strict=True)
             settings = compiled[0].settings
-            executions = self._executor.execute(programs, settings, thoroughness)
-            for index, each, (trials, skipped) in zip(runnable, compiled, executions, strict=True):
+            executions = self.executor.execute(programs, settings, thoroughness, is_strangers)
+            for index, each, (trials, skipped, abi) in zip(
+                runnable, compiled, executions, strict=True
+            ):
                 each.traces[-1].trials = trials
                 # The code that ran came from the whole pipeline, so a RUN line has to show that.
                 wrong = bool(trials) and difference(*trials[-1][:3])
-                ran = replace(settings, whole_pipeline=True) if wrong else settings
+                ran = replace(settings, whole_pipeline=True, abi=abi) if wrong else settings
                 done[index] = each._replace(settings=ran, not_executed=skipped)
         return iter(done)
 
     def restart(self) -> None:
-        self._executor.close()
+        self.executor.close()
 
 
 def _program(subject: Program | str) -> Program:

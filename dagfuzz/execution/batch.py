@@ -4,30 +4,31 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from dagfuzz.errors import InputError
 from dagfuzz.execution import harness
 from dagfuzz.execution.emulated_cpus import Machine
-from dagfuzz.execution.harness import MAILBOX_ADDRESS
+from dagfuzz.execution.memory_map import MAILBOX_ADDRESS, MAILBOX_SIZE
+from dagfuzz.execution.routines import routines_for
+from dagfuzz.execution.standalone import processor_of
 from dagfuzz.formats.ir import print_module
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.program import Program
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import SDAG, Settings
 from dagfuzz.model.trial import Datum, Run
 from dagfuzz.model.types import PTR, VOID
 from dagfuzz.semantics.layout import align_up
-from dagfuzz.semantics.scenario import SHARED_ADDRESS, InitialState, Scenario
+from dagfuzz.semantics.scenario import MAX_SHARED, InitialState, Scenario
 from dagfuzz.semantics.signatures import PassedType, Signature
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer
 
-SHARED_SECTION = ".dagfuzz_shared"
-MAILBOX_SECTION = ".dagfuzz_mailbox"
+SECTION = ".dagfuzz"  # the mailbox, and then shared memory
 
-_FUNCTION_LABEL = re.compile(r"^f(\d+)(?:\.calle[\w]+)?:", re.MULTILINE)
+_FUNCTION_LABEL = re.compile(r"^f(\d+)(?:\.\w+)?:", re.MULTILINE)
 
 
 class Member(NamedTuple):
@@ -45,7 +46,7 @@ class Member(NamedTuple):
     def inputs(self, start: InitialState) -> Iterator[tuple[int, bytes | str]]:
         """What memory holds when a run starts, by address. A string stands for that function."""
         scenario = self.scenario
-        yield SHARED_ADDRESS, start.input.memory
+        yield start.input.address, start.input.memory
         for holder, callee in scenario.function_slots():
             yield (
                 holder.address or 0,
@@ -83,11 +84,20 @@ class Member(NamedTuple):
         return harness.received(signature.result, layout, mailbox[start:end])
 
 
+def thread_locals(program: Program) -> set[str]:
+    return {
+        each.symbol[1:]
+        for each in program.globals
+        if any(word.startswith("thread_local") for word in each.words)
+    }
+
+
 def member(
     scenario: Scenario, machine: Machine, number: int, expected: Sequence[tuple[InitialState, Run]]
 ) -> Member:
     program, name = scenario.program, f"f{number}"
-    machine = replace(machine, platform=scenario.platform)
+    if scenario.platform != machine.platform:
+        machine = replace(machine, platform=scenario.platform)
     signatures = scenario.callees.signatures
     callees = {symbol: f"{name}.callee{index}" for index, symbol in enumerate(signatures)}
     variables = {each.name: f"{name}.global{n}" for n, each in enumerate(scenario.shared[1:])}
@@ -113,7 +123,7 @@ def member(
 
 def plainly(settings: Settings) -> Settings:
     """For all that is made up. It has SelectionDAG, so other selectors must agree with that."""
-    return replace(settings, opt=0, selector="sdag")
+    return replace(settings, opt=0, selector=SDAG)
 
 
 class Batch:
@@ -124,6 +134,9 @@ class Batch:
     ) -> None:
         self.members, self.machine = members, machine
         self.compiler, self.settings = compiler, settings
+        # Libcalls have to agree with what the functions' own attributes say.
+        self._own = replace(settings, **processor_of(members[0].program))
+        self.target = f"{self._own.processor} {settings.triple}"
         self.functions = [
             name for each in members for name in (each.caller, *each.callees.values())
         ]
@@ -137,20 +150,36 @@ class Batch:
         found = pattern and re.search(rf"^\t({pattern})(?!\S)", self._assembly[member.number], re.M)
         return found[1] if found else ""
 
+    def mentions(self, member: Member, symbol: str) -> bool:
+        return bool(re.search(rf"\b{re.escape(symbol)}\b", self._assembly[member.number]))
+
+    @cached_property
+    def routines(self) -> list[bytes]:
+        """An object for the libcalls that only we have, if it needs any."""
+        ir = routines_for(self.machine, self.objects)
+        return [compile_once(self.compiler, ir, self._own)] if ir else []
+
     def support(self, ir: str) -> bytes:
-        """An object with `ir`, and with the members' globals as places in shared memory."""
-        size = align_up(max(each.scenario.size for each in self.members), 4)
+        """An object with `ir`, the mailbox, and the members' globals as places in shared memory.
+
+        Thread-local ones are in a block that the thread pointer lays over shared memory.
+        """
+        mailbox = MAILBOX_SIZE
+        size = mailbox + align_up(max(each.scenario.size for each in self.members), 4)
         lines = [
-            f"@dagfuzz.shared = global [{size} x i8] zeroinitializer, "
-            f'section "{SHARED_SECTION}", align 64',
+            f"@dagfuzz.memory = global [{size} x i8] zeroinitializer, "
+            f'section "{SECTION}", align 64',
             f"define void @{harness.DONE}() nounwind {{ ret void }}",
         ]
-        lines += [
-            f"@{name} = alias i8, getelementptr(i8, ptr @dagfuzz.shared, i32 {at})"
-            for each in self.members
-            for name, at in each.variables.items()
-        ]
-        return compile_made_up(self.compiler, "\n".join([*lines, ir]), self.settings)
+        if any(thread_locals(each.program) for each in self.members):
+            lines += [f"@dagfuzz.tls = thread_local global [{MAX_SHARED} x i8] undef, align 64"]
+        for each in self.members:
+            for name, at in each.variables.items():
+                kind, base = "", f"@dagfuzz.memory, i32 {mailbox + at}"
+                if name in thread_locals(each.program):
+                    kind, base = "thread_local", f"@dagfuzz.tls, i32 {at}"
+                lines.append(f"@{name} = {kind} alias i8, getelementptr(i8, ptr {base})")
+        return _compile_made_up(self.compiler, "\n".join([*lines, ir]), self.settings)
 
     @cached_property
     def _assembly(self) -> dict[int, str]:
@@ -163,9 +192,7 @@ class Batch:
 
     def _compiled(self, detail: Detail) -> list[bytes]:
         programs = print_module([each.program for each in self.members])
-        made_up = harness.PRELUDE.replace("define", "declare").replace(
-            " { ret void }", ""
-        ) + "".join(each.harness for each in self.members)
+        made_up = harness.PRELUDE + "".join(each.harness for each in self.members)
         return [
             _compile(self.compiler, programs, self.settings, detail, "it"),
             _compile(
@@ -174,8 +201,16 @@ class Batch:
         ]
 
 
-def compile_made_up(compiler: Compiler, ir: str, settings: Settings) -> bytes:
+def compile_once(compiler: Compiler, ir: str, settings: Settings) -> bytes:
+    """For made-up code that many batches share."""
+    return _compile_remembered(compiler, ir, plainly(settings))
+
+
+def _compile_made_up(compiler: Compiler, ir: str, settings: Settings) -> bytes:
     return _compile(compiler, ir, plainly(settings), Detail.OBJECT, "the code that runs it")
+
+
+_compile_remembered = lru_cache(maxsize=512)(_compile_made_up)
 
 
 def _compile(compiler: Compiler, ir: str, settings: Settings, detail: Detail, what: str) -> bytes:

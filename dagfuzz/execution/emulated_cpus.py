@@ -11,6 +11,7 @@ from dagfuzz.model.settings import Settings
 from dagfuzz.semantics.arithmetic import Platform
 from dagfuzz.semantics.floats import Floats
 from dagfuzz.semantics.layout import DataLayout
+from dagfuzz.semantics.scenario import SHARED_ADDRESS
 from dagfuzz.semantics.values import CannotRun
 
 _ELF_SYSTEMS = (
@@ -33,6 +34,7 @@ class Unicorn:
     undefined: Sequence[int]  # the exceptions that mean an instruction is missing
     link: str = ""  # the return address is on the stack if there is no such register
     entry: str = ""  # a register that must hold the address of a function when it is called
+    thread_pointer: str = ""
     arguments: Sequence[str] = ()  # LLVM options that avoid a fault in the emulator
     setup: Mapping[str, int] = field(default_factory=dict)  # registers that turn floating point on
     boot: str = ""  # machine code that does the same, where the emulator has no such register
@@ -49,8 +51,10 @@ class Unicorn:
 class Linux:
     """A machine as `qemu-user` has it."""
 
-    qemu: Sequence[Sequence[str]]  # a pattern for the processor, and the command
-    start: str  # assembly for `_start`, `dagfuzz_write` and `dagfuzz_exit`
+    qemu: Sequence[
+        Sequence[str]
+    ]  # a pattern for the processor, the command, and any ELF flags it needs
+    start: str  # assembly for `_start`, `dagfuzz_write` and `dagfuzz_exit`. `THREAD` is set
     vscale_bits: int = 0  # the length of a vector register when vscale is 1, if it can vary
     longest_vector: int = 0
     misrun: str = ""
@@ -65,15 +69,28 @@ class Machine:
     variadics: str  # a callee reads them as "named" arguments, or with "va_arg"
     architectures: str = ""  # patterns for the two parts of the triples that it serves
     systems: str = _ELF_SYSTEMS
-    runtime: Sequence[Sequence[str]] = ()  # a pattern for triple and ELF flags; Zig's target, CPU
+    runtime: Sequence[
+        Sequence[str]
+    ] = ()  # a pattern for CPU, features, triple and ELF flags; Zig's target and CPU
     unusable: str = ""  # libcalls whose convention in Zig is not the one that LLVM uses
     avoided: Sequence[str] = ()  # types not to generate, since they would need such libcalls
+    passes_half_as_integer: bool = False  # to libcalls, which Zig's do not expect
+    names_variadic_vectors: bool = True  # false where they go elsewhere than named ones
+    long_double: str = ""  # where the routines that end in "l" take another type than `double`
+    thread_offset: int | None = None  # of the thread pointer, from the thread-local variables
+    tls_bias: int = 0  # what the offsets that `__tls_get_addr` is given are short by
     abi: str = ""  # for code that names none, where its usual one cannot be linked
     linker_options: Sequence[str] = ()
     saved: Mapping[str, str] = field(default_factory=dict)  # by type, as inline asm names them
     scratch: Mapping[str, str] = field(default_factory=dict)
     unicorn: Unicorn | None = None
     linux: Linux | None = None
+
+    @property
+    def thread_address(self) -> int | None:
+        """The thread pointer that puts the thread-local variables in shared memory."""
+        offset = self.thread_offset
+        return None if offset is None else SHARED_ADDRESS + offset
 
 
 def register_names(listed: str) -> list[str]:

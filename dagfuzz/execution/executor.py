@@ -6,28 +6,35 @@ instruction that its runner is known to get wrong is there, and the other runner
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
-from functools import lru_cache
 from typing import NamedTuple
 
+from dagfuzz.errors import InputError
 from dagfuzz.execution import NOTHING_TO_COMPARE
-from dagfuzz.execution.batch import Batch, Member, compile_made_up, member, plainly
+from dagfuzz.execution.batch import Batch, Member, compile_once, member, thread_locals
 from dagfuzz.execution.emulated_cpus import Machine, machine_for
 from dagfuzz.execution.runners import Runner, Runs
-from dagfuzz.execution.runners.choice import Choice, choose
+from dagfuzz.execution.runners.choice import Choice, allowed_vscales, choose
 from dagfuzz.execution.runners.isolation import Isolation
+from dagfuzz.execution.runners.users import UsersRunner
 from dagfuzz.execution.standalone import processor_of, standalone
 from dagfuzz.execution.trust import why_untrusted
-from dagfuzz.llvm import Compiler
+from dagfuzz.formats.ir import print_module, print_program
+from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.llvm import Compiler, UnhonouredSetting
+from dagfuzz.model.engine import Detail
 from dagfuzz.model.program import Program
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import SDAG, SELECTORS, Settings
 from dagfuzz.model.trial import Run, Trial, Witness
 from dagfuzz.oracles.values.execution import difference
 from dagfuzz.semantics.interpreter import STEPS, NeverDefined, expectations
 from dagfuzz.semantics.scenario import Scenario
 from dagfuzz.semantics.values import CannotRun
+
+_VSCALE = "define i32 @f() {\n  %n = call i32 @llvm.vscale.i32()\n  ret i32 %n\n}\n"
+_MOST_VSCALE = 64
 
 
 class Thoroughness(Enum):
@@ -41,11 +48,17 @@ class Thoroughness(Enum):
 class Execution(NamedTuple):
     trials: list[Trial]
     skipped: str = ""  # why there are none
+    abi: str = ""  # that it was compiled for
+
+
+class _Disputed(CannotRun):
+    """One runner is wrong, or the code reads what was never set. Neither makes a pass."""
 
 
 class RealExecutor:
-    def __init__(self, compiler: Compiler) -> None:
-        self.compiler = compiler
+    def __init__(self, compiler: Compiler, users: UsersRunner | None = None) -> None:
+        self.compiler, self._users = compiler, users
+        self._users_vscales: dict[Settings, int] = {}
         self.isolation = Isolation()
         self.last_to_differ = ""  # the name of a runner
 
@@ -70,27 +83,60 @@ class RealExecutor:
             groups[own, ranges][number] = program
         for (own, ranges), group in groups.items():
             try:
-                machine = machine_for(settings)
+                machine = self.machine(settings)
                 settings = replace(settings, abi=settings.abi or machine.abi)
                 promises = f"{ranges} {own.features} {_promises(self.compiler, machine, settings)}"
+                choice = self._choose(
+                    machine, replace(own, abi=settings.abi), promises, group.values()
+                )
             except CannotRun as reason:
                 executions |= dict.fromkeys(group, Execution([], f"cannot run {reason}"))
                 continue
-            choice = choose(machine, own, promises, self.isolation)
             job = _Group(self, machine, settings, choice, thoroughness)
             executions |= job.execute(group, is_strangers)
         return [executions[number] for number in range(len(programs))]
+
+    def machine(self, settings: Settings) -> Machine:
+        return (
+            self._users.machine(self.compiler, settings) if self._users else machine_for(settings)
+        )
+
+    def _choose(
+        self, machine: Machine, settings: Settings, promises: str, programs: Iterable[Program]
+    ) -> Choice:
+        built_in = choose(machine, settings, promises, self.isolation)
+        if not self._users:
+            return built_in
+        allowed = allowed_vscales(machine.linux, promises)
+        is_bounded = allowed != allowed_vscales(machine.linux, "")
+        vscale = allowed[0]
+        if is_bounded or any("vscale" in print_program(each) for each in programs):
+            vscale = self._users_vscale(self._users, machine, settings)
+            if is_bounded and vscale not in allowed:
+                raise CannotRun(f"code that rules out the runner's vscale of {vscale}")
+        return Choice((), [self._users.runner(vscale)], (), built_in.witnesses)
+
+    def _users_vscale(self, users: UsersRunner, machine: Machine, settings: Settings) -> int:
+        """Only a run can tell how long its vectors are."""
+        if settings not in self._users_vscales:
+            scenario = Scenario(read_program(_VSCALE), machine.platform)
+            asking = member(scenario, machine, 0, expectations(scenario, scenario.starts())[:1])
+            (runs,) = users.runner(1).run(Batch([asking], machine, self.compiler, settings))
+            if isinstance(runs, CannotRun):
+                raise runs
+            result = runs.actual[0].result
+            self._users_vscales[settings] = min((result and result.lanes[0]) or 1, _MOST_VSCALE)
+        return self._users_vscales[settings]
 
     def close(self) -> None:
         self.isolation.close()
 
 
-@lru_cache(maxsize=256)
 def _promises(compiler: Compiler, machine: Machine, settings: Settings) -> str:
     """An object lists the extensions that its CPU implies, and so the shortest vector."""
     if not (machine.linux and machine.linux.vscale_bits):
         return ""
-    listed = compile_made_up(compiler, "", plainly(settings)).decode("ascii", "replace")
+    listed = compile_once(compiler, "", settings).decode("ascii", "replace")
     return " ".join([listed, settings.features, *settings.arguments])
 
 
@@ -126,15 +172,23 @@ class _Group:
             for batch, each, runs in self._run_together(runner, members, settings):
                 try:
                     trials[each.number] += self._trials(runner, batch, each, runs)
+                except _Disputed as reason:
+                    reasons[each.number], trials[each.number] = reason, []
+                    del pending[each.number]
+                    continue
                 except CannotRun as reason:
-                    reasons[each.number] = reason
+                    # Where QEMU lacks an instruction, the older emulator's reason says little.
+                    if each.number not in reasons or not runner.is_sandboxed:
+                        reasons[each.number] = reason
                     continue
                 assert isinstance(runs, Runs)
                 if runs.last_differs or settles or self._is_conclusive(runner):
                     del pending[each.number]
         return {
             number: Execution(
-                made, "" if made else self._why(programs[number], reasons.get(number))
+                made,
+                "" if made else self._why(programs[number], reasons.get(number)),
+                self._settings.abi,
             )
             for number, made in trials.items()
         }
@@ -161,6 +215,8 @@ class _Group:
     def _member(self, program: Program, number: int, runner: Runner) -> Member:
         if not runner.is_sandboxed and (reason := self._untrusted[number]):
             raise CannotRun(reason)
+        if self._machine.thread_offset is None and thread_locals(program):
+            raise CannotRun("a thread-local variable, as the runner sets no thread pointer")
         key, rounds = (number, runner.vscale), self._thoroughness.value
         if key not in self._members:
             try:
@@ -231,25 +287,47 @@ class _Group:
         ]
         right = [name for name, run in witnesses if not difference(*trial[:2], run)]
         if 2 * len(right) > len(witnesses):
-            raise CannotRun(f"code on which {runner.name} and {right[0]} disagree")
+            raise _Disputed(f"code on which {runner.name} and {right[0]} disagree")
         if self._thoroughness is not Thoroughness.ALONE:
             return trial
 
         def again(changed: Settings) -> Run | None:
             return _run_once(runner, Batch([member], self._machine, alone.compiler, changed))
 
+        others = (replace(settings, selector=name) for name in SELECTORS)
+        selectors = [
+            Witness(SELECTORS[other.selector], run)
+            for other in others
+            if other.selector
+            != (SDAG if settings.selector == "default" and settings.opt else settings.selector)
+            and self._is_own_work(member, other)
+            and (run := again(other))
+        ]
         return trial._replace(
             unoptimised=again(replace(settings, opt=0)) if settings.opt else None,
-            witnesses=tuple(witnesses),
+            witnesses=(*witnesses, *selectors),
         )
+
+    def _is_own_work(self, member: Member, settings: Settings) -> bool:
+        """Whether a selector compiles it without falling back on SelectionDAG."""
+        compiler = self._executor.compiler
+        if settings.selector == SDAG:
+            return True
+        try:
+            output = compiler.has_selector(settings) and compiler.compile(
+                print_module([member.program]), settings, Detail.VERDICT
+            )
+        except (InputError, UnhonouredSetting):
+            return False
+        return bool(output and not output.fallbacks and not output.diagnostics)
 
     def _can_bear_witness(
         self, other: Runner, runner: Runner, trial: Trial, member: Member
     ) -> bool:
+        if other.is_sandboxed:  # it stops at any instruction that depends on vscale
+            return other is not runner and not other.arguments
         if other.name == runner.name or other.vscale != runner.vscale:
             return False
-        if other.is_sandboxed:
-            return not other.arguments
         # Code that is known to run wild is not let out, and only an emulator sees each access.
         wrong, fault = difference(*trial[:3]), trial.actual.fault
         is_tame = not fault or fault.kind == "call"

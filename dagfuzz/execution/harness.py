@@ -11,6 +11,7 @@ from itertools import accumulate
 from math import gcd
 
 from dagfuzz.execution.emulated_cpus import Machine
+from dagfuzz.execution.memory_map import MAILBOX_ADDRESS, MAILBOX_SIZE
 from dagfuzz.model.trial import Datum
 from dagfuzz.model.types import I32, I64, VOID, Type
 from dagfuzz.semantics.layout import DataLayout, align_up, carrier
@@ -19,8 +20,6 @@ from dagfuzz.semantics.values import CannotRun, ones, signed
 
 # The mailbox starts with the number of the callee that is running. The slots of a signature follow:
 # its result, then its arguments.
-MAILBOX_ADDRESS = 0x700000
-MAILBOX_SIZE = 0x10000
 _SLOT_ALIGN = 16
 
 EVENT = "dagfuzz.event"  # every callee calls it, and the host acts while it runs
@@ -28,7 +27,7 @@ DONE = "dagfuzz.done"  # where a caller returns to
 
 PRELUDE = "\n".join(
     [
-        *(f"define void @{name}() nounwind {{ ret void }}" for name in (EVENT, DONE)),
+        *(f"declare void @{name}() nounwind" for name in (EVENT, DONE)),
         "declare void @llvm.va_start.p0(ptr)",
         "",
     ]
@@ -66,14 +65,15 @@ def received(slot: PassedType, layout: DataLayout, data: bytes) -> Datum:
     return Datum(slot.type, (narrow,)) if wide == widened else Datum(I64, (wide or 1 << 64,))
 
 
-def _place(offset: int) -> str:
-    return f"ptr inttoptr (i32 {MAILBOX_ADDRESS + offset} to ptr), align {gcd(offset, _SLOT_ALIGN)}"
+def _place(offset: int, layout: DataLayout) -> str:
+    address = MAILBOX_ADDRESS + offset
+    return f"ptr inttoptr (i32 {address} to ptr), align {gcd(offset, _SLOT_ALIGN)}"
 
 
 def _post(slot: PassedType, name: str, offset: int, layout: DataLayout) -> Iterator[str]:
     if extension := _extension(slot):
         yield f"{name}.wide = {extension} {slot.type} {name} to i64"
-        yield f"store i64 {name}.wide, {_place(offset)}"
+        yield f"store i64 {name}.wide, {_place(offset, layout)}"
     else:
         yield from _store(slot.type, name, offset, layout)
 
@@ -89,9 +89,9 @@ def _store(type_: Type, name: str, offset: int, layout: DataLayout) -> Iterator[
             yield from _store(type_.fields[index], f"{name}.{index}", offset + at, layout)
     elif carrier(type_) != type_:
         yield f"{name}.bytes = zext {type_} {name} to {carrier(type_)}"
-        yield f"store {carrier(type_)} {name}.bytes, {_place(offset)}"
+        yield f"store {carrier(type_)} {name}.bytes, {_place(offset, layout)}"
     else:
-        yield f"store {type_} {name}, {_place(offset)}"
+        yield f"store {type_} {name}, {_place(offset, layout)}"
 
 
 def _load(type_: Type, name: str, offset: int, layout: DataLayout) -> Iterator[str]:
@@ -104,10 +104,10 @@ def _load(type_: Type, name: str, offset: int, layout: DataLayout) -> Iterator[s
             yield f"{filled} = insertvalue {type_} {whole}, {field} {part}, {index}"
             whole = filled
     elif carrier(type_) != type_:
-        yield f"{name}.bytes = load {carrier(type_)}, {_place(offset)}"
+        yield f"{name}.bytes = load {carrier(type_)}, {_place(offset, layout)}"
         yield f"{name} = trunc {carrier(type_)} {name}.bytes to {type_}"
     else:
-        yield f"{name} = load {type_}, {_place(offset)}"
+        yield f"{name} = load {type_}, {_place(offset, layout)}"
 
 
 def _listed(slots: Sequence[PassedType]) -> list[str]:
@@ -148,6 +148,9 @@ def callee(
     layout = machine.platform.layout
     at = offsets(signature, layout)
     named = len(arguments) if fixed is None or machine.variadics == "named" else fixed
+    is_vector = (slot.type.is_vector for slot in arguments[fixed:])
+    if fixed is not None and not machine.names_variadic_vectors and any(is_vector):
+        named = fixed
     lines = []
     if named < len(arguments):
         lines += ["%list = alloca [4 x i64]", "call void @llvm.va_start.p0(ptr %list)"]
@@ -156,7 +159,7 @@ def callee(
         ]
     for index, slot in enumerate(arguments):
         lines += _post(slot, f"%a{index}", at[index + 1], layout)
-    lines += [f"store {I32} {number}, {_place(0)}", f"notail call void @{EVENT}()"]
+    lines += [f"store {I32} {number}, {_place(0, layout)}", f"notail call void @{EVENT}()"]
     if result.type == VOID:
         lines.append("ret void")
     else:
@@ -167,6 +170,9 @@ def callee(
 
 
 def _read_variadic(index: int, type_: Type, machine: Machine) -> str:
-    if type_ not in machine.platform.va_arg_types:
+    readable = machine.platform.va_arg_types
+    if type_ == I32 and I32 not in readable and I64 in readable:  # it fills the end of its slot
+        return f"%w{index} = va_arg ptr %list, i64\n  %a{index} = trunc i64 %w{index} to i32"
+    if type_ not in readable:
         raise CannotRun(f"a variadic {type_}, which front ends read for themselves on this target")
     return f"%a{index} = va_arg ptr %list, {type_}"

@@ -13,10 +13,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from dagfuzz.execution.batch import MAILBOX_SECTION, SHARED_SECTION
+from dagfuzz.execution.batch import SECTION
 from dagfuzz.execution.emulated_cpus import Machine
-from dagfuzz.execution.harness import MAILBOX_ADDRESS
-from dagfuzz.semantics.scenario import SHARED_ADDRESS
+from dagfuzz.execution.memory_map import MAILBOX_ADDRESS
+from dagfuzz.semantics.layout import DataLayout
+from dagfuzz.semantics.scenario import MAX_SHARED, SHARED_ADDRESS
 from dagfuzz.semantics.values import CannotRun
 
 IMAGE_ADDRESS = 0x100000
@@ -28,6 +29,8 @@ _BUILT = "built"
 _SPACING = 16  # of the addresses given to missing routines
 _DATA = "dagfuzz.data"
 _END = "dagfuzz.end"
+_UNWINDING = re.compile(r"_Unwind_Resume|__cxa_end_cleanup|\w*personality")  # no callee unwinds
+_EMULATED_TLS = "__emutls_get_address"  # it would need a C library
 _UNDEFINED = re.compile(r"undefined (?:\w+ )?symbol: (\S+)")
 
 
@@ -38,49 +41,56 @@ class Linked(NamedTuple):
     missing: dict[int, str]  # routines that the runtime lacks, by the address that stands for each
 
 
+class Executable(NamedTuple):
+    data: bytes
+    missing: Sequence[str] = ()  # routines that it may call, and that the runtime lacks
+
+
 class Linker:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._needs_runtime = False  # it takes seconds to build, and many functions do without
         self._missing: list[str] = []
 
-    def flat_image(self, objects: Sequence[bytes], triple: str, wanted: Sequence[str]) -> Linked:
+    def flat_image(self, objects: Sequence[bytes], target: str, wanted: Sequence[str]) -> Linked:
         names = [*wanted, _DATA, _END]
         self._note_unusable(objects)
         data = self._link(
             objects,
-            triple,
+            target,
             ["--oformat=binary", "-e", wanted[0]],
-            lambda: _script(names, PAGE, self._missing),
+            lambda: _script(self._machine.platform.layout, names, PAGE, self._missing),
         )
         order = "<" if self._machine.platform.layout.byte_order == "little" else ">"
         addresses = dict(zip(names, struct.unpack_from(f"{order}{len(names)}I", data), strict=True))
         missing = {addresses[_END] + _SPACING * n: name for n, name in enumerate(self._missing)}
         return Linked(data, addresses[_DATA], addresses, missing)
 
-    def executable(self, objects: Sequence[bytes], triple: str) -> bytes:
-        """A static program for Linux. Nothing can stand in for a missing routine there."""
+    def executable(self, objects: Sequence[bytes], target: str, flags: int) -> Executable:
+        """A static program for Linux, with these ELF flags added."""
         assert self._machine.linux
         self._note_unusable(objects)
-        start = _assembled(self._machine.linux.start, *self._zig_target(triple, objects[0]))
+        assembly = f".set THREAD, {self._machine.thread_address or 0}\n{self._machine.linux.start}"
+        start = _assembled(assembly, *self._zig_target(target, objects[0]))
+        # The start-up code suits every ABI of its machine, but the linker cannot know that.
         program = self._link(
             [*objects, _with_flags(start, _elf_flags(objects[0]))],
-            triple,
+            target,
             ["-e", "_start", "-z", f"max-page-size={_LARGEST_PAGE}"],
-            lambda: _script((), _LARGEST_PAGE, self._missing),
+            lambda: _script(self._machine.platform.layout, (), _LARGEST_PAGE, self._missing),
         )
-        for name in self._missing:
-            if any(f"{name}\0".encode() in code for code in objects):
-                raise CannotRun(f"a call of {name}, which the runtime lacks")
-        return program
+        return Executable(
+            _with_flags(program, _elf_flags(program) | flags),
+            [name for name in self._missing if not _UNWINDING.match(name)],
+        )
 
     def _note_unusable(self, objects: Sequence[bytes]) -> None:
-        if unusable := self._machine.unusable:
-            named = re.findall(f"({unusable})\0", b"".join(objects).decode("ascii", "replace"))
-            self._missing += sorted(set(named) - set(self._missing))
+        unusable = "|".join(filter(None, (self._machine.unusable, _EMULATED_TLS)))
+        named = re.findall(f"({unusable})\0", b"".join(objects[:2]).decode("ascii", "replace"))
+        self._missing += sorted(set(named) - set(self._missing))
 
     def _link(
-        self, objects: Sequence[bytes], triple: str, options: list[str], script: Callable[[], str]
+        self, objects: Sequence[bytes], target: str, options: list[str], script: Callable[[], str]
     ) -> bytes:
         with tempfile.TemporaryDirectory(prefix="dagfuzz-") as name:
             folder = Path(name)
@@ -88,8 +98,8 @@ class Linker:
             for path, code in zip(inputs, objects, strict=True):
                 path.write_bytes(code)
             while True:
-                target = self._zig_target(triple, objects[0])
-                runtime = [_built_runtime(*target)] if self._needs_runtime else []
+                zig = self._zig_target(target, objects[0])
+                runtime = [_built_runtime(*zig)] if self._needs_runtime else []
                 (folder / "script").write_text(script())
                 usual = [
                     "--gc-sections",
@@ -117,31 +127,33 @@ class Linker:
             self._missing += sorted(undefined)
         self._needs_runtime = True
 
-    def _zig_target(self, triple: str, example: bytes) -> Sequence[str]:
-        key = f"{triple} {_elf_flags(example):x}"
+    def _zig_target(self, target: str, example: bytes) -> Sequence[str]:
+        key = f"{target} {_elf_flags(example):x}"
         return next(row[1:] for row in self._machine.runtime if re.search(row[0], key))
 
 
 linker_for = cache(Linker)  # each remembers what its machine's runtime lacks
 
 
-def _script(names: Sequence[str], page: int, missing: Sequence[str]) -> str:
+def _script(layout: DataLayout, names: Sequence[str], page: int, missing: Sequence[str]) -> str:
     """A flat image starts with the address of each of `names`, so nothing has to read ELF."""
     table = " ".join(f"LONG({name})" for name in names)
     stubs = " ".join(f'"{name}" = .; . += {_SPACING};' for name in missing)
+    reach = SHARED_ADDRESS + MAX_SHARED + _SPACING  # with the word at an x86 thread pointer
     return f"""
-PHDRS {{ code PT_LOAD; data PT_LOAD; mailbox PT_LOAD; shared PT_LOAD; abi {_PT_MIPS_ABIFLAGS}; }}
+PHDRS {{ code PT_LOAD; data PT_LOAD; shared PT_LOAD; tls PT_TLS; abi {_PT_MIPS_ABIFLAGS}; }}
 SECTIONS {{
   . = {IMAGE_ADDRESS:#x};
   .text : {{ {table} *(.text .text.* .ltext .ltext.*) }} :code
   .abi : {{ *(.MIPS.abiflags) }} :code :abi
   .rodata : {{ *(.rodata .rodata.* .lrodata .lrodata.* .srodata .srodata.* .data.rel.ro*) }} :code
   .data : ALIGN({page}) {{ {_DATA} = .; *(.data .data.* .ldata* .sdata* .got2) }} :data
-  .got : {{ _gp = . + 0x7ff0; *(.got .got.* .toc) }}
-  .bss : {{ *(.bss .bss.* .lbss .lbss.* .sbss .sbss.* COMMON) }}
+  .got : {{ _gp = . + 0x7ff0; *(.got .got.*) }}
+  .toc : {{ *(.toc) }}
+  .tbss : {{ *(.tbss .tbss.*) }} :data :tls
+  .bss : {{ *(.bss .bss.* .lbss .lbss.* .sbss .sbss.* COMMON) }} :data
   .missing : ALIGN({_SPACING}) {{ {_END} = .; {stubs} BYTE(0) }}
-  .mailbox {MAILBOX_ADDRESS:#x} (NOLOAD) : {{ KEEP(*({MAILBOX_SECTION})) }} :mailbox
-  .shared {SHARED_ADDRESS:#x} (NOLOAD) : {{ KEEP(*({SHARED_SECTION})) }} :shared
+  .shared {MAILBOX_ADDRESS:#x} (NOLOAD) : {{ KEEP(*({SECTION})) . = {reach}; }} :shared
   /DISCARD/ : {{ *(.eh_frame .gcc_except_table* .ARM.ex* .note* .MIPS.options .reginfo .pdr) }}
 }}
 """
@@ -158,7 +170,6 @@ def _elf_flags(code: bytes) -> int:
 
 
 def _with_flags(code: bytes, flags: int) -> bytes:
-    """The start-up code suits every ABI of its machine, but the linker cannot know that."""
     at = _flags_offset(code)
     return code[:at] + flags.to_bytes(4, "little" if code[5] == 1 else "big") + code[at + 4 :]
 

@@ -8,38 +8,39 @@ from dagfuzz.execution.runners.choice import host_runs
 from dagfuzz.model.profile import Processor, Profile, Unsupported
 
 _REASON = "it cannot be run"
-# The runtime cannot round to the one, and the other is no IEEE format.
-_NOT_COMPUTED = ("bfloat", "ppc_fp128")
+_NOT_COMPUTED = ("ppc_fp128",)  # it is no IEEE format
 # Out of range, these give poison.
 _POISONOUS = ("strict.fptosi", "strict.fptoui")
-# It has no routine for these either, where they are not instructions.
-_NOT_LINKED = tuple(
-    f"{prefix}{name}"
-    for prefix in ("", "round.", "strict.")
-    for name in ("rint", "nearbyint", "roundeven", "lrint", "lround", "pow")
-)
+_NOT_LINKED = ("pow", "strict.pow")
 
 
-def runnable(profile: Profile) -> Profile | None:
-    """The profile under `--execute`, or None for a target that no runner has."""
-    machine = machine_of(profile.triple)
+def runnable(profile: Profile, own: Machine | None = None) -> Profile | None:
+    """The profile under `--execute`, or None for a target that no runner has.
+
+    `own` is the machine of a user's runner, which is trusted with every processor.
+    """
+    machine = own or machine_of(profile.triple)
     if machine is None:
         return None
-    families = [*profile.types, *(f"<N x {type_}>" for type_ in profile.types)]
+    vectors = tuple(f"<N x {type_}>" for type_ in (*profile.types, "ptr"))
+    families = [*profile.types, *vectors]
     unread = tuple(each for each in families if each not in machine.platform.va_arg_types)
     readers = ("va_arg", "variadic-call") if machine.variadics == "va_arg" else ("va_arg",)
+    without_threads = ("thread-local",) * (machine.thread_offset is None)
     return replace(
         profile,
         defined=True,
         types=tuple(t for t in profile.types if t not in (*_NOT_COMPUTED, *machine.avoided)),
         intrinsics=(),
         address_spaces=(),
-        processors=tuple(p for p in profile.processors if _is_drawn(machine, p)),
-        systems=tuple(triple for triple in profile.systems if machine_of(triple)),
+        processors=tuple(p for p in profile.processors if own or _is_drawn(machine, p)),
+        systems=tuple(triple for triple in profile.systems if not own and machine_of(triple)),
         unsupported=(
             *profile.unsupported,
-            Unsupported(_REASON, ("thread-local", "stack-protector", *_POISONOUS, *_NOT_LINKED)),
+            Unsupported(_REASON, (*without_threads, "stack-protector", *_POISONOUS, *_NOT_LINKED)),
             Unsupported(_REASON, readers, unread),
+            *[Unsupported(_REASON, ("variadic-call",), vectors)]
+            * (not machine.names_variadic_vectors),
         ),
     )
 

@@ -93,7 +93,10 @@ class _World:
         return address
 
     def _locate(self, address: int, size: int) -> tuple[bytearray, slice]:
-        for memory, base in ((self._shared, SHARED_ADDRESS), (self._stack, _STACK_ADDRESS)):
+        for memory, base in (
+            (self._shared, SHARED_ADDRESS),
+            (self._stack, _STACK_ADDRESS),
+        ):
             if 0 <= address - base <= len(memory) - size:
                 return memory, slice(address - base, address - base + size)
         raise _Stray(f"it accesses {address:#x}, which is no memory of its own")

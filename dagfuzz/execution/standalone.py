@@ -76,9 +76,10 @@ def _passing(attributes: Attributes) -> Attributes:
 def _declared(variable: Global) -> Global:
     """The compiler still sees its initializer, but reserves no memory for it."""
     words = variable.words
-    if any(word.startswith(("thread_local", "addrspace")) for word in words):
-        raise CannotRun("a global that is thread-local or in another address space")
-    scope = () if _LOCAL.isdisjoint(words) else ("dso_local",)
+    if any(word.startswith("addrspace") for word in words):
+        raise CannotRun("a global that is in another address space")
+    scope: tuple[str, ...] = () if _LOCAL.isdisjoint(words) else ("dso_local",)
+    scope += tuple(word for word in words if word.startswith("thread_local"))
     linkage = "available_externally" if variable.initializer else "external"
     return variable._replace(words=(linkage, *scope, words[-1]))
 

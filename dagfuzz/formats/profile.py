@@ -1,6 +1,7 @@
 """A Profile as TOML. docs/profiles.md describes each key."""
 
 import re
+import shlex
 from collections.abc import Collection, Mapping
 from dataclasses import fields
 from typing import Any
@@ -24,6 +25,7 @@ from dagfuzz.model.profile import (
     Constraint,
     Immediate,
     Intrinsic,
+    Linking,
     Processor,
     Profile,
     ScalableVectors,
@@ -57,6 +59,7 @@ def profile_from_table(top: dict[str, Any], names: Names | None = None) -> Profi
     for key, make in _RECORDS.items():
         keys[key] = tuple(make(entry, key, index) for index, entry in enumerate(keys.get(key, ())))
     keys["types"] = tuple(map(read_type, keys.get("types", Profile.types)))
+    keys["runner"] = _linking(keys.get("runner", {}))
     profile = Profile(**keys)
     if profile.features == ():
         raise BadValue("features: the list is empty; leave it out to use all", "features")
@@ -137,7 +140,28 @@ def _schema(names: Names | None) -> Any:
         schedulers=list_of(_WORD),
         selectors=list_of(one_of("selector", "global", "fast")),
         unsupported=list_of(gap),
+        runner=table(
+            linker=matching(r"[\s\S]*", "a command"),
+            address=number(0x100, 0x7FF0_0000),
+            script_bytes=number(0x1000, 1 << 26),
+            seconds=number(1, 3600),
+            saved=list_of(matching(r"[\w$.]+", "a register")),
+            scratch=list_of(matching(r"[\w$.]+", "a register")),
+        ),
     )
+
+
+def _linking(entry: dict[str, Any]) -> Linking:
+    linking = Linking(**entry)
+    try:
+        words = shlex.split(linking.linker)
+    except ValueError as error:
+        raise BadValue(f"linker: {str(error).lower()}", "runner", "linker") from None
+    if linking.linker and not ("{objects}" in words and "{output}" in linking.linker):
+        raise BadValue("linker: the command needs {objects} and {output}", "runner", "linker")
+    if linking.address % 0x100:
+        raise BadValue("address: it must be a multiple of 0x100", "runner", "address")
+    return linking
 
 
 def _gap(entry: dict[str, Any], *path: str | int) -> Unsupported:

@@ -64,6 +64,20 @@ class Unsupported(NamedTuple):
     says: tuple[str, ...] = ()  # the back end's own words, whichever program draws them
 
 
+class Linking(NamedTuple):
+    """How code gets to a user's `--runner`. See docs/runners.md."""
+
+    linker: str = ""  # a command, with "{objects}", "{output}" and perhaps "{address}"
+    address: int = 0x700000  # of the section `.dagfuzz`
+    script_bytes: int = 2 << 20  # the most that the inputs of one run may take
+    seconds: int = 10  # for which the runner may print nothing
+    saved: tuple[str, ...] = ()  # callee-saved registers, as inline asm names them
+    scratch: tuple[str, ...] = ()
+
+
+NO_LINKING = Linking()
+
+
 def type_family(type_: Type) -> str:
     """The grain at which support is recorded: a scalar type, or every vector of one."""
     return f"<N x {type_.element}>" if type_.is_vector else type_
@@ -98,6 +112,7 @@ class Profile:
     schedulers: tuple[str, ...] = ()
     selectors: tuple[str, ...] = ()  # those besides SelectionDAG that a default run gives time to
     unsupported: tuple[Unsupported, ...] = ()
+    runner: Linking = NO_LINKING
     defined: bool = False  # only programs that end, and whose behaviour is fully defined
     vector_units: tuple[str, ...] | None = None  # the processors that have one; all if None
     scalable_vectors: tuple[ScalableVectors, ...] = ()

@@ -5,14 +5,14 @@ import re
 import shlex
 import shutil
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from dagfuzz.execution.emulated_cpus import Linux, Machine
 from dagfuzz.execution.runners import Runner
 from dagfuzz.execution.runners.isolation import Isolation
-from dagfuzz.execution.runners.process import ProcessRunner
+from dagfuzz.execution.runners.process import ProcessRunner, link_for_linux
 from dagfuzz.model.settings import Settings
 
 INSTALL_QEMU = "QEMU is not installed (apt-get install qemu-user)"
@@ -31,12 +31,14 @@ class Choice(NamedTuple):
 
 def choose(machine: Machine, settings: Settings, promises: str, isolation: Isolation) -> Choice:
     """`promises` is all the text that may bound the length of a vector."""
-    from dagfuzz.execution.runners.embedded import EmbeddedRunner  # only this needs the extra
-
     cpu, linux = machine.unicorn, machine.linux
-    vscales = _vscales(linux, promises)
+    vscales = allowed_vscales(linux, promises)[:_LENGTHS_TRIED]
     suffices = bool(cpu and cpu.suffices_for(settings.cpu, settings.features))
-    embedded = [EmbeddedRunner(cpu, isolation, vscales[0], not suffices)] if cpu else []
+    embedded = []
+    if cpu:
+        from dagfuzz.execution.runners.embedded import EmbeddedRunner  # it needs the extra
+
+        embedded.append(EmbeddedRunner(cpu, isolation, vscales[0], not suffices))
     if not linux:
         return Choice(embedded, (), (), embedded, suffices)
     qemu = [each for vscale in vscales if (each := _qemu(linux, settings, vscale))]
@@ -69,17 +71,18 @@ def _host_words() -> frozenset[str]:
 
 def _qemu(linux: Linux, settings: Settings, vscale: int) -> ProcessRunner | None:
     bits = vscale * linux.vscale_bits
-    line = next(line for pattern, line in linux.qemu if re.search(pattern, settings.processor))
+    _, line, *flags = next(row for row in linux.qemu if re.search(row[0], settings.processor))
     name, *options = shlex.split(line.format(bits=bits, bytes=bits // 8))
     path = shutil.which(name) or shutil.which(f"{name}-static")
     if not path:
         return None
     name += f" with {bits}-bit vectors" * bool(bits)
-    return ProcessRunner(name, (str(Path(path).absolute()), *options), vscale, linux.misrun)
+    link = partial(link_for_linux, flags=int(flags[0], 16) if flags else 0)
+    return ProcessRunner(name, (str(Path(path).absolute()), *options), vscale, linux.misrun, link)
 
 
-def _vscales(linux: Linux | None, promises: str) -> list[int]:
-    """The first few that the code was not told it would never meet."""
+def allowed_vscales(linux: Linux | None, promises: str) -> list[int]:
+    """Those that the code was not told it would never meet."""
     if not linux or not linux.vscale_bits:
         return [1]
     unit = linux.vscale_bits
@@ -90,5 +93,5 @@ def _vscales(linux: Linux | None, promises: str) -> list[int]:
         most.append(unit * int(high or low))
     shortest = max([_SHORTEST_VECTOR, *least])
     longest = min([linux.longest_vector, *filter(None, most)])
-    lengths = [bits for n in range(_LENGTHS_TRIED) if (bits := shortest << n) <= longest]
+    lengths = [bits for n in range(longest.bit_length()) if (bits := shortest << n) <= longest]
     return [bits // unit for bits in lengths or [shortest]]

@@ -7,11 +7,11 @@ inline assembly with no text, which every back end has.
 
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from functools import lru_cache
 
 from dagfuzz.execution import harness
-from dagfuzz.execution.batch import MAILBOX_SECTION
 from dagfuzz.execution.emulated_cpus import Machine, register_names
-from dagfuzz.execution.harness import MAILBOX_ADDRESS
+from dagfuzz.execution.memory_map import MAILBOX_ADDRESS
 from dagfuzz.formats.ir_reader import read_type
 from dagfuzz.model.types import Type
 from dagfuzz.semantics.layout import DataLayout
@@ -19,6 +19,7 @@ from dagfuzz.semantics.layout import DataLayout
 SCRIPT_MARK = b"dagfuzz's script"  # by which the script's place is found in a linked program
 RETURNED = 0x7E7E7E7E  # stands for a callee's number when the caller has returned
 SLOT = 16  # bytes for each register that is printed
+POINTERS = 3  # slots before the registers: the stack pointer before and after, and the mailbox
 
 _STACK_WORDS = 512
 _PATTERN = 0x5AC3_E197_5AC3_E100  # no address, and no small number
@@ -47,7 +48,7 @@ def pattern(layout: DataLayout, type_: Type, index: int) -> int:
     return (_PATTERN + index) % (1 << layout.bits(type_.element))
 
 
-def tables(functions: Sequence[str], script_size: int, mailbox_size: int) -> str:
+def tables(functions: Sequence[str], script_size: int) -> str:
     """What differs from batch to batch. The script is filled in once the program is linked."""
     names = [harness.DONE, *functions]
     mark, rest = f"[{len(SCRIPT_MARK)} x i8]", f"[{script_size} x i8]"
@@ -58,8 +59,6 @@ def tables(functions: Sequence[str], script_size: int, mailbox_size: int) -> str
             f"[{', '.join(f'ptr @{name}' for name in names)}]",
             f"@dagfuzz.script = constant {{ {mark}, {rest} }} "
             f'{{ {mark} c"{SCRIPT_MARK.decode()}", {rest} zeroinitializer }}, align 4',
-            f"@dagfuzz.mailbox = global [{mailbox_size} x i8] zeroinitializer, "
-            f'section "{MAILBOX_SECTION}", align 16',
         ]
     )
 
@@ -80,9 +79,8 @@ def _filling(layout: DataLayout, listed: Sequence[tuple[Type, str]]) -> str:
 
 
 def _reading(saved: Sequence[tuple[Type, str]]) -> str:
-    """The first two slots are for the stack pointer."""
     lines = []
-    for index, (type_, name) in enumerate(saved, 2):
+    for index, (type_, name) in enumerate(saved, POINTERS):
         lines += [
             f'%r{index} = call {type_} asm sideeffect "", "={{{name}}}"()',
             f"store volatile {type_} %r{index}, ptr {_slot(index)}",
@@ -94,18 +92,20 @@ def _slot(index: int) -> str:
     return f"getelementptr(i8, ptr @registers, i32 {SLOT * index})"
 
 
+@lru_cache(maxsize=64)
 def driver(machine: Machine) -> str:
     layout, saved = machine.platform.layout, registers(machine.saved)
     size = f"i{layout.pointer_bits}"
     as_size = "bitcast" if layout.pointer_bits == 32 else "trunc" if size == "i16" else "zext"
     cases = " ".join(f"i32 {step.value}, label %{step.name}" for step in Step if step)
     return f"""
+@dagfuzz.memory = external global i8
 @dagfuzz.script = external constant i8
 @dagfuzz.functions = external constant ptr
 @cursor = internal global ptr null
 @function = internal global ptr null
 @number = internal global i32 0
-@registers = internal global [{SLOT * (len(saved) + 2)} x i8] zeroinitializer, align {SLOT}
+@registers = internal global [{SLOT * (len(saved) + POINTERS)} x i8] zeroinitializer, align {SLOT}
 
 declare void @dagfuzz_write(ptr, {size})
 declare void @dagfuzz_exit()
@@ -136,6 +136,7 @@ define internal void @checked_call() nounwind {{
   {_reading(saved)}
   %after = call ptr @llvm.stacksave.p0()
   store volatile ptr %after, ptr {_slot(1)}
+  store ptr @dagfuzz.memory, ptr {_slot(2)}
   store i32 {RETURNED}, ptr @number
   call void @obey()
   ret void

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from dagfuzz.execution import harness
-from dagfuzz.execution.batch import Batch, Member
+from dagfuzz.execution.batch import Batch, Member, thread_locals
 from dagfuzz.execution.emulated_cpus import Machine, Unicorn
-from dagfuzz.execution.harness import MAILBOX_ADDRESS
 from dagfuzz.execution.linker import Linked, linker_for
+from dagfuzz.execution.memory_map import MAILBOX_ADDRESS
 from dagfuzz.execution.runners import Runs
 from dagfuzz.execution.runners.emulator import Emulator, StopEmulation
 from dagfuzz.execution.runners.isolation import Isolation
@@ -42,18 +42,22 @@ class EmbeddedRunner:
         return tuple(self.cpu.arguments)
 
     def run(self, batch: Batch) -> list[Runs | CannotRun]:
-        misrun = [batch.instruction_of(each, self.misrun * self.is_wary) for each in batch.members]
-        members = [each for each, found in zip(batch.members, misrun, strict=True) if not found]
+        refusals = [self._refusal(batch, each) for each in batch.members]
+        members = [each for each, why in zip(batch.members, refusals, strict=True) if not why]
         results = iter(self._run(batch, members) if members else ())
-        return [
-            CannotRun(f"`{found}`, which {self.name} gets wrong") if found else next(results)
-            for found in misrun
-        ]
+        return [CannotRun(why) if why else next(results) for why in refusals]
+
+    def _refusal(self, batch: Batch, member: Member) -> str:
+        if self.is_wary and (found := batch.instruction_of(member, self.misrun)):
+            return f"`{found}`, which {self.name} gets wrong"
+        if thread_locals(member.program) and not self.cpu.thread_pointer:
+            return f"a thread-local variable, as {self.name} has no thread pointer"
+        return ""
 
     def _run(self, batch: Batch, members: list[Member]) -> list[Runs | CannotRun]:
         image = linker_for(batch.machine).flat_image(
-            [*batch.objects, batch.support(_HOOKED)],
-            batch.settings.triple,
+            [*batch.objects, *batch.routines, batch.support(_HOOKED)],
+            batch.target,
             [harness.DONE, harness.EVENT, *batch.functions],
         )
         return self.isolation.each(partial(_run_member, _Loaded(batch.machine, image)), members)
@@ -138,7 +142,8 @@ class _Host:
         call = Called(symbol, self._arguments(signature, cue), self._shared())
         self._log.append(call)
         emulator.write(
-            SHARED_ADDRESS, call.memory.data[: self._start.disturbed].translate(DISTURBANCE)
+            SHARED_ADDRESS,
+            call.memory.data[: self._start.disturbed].translate(DISTURBANCE),
         )
         for argument in call.arguments:
             if argument.pointee:

@@ -9,9 +9,10 @@ from unicorn import ppc_const, x86_const  # noqa: F401  (the package leaves Powe
 
 from dagfuzz.execution import harness
 from dagfuzz.execution.emulated_cpus import Machine, register_names
-from dagfuzz.execution.harness import MAILBOX_ADDRESS, MAILBOX_SIZE
 from dagfuzz.execution.linker import IMAGE_ADDRESS, PAGE, Linked
+from dagfuzz.execution.memory_map import MAILBOX_ADDRESS, MAILBOX_SIZE
 from dagfuzz.model.trial import RunFault, Touch
+from dagfuzz.model.types import PTR
 from dagfuzz.semantics.layout import align_up
 from dagfuzz.semantics.scenario import MAX_SHARED, SHARED_ADDRESS
 from dagfuzz.semantics.values import CannotRun
@@ -66,10 +67,18 @@ class Emulator:
         self._add_hooks()
         for name, value in model.setup.items():
             self._cpu.reg_write(self._register(name), value)
+        self._point_at_thread(machine.thread_address)
         if model.boot:
             self._boot(bytes.fromhex(model.boot))
         self._saved, self._scratch = self._fill(model.saved), self._fill(model.scratch)
         self._fresh = self._cpu.context_save()
+
+    def _point_at_thread(self, address: int | None) -> None:
+        if address is None or not self._model.thread_pointer:
+            return
+        self._cpu.reg_write(self._register(self._model.thread_pointer), address)
+        if address == SHARED_ADDRESS + MAX_SHARED:  # x86 reads it from there
+            self._cpu.mem_write(address, self._layout.encode(PTR, address))
 
     def _boot(self, code: bytes) -> None:
         address = IMAGE_ADDRESS - PAGE
@@ -98,8 +107,7 @@ class Emulator:
         for address, size in (
             (image.writable_from, end - image.writable_from),
             (STACK_ADDRESS, STACK_SIZE),
-            (MAILBOX_ADDRESS, MAILBOX_SIZE),
-            (SHARED_ADDRESS, MAX_SHARED),
+            (MAILBOX_ADDRESS, MAILBOX_SIZE + MAX_SHARED + PAGE),
         ):
             cpu.mem_map(address, size, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
         cpu.mem_write(IMAGE_ADDRESS, image.data)

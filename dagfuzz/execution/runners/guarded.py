@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from dagfuzz.llvm import OutOfTime
@@ -33,12 +34,13 @@ class Ended(NamedTuple):
     status: int  # negative for a signal
     stopped: str = ""  # why we ended it
 
-    @property
-    def words(self) -> str:
-        """The last line that it printed, fit to show."""
-        lines = (self.errors.strip() or self.output.strip())[-2000:].splitlines() or [b""]
-        text = lines[-1].decode(errors="replace")
-        return "".join(each if each.isprintable() else "?" for each in text)[:200]
+    def with_words(self, complaint: str) -> str:
+        """Adds its first error or its last line, unless that is the program's own data."""
+        said = self.errors.strip() or self.output.rpartition(b"\0")[2].strip()
+        lines = said[-20_000:].decode(errors="replace").splitlines() or [""]
+        line = next((each for each in lines if "error" in each.lower()), lines[-1])
+        words = "".join(each if each.isprintable() else "?" for each in line)[:200]
+        return f"{complaint}: {words}" if words.strip("-?") else complaint
 
     @property
     def how(self) -> str:
@@ -51,13 +53,15 @@ class Ended(NamedTuple):
         return f"exited with status {self.status}"
 
 
-def run_guarded(command: Sequence[str], limits: Limits, out_of_time: Callable[[], bool]) -> Ended:
-    """In an empty folder and a session of its own, of which nothing outlives this call."""
+def run_guarded(
+    command: Sequence[str], limits: Limits, out_of_time: Callable[[], bool], cwd: Path | None = None
+) -> Ended:
+    """By default in an empty folder. No process of its session outlives this call."""
     with tempfile.TemporaryDirectory(prefix="dagfuzz-", ignore_cleanup_errors=True) as folder:
         try:
             process = subprocess.Popen(
                 command,
-                cwd=folder,
+                cwd=cwd or folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

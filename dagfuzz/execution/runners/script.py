@@ -6,12 +6,13 @@ the driver work, so that what goes wrong later can be laid at the door of the co
 """
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from dagfuzz.execution import harness
-from dagfuzz.execution.batch import Batch, Member
-from dagfuzz.execution.harness import MAILBOX_ADDRESS
-from dagfuzz.execution.runners.driver import RETURNED, SLOT, Step, pattern, registers
+from dagfuzz.execution.batch import SECTION, Batch, Member
+from dagfuzz.execution.memory_map import MAILBOX_ADDRESS
+from dagfuzz.execution.runners.driver import POINTERS, RETURNED, SLOT, Step, pattern, registers
 from dagfuzz.model.trial import Called, Image, Run, RunFault
 from dagfuzz.model.types import I32, I64, PTR
 from dagfuzz.semantics.memory import DISTURBANCE, callee_writes
@@ -20,6 +21,16 @@ from dagfuzz.semantics.scenario import SHARED_ADDRESS, InitialState
 GREETING = b"dagfuzz:"
 _EVERY_BYTE = bytes(range(256))
 _SEAL = b"\n--\n"  # closes each part of the output, so that bytes which are lost or added show
+
+
+class Turn(NamedTuple):
+    member: Member
+    start: InitialState
+    expected: Run
+
+
+class Misplaced(Exception):
+    """The linker did not put memory where the interpreter took it to be."""
 
 
 class Garbled(Exception):
@@ -38,20 +49,26 @@ def _calls(run: Run) -> Iterator[Called]:
 
 
 class Script:
-    def __init__(self, batch: Batch, members: Sequence[Member]) -> None:
-        layout = batch.machine.platform.layout
+    def __init__(self, batch: Batch, turns: Iterable[Turn], most_bytes: int) -> None:
+        """It takes as many of the turns as fit."""
+        layout = self._layout = batch.machine.platform.layout
         self._format = struct.Struct("<3I" if layout.byte_order == "little" else ">3I")
         self._functions = {name: n for n, name in enumerate([harness.DONE, *batch.functions])}
-        self._registers_size = SLOT * (len(registers(batch.machine.saved)) + 2)
+        self._registers_size = SLOT * (len(registers(batch.machine.saved)) + POINTERS)
         self.data = bytearray()
         self.output_size = 0
         self._with_data(Step.ECHO, 0, GREETING + _EVERY_BYTE)
         self._step(Step.CALL, 0, self._functions[harness.DONE])
         self._step(Step.GET_REGISTERS, 0, self._registers_size)
         self._seal()
-        for member in members:
-            for start, expected in member.expected:
-                self._run(member, start, expected)
+        self.turns: list[Turn] = []
+        for turn in turns:
+            size = len(self.data)
+            self._run(*turn)
+            if len(self.data) + self._format.size > most_bytes:
+                del self.data[size:]
+                break
+            self.turns.append(turn)
         self._step(Step.END)
 
     def _step(self, step: Step, a: int = 0, b: int = 0) -> None:
@@ -115,9 +132,7 @@ class Transcript:
         self._output, self._at = output, output.find(GREETING)
         if self._at < 0 or self._take(len(GREETING) + 256) != GREETING + _EVERY_BYTE:
             raise Garbled
-        _, kept = self._registers()
-        self._check_seal()
-        self._checked = kept  # the driver may have needed one of them for itself
+        self._control()
 
     def run(self, member: Member, expected: Run) -> Run:
         log: list[Called] = []
@@ -158,24 +173,33 @@ class Transcript:
         self._check_seal()
         return Called(cue.callee, tuple(arguments), memory)
 
-    def _registers(self) -> tuple[int, list[str]]:
-        """How far the stack pointer moved, and the registers that kept their values."""
-        layout = self._layout
-        before, after = (layout.decode(PTR, self._take(SLOT)) for _ in range(2))
-        kept = [
-            name
-            for index, (type_, name) in enumerate(self._saved)
-            if layout.decode(I64 if type_.is_float else type_, self._take(SLOT))
+    def _control(self) -> None:
+        """What the call of the empty function left."""
+        layout, slots = self._layout, self._slots()
+        self._checked = {  # the driver may have needed one of them for itself
+            index: (name, slot)
+            for index, ((type_, name), slot) in enumerate(
+                zip(self._saved, slots[POINTERS:], strict=True)
+            )
+            if layout.decode(I64 if type_.is_float else type_, slot)
             == pattern(layout, type_, index)
-        ]
-        return after - before, kept
+        }
+        self._check_seal()
+        found, wanted = layout.decode(PTR, slots[2]), MAILBOX_ADDRESS
+        if found != wanted:
+            raise Misplaced(f"the section {SECTION} is at {found:#x}, not at {wanted:#x}")
+
+    def _slots(self) -> list[bytes]:
+        data = self._take(SLOT * (POINTERS + len(self._saved)))
+        return [data[at : at + SLOT] for at in range(0, len(data), SLOT)]
 
     def _damage(self) -> RunFault | None:
-        moved, kept = self._registers()
-        if moved:
+        slots = self._slots()
+        if slots[0] != slots[1]:
+            moved = self._layout.decode(PTR, slots[1]) - self._layout.decode(PTR, slots[0])
             return RunFault("stack-pointer", f"it leaves the stack pointer {moved:+} bytes off")
-        for name in self._checked:
-            if name not in kept:
+        for index, (name, value) in self._checked.items():
+            if slots[POINTERS + index] != value:
                 detail = f"it changes the callee-saved register {name.upper()}"
                 return RunFault("saved-register", detail)
         return None
