@@ -22,7 +22,7 @@ class Addresses(Chooser):
     def __init__(self, repertoire: Repertoire, theme: Theme) -> None:
         super().__init__(repertoire, theme)
         self._buffers: dict[int, Buffer] = {}
-        self._regions: dict[int, Value] = {}
+        self._regions: dict[int, Buffer] = {}
         self._data: set[Value] = set()
 
     def buffer(self) -> Buffer:
@@ -72,10 +72,11 @@ class Addresses(Chooser):
 
     def region(self, slot: int) -> Buffer:
         if slot not in self._regions:
-            self._regions[slot] = (
+            address = (
                 self.add_parameter(PTR, stem="p" if slot >= 0 else "out")
                 if self.has_room()
                 else self.global_variable(("external", "global"))
             )
-            self._data.add(self._regions[slot])
-        return Buffer(self._regions[slot])
+            self._data.add(address)
+            self._regions[slot] = Buffer(address)
+        return self._regions[slot]

@@ -38,12 +38,13 @@ class Chooser(Function):
         return construct is not None and construct.feature in self.theme.features
 
     def accepts(self, type_: Type, name: str = "") -> bool:
-        return self.repertoire.accepts(name or self.construct, type_)
+        return (name or self.construct) in self.repertoire.open_to[type_]
 
     def type_for(self, name: str = "") -> Type:
         """A type that a construct accepts, from the theme if it has one."""
-        fitting = [type_ for type_ in self.theme.types if self.accepts(type_, name)]
-        return self.pick(fitting or self.repertoire.types_of(name or self.construct) or [self.word])
+        name, open_to = name or self.construct, self.repertoire.open_to
+        fitting = [type_ for type_ in self.theme.types if name in open_to[type_]]
+        return self.pick(fitting or self.repertoire.types_of(name) or [self.word])
 
     def counterpart(self, type_: Type, fits: Callable[[Type], bool], name: str = "") -> Type | None:
         """A type with the same lanes, whose element `fits`, and which a construct accepts."""

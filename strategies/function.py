@@ -77,8 +77,8 @@ class Function:
     def add_parameter(
         self, type_: Type, attributes: Attributes = NO_ATTRIBUTES, stem: str = "a"
     ) -> Value:
-        value = Value(type_, f"%{stem}{len(self.parameters)}")
-        self.parameters.append(Parameter(value, attributes))
+        value = _new(Value, (type_, f"%{stem}{len(self.parameters)}"))
+        self.parameters.append(_new(Parameter, (value, attributes)))
         return value
 
     def global_variable(self, words: tuple[str, ...], initializer: str = "") -> Value:

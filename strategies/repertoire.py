@@ -66,7 +66,7 @@ class Repertoire:
         self.types = self._weighted_types()
         self.bulk = _by_type(self._bulk_of)
         self._types_of: dict[str, tuple[Type, ...]] = {}
-        self._open_to = _by_type(self._constructs_for)
+        self.open_to = _by_type(self._constructs_for)  # the names of those that accept each
         self._lacking: dict[str, set[str]] = {}  # "" stands for every type
         for gap in self._gaps:
             for name in gap.constructs:
@@ -88,7 +88,7 @@ class Repertoire:
 
     def accepts(self, name: str, type_: Type) -> bool:
         """Whether a construct may be used at this type."""
-        return name in self._open_to[type_]
+        return name in self.open_to[type_]
 
     def types_of(self, name: str) -> tuple[Type, ...]:
         """The types of a construct, each as often as it should be drawn."""

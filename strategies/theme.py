@@ -95,13 +95,13 @@ class Theme:
 
     def _entries(self, feature: str) -> list[tuple[Construct, list[Type]]]:
         """A few constructs of a feature, with their types. The palette grows if none fits."""
-        accepts = self._repertoire.accepts
+        open_to = self._repertoire.open_to
         entries = []
         count = (4, 4, 2, 1)[self._roll() % 4]
         for _ in range(count):
             construct = self._pick(self._repertoire.features[feature])
             name = construct.name
-            types = [t for t in self.types if accepts(name, t)] if construct.kind else [VOID]
+            types = [t for t in self.types if name in open_to[t]] if construct.kind else [VOID]
             if not types:
                 types = [self._pick_type(self._repertoire.types_of(name))]
                 self.types += types
