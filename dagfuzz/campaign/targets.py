@@ -162,6 +162,8 @@ def _llvm_target(
     _require(compiler, settings)
     profile = own or builtin_profile(name if name in TRIPLES else triple)
     profile = profile or _probed(compiler, settings, options, notify)
+    if (major := compiler.version.partition(".")[0]).isdecimal():
+        profile = replace(profile, llvm_version=int(major))
     if options.execute and (reason := why_not_runnable(settings)):
         notify(f"compiled but not executed: {reason}")
     elif options.execute:

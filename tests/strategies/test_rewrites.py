@@ -8,12 +8,14 @@ from itertools import islice
 import llvmlite.binding as llvm
 import pytest
 
+from dagfuzz.campaign.targets import resolve_targets
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.formats.profile import read_profile, write_profile
 from dagfuzz.llvm.targets import builtin_profile
 from dagfuzz.model.profile import Unsupported
 from dagfuzz.model.settings import Settings
+from dagfuzz.options import Options
 from dagfuzz.reduce.program import reduce_program
 from dagfuzz.semantics.arithmetic import Platform
 from dagfuzz.semantics.interpreter import Interpreter
@@ -106,3 +108,8 @@ def test_they_are_read_back_and_reduced(feature):
             return wanted in {(op.opcode, op.intrinsic) for op in candidate.ops()}
 
         assert reduce_program(program, still_fails).size <= 2
+
+
+def test_a_campaign_writes_for_its_compiler():
+    (target,), _ = resolve_targets(Options(target=("riscv64",)), lambda _: None)
+    assert target.profile.llvm_version == llvm.llvm_version_info[0]
