@@ -53,6 +53,8 @@ class TargetFacts:
     aliases: Mapping[str, frozenset[str]] = field(default_factory=dict)
     instructions: Mapping[str, InstructionFacts] = field(default_factory=dict)
     ignores_fp_environment: bool = False  # it selects strict operations as if they were plain
+    may_strip_atomics: bool = False  # under some settings there is one thread, and all are plain
+    may_be_tso: bool = False  # under some settings, acquire and release need no fence
     ignores_byval: bool = False  # it passes such a pointer as it is, and makes no copy
     # A pattern for the calls and returns whose register copies may be apart from them.
     unglued: str = ""

@@ -6,9 +6,12 @@ that give no value, writes of reserved registers, and strict floating-point oper
 Sound because an effect is gone only when nothing is left that could be doing its work: no node with
 its tag, none new with its ORD, and no new chained node of unknown origin. It is repeated only when
 two nodes do the same work that one did before, so an access may be split into pieces.
+That is for the legalizer to do: a volatile or atomic access must reach the first DAG whole, and no
+weaker than its fences make up for.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
@@ -18,16 +21,21 @@ from dagfuzz.oracles.analysis.tracking import NEEDS, can_follow
 from dagfuzz.oracles.analysis.tracking.history import Change, History
 from dagfuzz.oracles.effects.lost_stores import LostStores
 from dagfuzz.oracles.effects.reserved_writes import lost_register_writes
-from dagfuzz.oracles.explain.effect_changes import explain_change
+from dagfuzz.oracles.explain.effect_changes import explain_change, explain_weakening
 from dagfuzz.oracles.oracle import Oracle
 
 
 def _check(trace: Trace) -> list[Violation]:
-    return [*analysis_of(trace).tracking.judge(_find), *lost_register_writes(trace)]
+    tracking = analysis_of(trace).tracking
+    return [
+        *map(explain_weakening, tracking.weakenings[:1]),
+        *tracking.judge(partial(_find, trace)),
+        *lost_register_writes(trace),
+    ]
 
 
-def _find(history: History) -> Iterator[Violation]:
-    stores = LostStores(history)
+def _find(trace: Trace, history: History) -> Iterator[Violation]:
+    stores = LostStores(trace, history)
     broken: dict[str, list[Change]] = {}
     for change in history.changes:
         earlier = broken.get(change.fate)

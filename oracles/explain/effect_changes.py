@@ -1,9 +1,12 @@
-"""Why an effect was lost, repeated or merged, and the usual fix."""
+"""Why an effect was lost, repeated, merged or weakened, and the usual fix."""
+
+from dataclasses import replace
 
 from dagfuzz.model.dag import CHAIN, Node, Use
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.keys import opcode_family
+from dagfuzz.oracles.analysis.tracking.before_dags import Weakening
 from dagfuzz.oracles.analysis.tracking.history import Change, Effect, History
 from dagfuzz.oracles.explain.effects import Cause, chain_path, effect_violation
 from dagfuzz.oracles.oracle import MACHINE_CODE, SCHEDULE, SELECTED
@@ -12,6 +15,10 @@ from dagfuzz.oracles.stages import excerpt, label
 _REPLACE_CHAIN = (
     "A node that replaces a chained one must take its input chain, not the entry token, and its "
     "chain result must take over the old one's users. If nothing replaces it, they take its input."
+)
+_KEEP_WHOLE = (
+    "Look for the IR pass that did it, such as CodeGenPrepare, with -print-changed. Make it leave "
+    "an access alone unless isSimple() holds, or give the new one the ordering and volatile flag."
 )
 
 
@@ -122,7 +129,30 @@ def _merged(effect: Effect, change: Change) -> tuple[str, Cause]:
     return message, Cause(fix, effect.sort, sites, chain_path(earlier, ends[0], ends[-1]) or ends)
 
 
-_EXPLAINERS = {"dead": _dead, "repeated": _repeated, "merged": _merged}
+def _split(effect: Effect, change: Change) -> tuple[str, Cause]:
+    cause = Cause(_KEEP_WHOLE, effect.sort, change.sites, [effect.site])
+    return f"{effect} is split into plain stores in the machine code", cause
+
+
+_EXPLAINERS = {"dead": _dead, "repeated": _repeated, "merged": _merged, "split": _split}
+
+
+def explain_weakening(weakening: Weakening) -> Violation:
+    fate, written, pieces = weakening
+    whole, (history, _) = written.memory, pieces[0]
+    assert whole
+    access = Effect("access", "", None, memory=whole)
+    sites = history.stages[0].sites_of(*(each.at for each in pieces))
+    left = {
+        "split": f"is split: {sites[0]} has {pieces[0].memory.size} of its {whole.size} bytes",
+        "plain": f"has become a plain access ({sites[0]})",
+        "relaxed": f"is {pieces[0].memory.ordering} ({sites[0]}) in place of {whole.ordering}, "
+        "and no fence makes up for it",
+    }[fate]
+    rule, cause = "split" if fate == "split" else "weakened", Cause(_KEEP_WHOLE, access.sort, sites)
+    message = f"{access} {left}"
+    found = effect_violation("effect-kept", rule, message, history, history.stages[0], cause)
+    return replace(found, earlier_stage="IR", earlier_excerpt=(written.text,))
 
 
 def explain_lost_write(block: int, old: Graph, new: Graph, name: str, register: str) -> Violation:

@@ -78,6 +78,8 @@ def guess_facts(trace: Trace) -> TargetFacts:
 @cache
 def _facts(name: str) -> TargetFacts:
     entry = dict(tables_of(name).get("facts", {}))
+    if name not in BACK_ENDS:
+        entry = {"may_strip_atomics": True, "may_be_tso": True}
     aliases: dict[str, frozenset[str]] = {}
     for template in entry.pop("overlaps", ()):
         for group in _groups(template):

@@ -14,6 +14,7 @@ from dagfuzz.oracles.analysis.emission import Emission
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.tracking.accesses import Tag, is_ordered, tag_of
 from dagfuzz.oracles.analysis.tracking.addresses import with_lasting_names
+from dagfuzz.oracles.analysis.tracking.before_dags import BeforeDags, Weakening
 from dagfuzz.oracles.analysis.tracking.first_dag import start_history
 from dagfuzz.oracles.analysis.tracking.following import follow_dags
 from dagfuzz.oracles.analysis.tracking.from_ir import follow_from_ir
@@ -30,6 +31,7 @@ class Tracking:
     histories: list[History] = field(default_factory=list)
     # From the IR straight to the code, where some effects are in DAGs and some in none.
     fallback: list[History] = field(default_factory=list)
+    weakenings: list[Weakening] = field(default_factory=list)
     tracked: int = 0
     untracked: list[str] = field(default_factory=list)
 
@@ -74,6 +76,7 @@ def track(
 ) -> Tracking:
     """There is no `emission_of` where the machine blocks were renumbered."""
     tracking, loose = Tracking(), _loose_roots(trace.source)
+    histories = {}
     for number, block in enumerate(trace.blocks):
         if not _has_first_dag(block) or not graphs[block][0].is_sound:
             continue
@@ -85,6 +88,10 @@ def track(
             history.ambiguous.update(dict.fromkeys(history.stages[-1].pieces, _RENUMBERED))
         elif history.stages[-1].name == SCHEDULE and (emission := emission_of(block)):
             IntoCode(history, emission).follow()
+        histories[block] = history
+    if trace.source:
+        tracking.weakenings += BeforeDags(trace, trace.source, [*histories.values()]).follow()
+    for block, history in histories.items():
         tracking.add(history, f"{trace.function} {block.name}".lstrip())
     if trace.source and trace.machine and _has_code_and_source(trace):
         # What never got into a DAG is missed by all that starts from one: FastISel's work, for one.
@@ -92,7 +99,7 @@ def track(
         if not tracking.histories or (lacking and not tracking.any(lambda h: bool(h.effects))):
             for history in follow_from_ir(trace.source, trace.machine, trace.target, accesses=True):
                 tracking.add(history, trace.function)
-        elif lacking:
+        elif lacking and not tracking.weakenings:
             accesses = "access" in lacking
             tracking.fallback = follow_from_ir(trace.source, trace.machine, trace.target, accesses)
     return tracking

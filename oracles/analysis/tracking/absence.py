@@ -16,6 +16,8 @@ def note_absence(history: History, stage: Stage, index: int, source: Source | No
     why = ""
     if effect.memory and tag_of(effect.memory) in stage.contested_tags:
         why = "shares its tag with another access at {}"
+    elif effect.memory and not effect.required:
+        why = "may have lost its tag at {}" if _has_untagged_heir(stage, effect.memory, old) else ""
     elif effect.kind != "strict operation":
         why = _possible_heir(stage, effect, old, source) if effect.required else ""
     elif stage.target.ignores_fp_environment:
@@ -34,6 +36,17 @@ def note_absence(history: History, stage: Stage, index: int, source: Source | No
         history.ambiguous[index] = why.format(stage.name)
     else:
         history.changes.append(Change("gone", index, stage))
+
+
+def _has_untagged_heir(stage: Stage, memory: MemoryOperand, old: Node) -> bool:
+    """Whether a node with no tag may be what is left of a plain access."""
+    heirs = [node for node in stage.newcomers.get(old.order, ()) if node.name not in stage.tagged]
+    if memory.stores:
+        return bool(heirs) or old.name in stage.nodes or stage.has_unclaimed_store
+    heirs += [*stage.strays, *filter(None, [stage.nodes.get(old.name)])]
+    return any(each.loads and not each.base for node in heirs for each in node.memory) or any(
+        node.order == old.order and stage.is_call(node) for node in heirs
+    )
 
 
 def _possible_heir(stage: Stage, effect: Effect, old: Node, source: Source | None) -> str:

@@ -8,6 +8,7 @@ somewhere in the function, if its own block is.
 import re
 from collections import Counter
 
+from dagfuzz.model.dag import MemoryOperand
 from dagfuzz.model.facts import TargetFacts
 from dagfuzz.model.machine import MachineFunction, MachineInstruction
 from dagfuzz.model.source import Source, SourceEffect
@@ -126,6 +127,9 @@ class _CodeIndex:
             found = self.found.get(name, []) if not each.memory or each.memory.base else []
             if each.memory and found and self._is_its_own(each, found):
                 code.pieces[index] = found
+                if self._is_torn(each.memory, found):
+                    history.changes.append(Change("split", index, code, (*code.sites_of(index),)))
+                    history.ambiguous[index] = "is split in the machine code"
             elif (
                 effect.ordered and name != "call" and len(found) == here[name] == self.written[name]
             ):
@@ -145,6 +149,16 @@ class _CodeIndex:
         size = sum(part.size or 0 for part in parts)
         is_no_larger = len(parts) == 1 or size <= (memory.size or 0)
         return is_no_larger and all(overlap(part, memory) for part in parts)
+
+    def _is_torn(self, whole: MemoryOperand, found: list[Piece]) -> bool:
+        """An atomic store, of which only smaller plain ones are left. A loop starts with a load."""
+        has_excuse = self.facts.may_strip_atomics or self.has_stray_access or self.has_libcall
+        if not whole.ordering or whole.loads or has_excuse:
+            return False
+        return all(
+            part and not part.ordering and 0 < (part.size or 0) < (whole.size or 0)
+            for _, part in found
+        )
 
     def _is_gone(self, effect: SourceEffect, alike: int, calls: int) -> bool:
         """Whether the code has too few of an effect that is the `alike`-th of its name."""

@@ -68,7 +68,7 @@ class Effect:
 class Change(NamedTuple):
     """What became of an effect at a stage where it is neither exact nor ambiguous."""
 
-    fate: Literal["dead", "gone", "repeated", "merged"]  # "dead": the root never reached it
+    fate: Literal["dead", "gone", "repeated", "merged", "split"]  # "dead": the root lacks it
     effect: int
     stage: Stage
     sites: tuple[str, ...] = ()  # at `stage`; for an effect that is gone in part, that old piece

@@ -28,13 +28,13 @@ from dagfuzz.oracles.values.dag_value.stages import Stages, definitions_of
 from dagfuzz.semantics.dag.translation.steps import Term
 from dagfuzz.semantics.dag.types import boolean_kind, value_type
 
-__all__ = ["NAME", "ORACLE"]
+__all__ = ["ANY_TARGET", "MALFORMED", "NAME", "ORACLE"]
 
 _ROUNDING = frozenset({"fma", "fp_round", "sint_to_fp", "uint_to_fp"})  # and may do so twice
 _GIVES_BOOLEAN = re.compile(r"setcc|^[su](?:add|sub|mul)o")
 _NODES_PER_RUN = 20  # what starting and comparing a run costs
 # What comes of running a node whose operands do not fit it.
-_MALFORMED = (TypeError, ValueError, LookupError, AttributeError)
+MALFORMED = (TypeError, ValueError, LookupError, AttributeError)
 # Where a trace does not say how its target holds values, a finding must hold for each of these.
 _BOOLEANS = ((), ("vector",), ("integer", "float", "vector"), ("float", "vector"))
 ANY_TARGET = tuple(
@@ -110,7 +110,7 @@ def _check(trace: Trace) -> list[Violation]:
             search = _search(trace, function, graphs, effort, sum(sizes))
             if search.rank and effort is QUICK:  # which skips stages, and tracks less
                 search = _search(trace, function, graphs, THOROUGH, sum(sizes))
-        except _MALFORMED:
+        except MALFORMED:
             analysis.values.add(ValueShare(1, obstacles=Counter(["a malformed DAG"])))
             continue
         if _is_legalized(block):

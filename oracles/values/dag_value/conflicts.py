@@ -25,8 +25,14 @@ def _seen_by_calls(stage: Stage, run: Run) -> Iterator[tuple[str, str]]:
     for node, address, _, writes, _ in run.accesses:
         found = address is not None and run.addresses.object_at(address)
         is_kept = (found and found.kind is not Kind.SHARED) or address in run.input.constant
-        if node and (writes or not is_kept):
+        if node and (writes or not (is_kept or _is_stack_guard(stage, node))):
             yield from ((node, call) for call in stage.translation.calls)
+
+
+def _is_stack_guard(stage: Stage, name: str) -> bool:
+    """It never changes, and so its load is the one volatile access that nothing waits for."""
+    graph = stage.graph
+    return any(each.volatile for each in graph.live[name].memory) and name not in graph.chain_users
 
 
 def has_race(stage: Stage, run: Run) -> bool:

@@ -10,7 +10,7 @@ from dagfuzz.model.facts import Representation, TargetFacts
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.instruction_kinds import is_call, sequence_role
-from dagfuzz.oracles.analysis.operands import bits_of, constant_of
+from dagfuzz.oracles.analysis.operands import bits_of, constant_of, place_of
 from dagfuzz.oracles.oracle import SELECTED
 from dagfuzz.oracles.values.dag_value.function import Function
 from dagfuzz.semantics.dag.orders import order_of
@@ -67,7 +67,7 @@ class Stages:
         self.program = trace.program if len(trace.blocks) == 1 else None
         frame = trace.machine.frame if trace.machine else {}
         self.block = Block(
-            Addresses(frame, self.pointer_bits),
+            Addresses(frame, self.pointer_bits, _extents(graphs[0])),
             definitions_of(trace.target),
             function.floats,
             partial(_role, facts=trace.target),
@@ -108,6 +108,15 @@ def _pointer_bits(nodes: Iterable[Node]) -> int:
             ):
                 return bits_of(operand.type) or 64
     return 0
+
+
+def _extents(graph: Graph) -> dict[str, int]:
+    extents: dict[str, int] = {}
+    for node in graph.live.values():
+        if node.memory and (place := place_of(node, graph.live)):
+            end = place.offset + (node.memory[0].size or 1)
+            extents[place.root] = max(end, extents.get(place.root, 1))
+    return extents
 
 
 def _integers(nodes: Iterable[Node]) -> list[int]:

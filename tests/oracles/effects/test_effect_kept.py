@@ -220,7 +220,8 @@ class TestPlainStores:
             ("and t1, Constant:i32<-1>", []),
             ("or t1, t1", []),
             ("shl t1, Constant:i32<32>", []),
-            ("or disjoint t1, t91", []),
+            ("or disjoint t1, t91", ["lost"]),
+            ("or disjoint t1, t1", []),
             ("MyISD::MYSTERY t1", []),
         ],
     )
@@ -233,6 +234,23 @@ class TestPlainStores:
             ret("t3"),
         ]
         assert [each.rule for each in verdict_of(changed(before, [ret("t0")])).violations] == rules
+
+    def test_one_of_any_operation_that_has_a_meaning_is_lost(self):
+        value = "t2: i32 = bswap [ORD=3] t1"
+        before = [load("t1", 2, "t0", "m1"), value, store("t3", 4, "t1:1", "m2", value="t2")]
+        assert only(NAME, changed([*before, ret("t3")], [ret("t0")])).rule == "lost"
+
+    def test_a_node_with_no_meaning_does_not_overwrite_it(self):
+        after = OUT.replace("t1:", "t2:").replace("ORD=2", "ORD=3")
+        before = [store("t1", 2, "t0", "m1"), after.replace("] t0", "] t1"), ret("t2")]
+        assert only(NAME, changed(before, [after, ret("t2")])).rule == "lost"
+
+    @pytest.mark.parametrize(
+        "address", ["t92", "GlobalAddress:i32<ptr @g> 8192"], ids=["skewed", "far into a global"]
+    )
+    def test_one_is_lost_wherever_it_is(self, address):
+        trace = self.without_the_first(Q, address=address, bits=64, value="Constant:i64<7>")
+        assert only(NAME, trace).rule == "lost"
 
     def test_one_that_a_callee_sees_is_lost_although_it_is_overwritten(self):
         rest = [store("t3", 4, "t2", "m2"), ret("t3")]
@@ -274,6 +292,101 @@ class TestPlainStores:
     def test_neighbours_may_merge(self):
         before = [store("t1", 2, "t0", "m1"), store("t2", 3, "t1", "m2", P4), ret("t2")]
         assert is_clean(changed(before, [store("t3", 2, "t0", "m1", bits=64), ret("t3")]))
+
+
+class TestLostTags:
+    def test_a_store_that_lost_its_tag_is_untracked(self):
+        bare = store("t2", 2, "t0", "m1").replace(" into %ir.m1", "")
+        verdict = verdict_of(changed([store("t1", 2, "t0", "m1"), ret("t1")], [bare, ret("t2")]))
+        assert (verdict.violations, verdict.tracked) == ([], 0)
+        assert verdict.untracked == [
+            "f bb.0: the store to %m1 may have lost its tag at Optimized lowered"
+        ]
+
+    def test_so_is_a_load(self):
+        bare = load("t2", 2, "t0", "m1").replace(" from %ir.m1", "")
+        before = [load("t1", 2, "t0", "m1"), ret("t1:1", "t1")]
+        verdict = verdict_of(changed(before, [bare, ret("t2:1", "t2")]))
+        assert (verdict.tracked, len(verdict.untracked)) == (0, 1)
+
+    def test_a_load_that_is_gone_was_tracked_to_its_end(self):
+        assert is_clean(changed([load("t1", 2, "t0", "m1"), ret("t1:1")], [ret("t0")]))
+
+
+class TestBeforeTheFirstDag:
+    SEQ_CST = "store atomic i64 7, ptr %p seq_cst, align 8"
+    RELEASE = SEQ_CST.replace("seq_cst", "release")
+    VOLATILE = "store volatile i64 7, ptr %p"
+
+    def verdict(self, line, *nodes, facts=None, is_whole=False):
+        ir = f"define void @f(ptr %p, ptr %q) {{\n{line}\n  ret void\n}}\n"
+        block = [*nodes, ret(f"t{len(nodes)}")]
+        trace = changed(block, ir=ir, machine="RET" if is_whole else None)
+        trace.target, trace.only_selection_dag = facts or trace.target, is_whole
+        return verdict_of(trace)
+
+    def rules(self, *arguments, **options):
+        return [each.rule for each in self.verdict(*arguments, **options).violations]
+
+    def whole(self, kind="", name="t1", chain="t0"):
+        return store(name, 2, chain, "p", kind=kind, bits=64, value="Constant:i64<7>")
+
+    def halves(self, kind=""):
+        return store("t1", 2, "t0", "p", kind=kind), store("t2", 3, "t1", "1", P4, kind=kind)
+
+    @pytest.mark.parametrize(
+        ("line", "kind"), [(SEQ_CST, ""), (SEQ_CST, "seq_cst"), (VOLATILE, "volatile")]
+    )
+    def test_a_split(self, line, kind):
+        verdict = self.verdict(line, *self.halves(kind))
+        [found] = verdict.violations
+        assert (found.rule, found.earlier_stage, found.stage) == ("split", "IR", "Initial")
+        assert (found.earlier_excerpt, found.nodes) == ((line,), ("t1", "t2"))
+        assert verdict.tracked == 0
+
+    def test_a_plain_store_may_be_split_but_is_untracked(self):
+        verdict = self.verdict("store i64 7, ptr %p", *self.halves())
+        assert (verdict.violations, verdict.tracked, len(verdict.untracked)) == ([], 0, 2)
+
+    @pytest.mark.parametrize(
+        ("line", "kind", "rules"),
+        [
+            (VOLATILE, "", ["weakened"]),
+            (SEQ_CST, "", ["weakened"]),
+            (SEQ_CST, "volatile", ["weakened"]),
+            (SEQ_CST, "release", ["weakened"]),
+            (RELEASE, "monotonic", ["weakened"]),
+            (RELEASE, "release", []),
+            (RELEASE, "seq_cst", []),
+        ],
+    )
+    def test_a_weaker_access(self, line, kind, rules):
+        assert self.rules(line, self.whole(kind)) == rules
+
+    @pytest.mark.parametrize(("kind", "rules"), [("monotonic", []), ("unordered", ["weakened"])])
+    def test_a_fence_makes_up_for_an_ordering(self, kind, rules):
+        assert self.rules(self.SEQ_CST, fence("t1", 1, "t0"), self.whole(kind, "t2", "t1")) == rules
+
+    @pytest.mark.parametrize(("line", "rules"), [(RELEASE, []), (SEQ_CST, ["weakened"])])
+    def test_total_store_order_makes_up_for_a_release(self, line, rules):
+        facts = TargetFacts(may_be_tso=True)
+        assert self.rules(line, self.whole("monotonic"), facts=facts) == rules
+
+    def test_with_one_thread_an_atomic_may_be_plain_but_not_split(self):
+        facts = TargetFacts(may_strip_atomics=True)
+        assert self.rules(self.SEQ_CST, self.whole(), facts=facts) == []
+        assert self.rules(self.SEQ_CST, *self.halves(), facts=facts) == ["split"]
+
+    def test_a_node_with_its_tag_may_be_another_access(self):
+        both = f"{self.SEQ_CST}\nstore i32 7, ptr %p"
+        libcall, small = call("t1", 2, "t0"), store("t2", 3, "t1", "p")
+        assert self.rules(both, libcall, small, is_whole=True) == []
+        assert "split" in self.rules(both, *self.halves(), is_whole=True)
+
+    def test_an_update_that_is_a_plain_load_and_store(self):
+        nodes = load("t1", 2, "t0", "p"), store("t2", 3, "t1:1", "p")
+        line = "%old = atomicrmw xchg ptr %p, i32 7 monotonic"
+        assert "weakened" in self.rules(line, *nodes, is_whole=True)
 
 
 class TestStrictOperations:
@@ -328,6 +441,12 @@ class TestWithoutDags:
         assert not verdict_of(compiled(self.function(line), f"{instruction}\nRET")).violations
         found = only(NAME, compiled(self.function(line), "RET"))
         assert (found.stage, found.earlier_excerpt) == ("Machine code", (line,))
+
+    @pytest.mark.parametrize(("left", "rules"), [("(s32)", ["split"]), ("release (s64)", [])])
+    def test_an_atomic_store_stays_whole(self, left, rules):
+        ir = self.function("store atomic i64 0, ptr %p release, align 8")
+        verdict = verdict_of(compiled(ir, f"ST %0 :: (store {left} into %ir.p)\nRET"))
+        assert [each.rule for each in verdict.violations] == rules
 
     def test_the_calls_of_the_entry_block_are_counted(self):
         ir = self.function("call void @g()\ncall void @g()")

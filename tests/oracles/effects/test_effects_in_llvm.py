@@ -8,6 +8,7 @@ from effect_traces import EFFECT_ORACLES, verdict_of
 
 from dagfuzz.formats.run_line import read_run_line
 from dagfuzz.llvm import open_compiler, read_output
+from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles import check_trace
@@ -51,6 +52,47 @@ def test_the_powerpc_combine_that_drops_two_chains(compiler):
 
 def test_the_systemz_roundings_that_become_one(compiler):
     assert found_in("systemz-strict-rint.ll", compiler) == [("effect-kept", "merged", "Selected")]
+
+
+def wrong_code(name, compiler):
+    ir = (BUGS.parent / "wrong-code" / name).read_text()
+    return verdict_of(compiler.traces(ir, read_run_line(ir, "", ()))[-1])
+
+
+def test_the_atomic_store_that_codegenprepare_splits(compiler):
+    verdict = wrong_code("x86-atomic-store-split.ll", compiler)
+    [found] = verdict.violations
+    assert (found.oracle, found.rule) == ("effect-kept", "split")
+    assert (found.earlier_stage, found.stage, verdict.tracked) == ("IR", "Initial", 0)
+
+
+def test_the_store_of_one_lane_that_loses_its_tag(compiler):
+    verdict = wrong_code("x86-insert-store-align.ll", compiler)
+    assert verdict.tracked == 1
+    assert ["the store to %pair may have lost its tag" in x for x in verdict.untracked] == [True]
+
+
+ATOMICS = (
+    "%r = load atomic i32, ptr %p acquire, align 4",
+    "store atomic i64 %x, ptr %p seq_cst, align 8\n %r = load i32, ptr %p",
+    "%r = atomicrmw nand ptr %p, i32 5 acq_rel\n store i8 0, ptr %p",
+    "%w = atomicrmw or ptr %p, i128 0 seq_cst\n store i8 0, ptr %p\n %r = trunc i128 %w to i32",
+    "%w = atomicrmw or ptr %p, i32 4 seq_cst\n %r = and i32 %w, 4",
+)
+EXPANDING = [Settings(triple) for triple in TRIPLES.values() if "nvptx" not in triple] + [
+    Settings("nvptx64-nvidia-cuda", cpu="sm_90", features="+ptx78"),
+    Settings("riscv64-unknown-linux-gnu", features="+a,+ztso"),
+    Settings("wasm32-unknown-unknown", features="+atomics"),
+]
+
+
+@pytest.mark.parametrize("settings", EXPANDING, ids=lambda each: each.triple + each.features)
+def test_what_atomicexpand_does_is_no_weakening(compiler, settings):
+    functions = [f"define i32 @f(ptr %p, i64 %x) {{\n {x}\n ret i32 %r\n}}\n" for x in ATOMICS]
+    compiled = compiler.trace_each(functions, settings, Detail.DAGS, hurry=True)
+    verdicts = [check_trace(each.traces[-1], ["effect-kept"]) for each in compiled]
+    assert any(each.ran for each in verdicts)
+    assert [found for each in verdicts for found in each.violations] == []
 
 
 @pytest.mark.skipif(not shutil.which("llc-19"), reason="needs llc-19")

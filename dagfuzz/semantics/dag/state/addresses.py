@@ -28,13 +28,16 @@ class Object(NamedTuple):
 class Addresses:
     """Each object has pages of its own, and any other address is the caller's memory."""
 
-    def __init__(self, frame: Mapping[str, FrameObject], pointer_bits: int) -> None:
+    def __init__(
+        self, frame: Mapping[str, FrameObject], pointer_bits: int, extents: Mapping[str, int]
+    ) -> None:
+        """`extents` says how far into each global the block is known to reach."""
         self.is_narrow = 0 < pointer_bits <= 16
         self.page_bits = 10 if self.is_narrow else 12
         self.pages: dict[int, Object] = {}
         self.constants: dict[int, Lane] = {}  # the bytes of the constant pool
         self.has_first_dag = False  # any stack object that comes later is a temporary
-        self._frame = frame
+        self._frame, self._extents = frame, extents
         self._objects: dict[str, Object] = {}
         self._next, self._end = _FIRST_OBJECT, 1 << (16 if self.is_narrow else 24)
         self._fixed = [each for name, each in frame.items() if name.startswith("%fixed")]
@@ -50,7 +53,7 @@ class Addresses:
         return _FIRST_OBJECT <= address < self._end
 
     def of_symbol(self, name: str) -> int | None:
-        return self._place(name, 1, Kind.SHARED)
+        return self._place(name, self._extents.get(name, 1), Kind.SHARED)
 
     def of_frame_index(self, index: int) -> int | None:
         if index >= 0:

@@ -23,6 +23,7 @@ class Role(NamedTuple):
     zero_above: int = 0  # it is asserted to be extended from so many bits
     sign_above: int = 0
     align: int = 1
+    skew: tuple[int, int] = (1, 0)  # of a pointer: an alignment, and how far it lies past that
     element: Type | None = None  # the float that its bits become
 
     def fit(self, value: int, bits: int) -> int:
@@ -68,7 +69,7 @@ class Input:
         dice = rng.getrandbits(8)
         if role.is_pointer:
             self._pointers += not self.equal_pointers
-            value = self._addresses.pointer(self._pointers)
+            value = self._addresses.pointer(self._pointers) + role.skew[1]
         elif role.is_index and dice & 3:
             value = dice >> 2 & (1, 3, 7, 63)[rng.getrandbits(2)]
         elif drawn and dice < 32:  # equal operands

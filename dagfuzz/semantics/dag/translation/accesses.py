@@ -21,7 +21,7 @@ from dagfuzz.semantics.dag.lanes import (
 from dagfuzz.semantics.dag.operations import enabled_lanes
 from dagfuzz.semantics.dag.state.memory import Run, Site, to_bytes
 from dagfuzz.semantics.dag.translation.steps import RUN, Term
-from dagfuzz.semantics.dag.types import BOOLEAN, ValueType, require, scalar
+from dagfuzz.semantics.dag.types import BOOLEAN, MAX_BITS, ValueType, require, scalar
 
 if TYPE_CHECKING:
     from dagfuzz.semantics.dag.translation import Translation
@@ -50,10 +50,13 @@ def site_of(t: Translation, node: Node, type_: ValueType, address: Operand | Non
         return site
     memory = node.memory[0]
     align = notes.get("align") or memory.size or 1
+    base_align = notes.get("basealign") or (1 if memory.offset else align)
+    t.roles.note_aligned(address, align)
+    t.roles.note_aligned(address, base_align, -memory.offset)
     return site._replace(
         pointer_bits=t.term(address).type.bits,
         align=align,
-        base_align=notes.get("basealign") or (1 if memory.offset else align),
+        base_align=base_align,
         offset=memory.offset,
         is_invariant=memory.invariant,
         objects=t.objects_of(node, address),
@@ -108,7 +111,11 @@ def _load(t: Translation, node: Node, operands: Sequence[Term]) -> Sequence[Term
 
 def _store(t: Translation, node: Node, operands: Sequence[Term]) -> Sequence[Term]:
     value, base, offset = operands
-    value = t.resized(value, _in_memory(t, node, value.type)[1])
+    if value.type.bits:
+        value = t.resized(value, _in_memory(t, node, value.type)[1])
+    else:  # it is still known which bytes it writes
+        require(node.memory[0].size and node.memory[0].size <= MAX_BITS // 8)
+        value = t.unknown(scalar(8 * (node.memory[0].size or 0)), "a store of an opaque type")
     address, moved = _indexed(t, node, base, offset)
     if place := not moved and t.argument_slot(node, node.operands[2]):
         pass_on_stack(t, node, value, *place)

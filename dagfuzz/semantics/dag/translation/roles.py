@@ -57,6 +57,16 @@ class Roles:
                 self._note(base, is_pointer=True)
         return bases
 
+    def note_aligned(self, address: Operand, align: int, offset: int = 0) -> None:
+        """The address plus `offset` is a multiple of `align`, though its pointer need not be."""
+        node = self._nodes[address.node] if isinstance(address, Use) else None
+        if node and node.opcode in ("add", "ptradd"):
+            step = node.operands[1]
+            if isinstance(step, Leaf) and step.opcode == "Constant":
+                self.note_aligned(node.operands[0], align, offset + int(step.detail.strip("<>")))
+        elif (source := self._source(address)) and align > self.of(source.name).skew[0]:
+            self._note(source.name, skew=(align, -offset % align))
+
     def _is_chained_after(self, node: Node, earlier: Node) -> bool:
         seen, pending = set[str](), [node]
         while pending and earlier.name not in seen:
