@@ -14,6 +14,7 @@ from itertools import count
 
 from damage import EDITS
 
+from dagfuzz.checking.representation import representations_of
 from dagfuzz.formats.ir import print_program
 from dagfuzz.llvm import open_compiler
 from dagfuzz.llvm.targets import DEFAULT_TARGETS, builtin_profile
@@ -32,6 +33,7 @@ def clean_trace(compiler, target, rng):
     profile = profile.under(settings)
     ir = print_program(build_program(random_recipe(rng, profile), profile))
     trace = compiler.traces(ir, settings)[-1]
+    trace.representations = representations_of(compiler, settings)
     whole = trace.machine and trace.blocks and not trace.diagnostics
     return trace if whole and not check_trace(trace).violations else None
 
