@@ -176,7 +176,9 @@ def _analysis(evidence: Evidence, explanation: list[str]) -> list[str]:
     finding, (harm, shown) = evidence.proof.finding, evidence.proof.witness
     violation = finding.violation
     said = finding.diagnostic
-    parts = [prose(line) for line in explanation if line.strip() and line not in said]
+    told = shown.message.partition("\n")[0]
+    new = (line for line in explanation if line not in said and not line.endswith(told))
+    parts = [prose(line) for line in new if line.strip()]
     is_quoted = shown.excerpt == violation.excerpt and harm is not Harm.CRASH
     is_said = bool(said) and all(
         " ".join(line.split()) in " ".join(said.split()) for line in violation.excerpt
@@ -197,6 +199,9 @@ def _versions(evidence: Evidence) -> Iterator[str]:
         cells = prose(each.release), "yes" if each.has_assertions else "no"
         rows.append(row(*cells, prose(each.result, MAX_RESULT)))
     yield "\n".join(rows) * bool(evidence.versions)
+    newest = max(evidence.versions, key=lambda each: each.number, default=None)
+    if newest and newest.fails is False and newest.number > evidence.versions[0].number:
+        yield f"The newest, {prose(newest.release)}, passes, so this may be fixed already."
 
 
 def _settings(evidence: Evidence, checker: Checker) -> Iterator[str]:

@@ -18,7 +18,7 @@ from dagfuzz.triage.replaying import FIXED, replay_entry
 MAX_PROCESSORS = 8
 MAX_JUDGED = 6
 
-_SMALL_CHANGES = ("-combiner-disabled", "-pre-RA-sched=list-ilp", "-enable-misched=false")
+_SMALL_CHANGES = ("-pre-RA-sched=list-ilp", "-enable-misched=false")
 
 
 class Neighbour(NamedTuple):
@@ -109,6 +109,8 @@ def _near_llvm(settings: Settings) -> Iterator[Neighbour]:
         yield Neighbour(f"with {named or 'the default CPU'}", other)
     plain = Settings(settings.triple, opt=0, whole_pipeline=settings.whole_pipeline)
     yield Neighbour("at -O0 with no other option", plain)
+    uncombined = replace(settings, arguments=(*settings.arguments, "-combiner-disabled"))
+    yield Neighbour("with -combiner-disabled", uncombined)
 
 
 def _near_reference(settings: ReferenceSettings) -> Iterator[Neighbour]:

@@ -15,7 +15,7 @@ from dagfuzz.model.finding import Case, Harm
 from dagfuzz.model.program import Op, Program
 from dagfuzz.model.settings import AnySettings
 from dagfuzz.model.trace import Diagnostic
-from dagfuzz.model.types import Type
+from dagfuzz.model.types import I1, Type
 from dagfuzz.oracles.values.dag_value import NAME as DAG_VALUE
 from dagfuzz.triage.operations import name_of, operations_of
 from dagfuzz.triage.proving import Proof
@@ -118,8 +118,11 @@ def _subject(program: Program) -> str:
     """What shrinking could not remove: "fptrunc fp128 to bfloat", "byval and tailcc"."""
     needed = operations_of(program)
     ops = [op for op in program.ops() if name_of(op) in needed.core and not op.traits.terminator]
+    if len(set(map(name_of, ops))) > MAX_NAMES:  # casts mostly just make the types
+        ops = [op for op in ops if op.traits.form != "cast"] or ops
+    traits = needed.telling - set(map(name_of, program.ops()))  # conventions and attributes
     names = list(
-        dict.fromkeys([*sorted(needed.telling - set(map(name_of, ops))), *map(name_of, ops)])
+        dict.fromkeys([*sorted(traits), *map(name_of, ops)])
     )
     names = [name.removeprefix("llvm.").replace("experimental.", "") for name in names]
     if len(ops) == 1 == len(names) and ops[0].traits.form == "cast":
@@ -141,5 +144,7 @@ def _rarity(type_: Type) -> tuple[int, int]:
     """Zero for a type that says nothing."""
     if not type_.element.bits or type_.is_structure:
         return 0, 0
+    if type_ == I1:
+        return 1, 0
     is_plain = type_.element in ("i32", "i64", "float", "double")
     return 2 * (not is_plain) + type_.is_vector + type_.element.is_float, type_.element.bits

@@ -29,6 +29,10 @@ class Version(NamedTuple):
     said: Diagnostic | None = None
     lines: Sequence[str] = ()  # of the view, for a silent bug
 
+    @property
+    def number(self) -> list[int]:
+        return _number(self.release)
+
     def __str__(self) -> str:
         return f"{self.release} {'with' if self.has_assertions else 'without'} assertions"
 
@@ -71,8 +75,8 @@ class _Result(NamedTuple):
     lines: Sequence[str] = ()
 
 
-def _major(release: str) -> str:
-    return release.partition(".")[0]
+def _number(release: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d{1,9}", release)]
 
 
 def _loud(entry: Entry, first: Version, checker: Checker) -> _Result:
@@ -82,7 +86,7 @@ def _loud(entry: Entry, first: Version, checker: Checker) -> _Result:
         return _Result(True, "fails", said)
     if said:
         # A build without the assertion goes on, and dies later. An older one may have another bug.
-        is_close = _major(checker.compiler_name) == _major(first.release)
+        is_close = _number(checker.compiler_name)[:1] == first.number[:1]
         return _Result(is_close or None, f"fails another way: {crash_words(said)}", said)
     if not again.outcome.verdict.ran:
         raise DagfuzzError(again.reason)
