@@ -90,6 +90,15 @@ class CallPairs:
         return self._defines_variadic[settings.triple]
 
 
+def both_sides(signature: Prototype, suffix: str) -> list[Program]:
+    """A caller and a callee, for a module that they share with others."""
+    sides = {"caller": _Caller(signature).program(), "callee": _Callee(signature).program()}
+    return [
+        side.renamed(f"{name}_{suffix}", {each: f"{each}_{suffix}" for each in side.symbols()})
+        for name, side in sides.items()
+    ]
+
+
 def _made_by(pair: CallPair, selector: str) -> CallPair:
     caller, callee = (side and side._replace(selector=SELECTORS[selector]) for side in pair[1:])
     return CallPair(pair.signature, caller, callee)

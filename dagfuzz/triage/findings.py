@@ -40,6 +40,8 @@ def make_finding(
     unquoted = (*violation.proof, *(() if is_own else (*proof, *evidence)))
     if violation.proof and not is_own:  # it names the stage, whatever else shows the harm
         proof = (*_quoted(violation), *proof)
+    if evidence and is_own:  # what bisecting the passes showed
+        proof = tuple(violation.message.split("\n")[1:])
     if evidence and not is_own:
         message = f"{violation.message}\nConfirmed by running it. {shown.message}"
         violation = replace(violation, message=message)

@@ -72,9 +72,12 @@ def prove(
         search = _Search(place, checker, give_up)
         with suppress(OutOfTime, DagfuzzError):  # neither takes anything from the finding
             shown = search.confirmed(_Variant(case.body, case.size, settings))
-            if shown is None and best.witness.harm is Harm.LATENT:
-                shown = search.among(list(_variants(case.body, settings, place, attempts)))
-            best = shown or best
+            if shown and shown.witness.harm is not witness.harm:
+                best = best._replace(witness=shown.witness)  # its own outcome may name the cause
+            elif witness.harm is Harm.LATENT and (
+                grown := search.among(list(_variants(case.body, settings, place, attempts)))
+            ):
+                best = grown
         remarks = [search.remark] * (best.witness.harm is Harm.LATENT)
         if best.outcome.settings.scheduler != settings.scheduler:
             remarks = ["The rule is broken under the default scheduler too, whose code is right."]

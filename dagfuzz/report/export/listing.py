@@ -9,11 +9,11 @@ from dagfuzz.errors import DagfuzzError
 from dagfuzz.formats.dag import DAG_HEADER
 from dagfuzz.formats.ir import print_module
 from dagfuzz.llvm import Compiler
-from dagfuzz.llvm.call_pairs import _Callee, _Caller
+from dagfuzz.llvm.call_pairs import both_sides
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.finding import Harm
 from dagfuzz.model.program import Program
-from dagfuzz.model.settings import Settings
+from dagfuzz.model.settings import SDAG, Settings
 from dagfuzz.model.signature import Prototype, signatures_of
 from dagfuzz.oracles.convention.handover import NAME as AGREEMENT
 from dagfuzz.oracles.oracle import MACHINE_CODE
@@ -100,8 +100,7 @@ def _with_sides(view: View, program: Program | None, oracle: str) -> View:
     if not sides:
         return view
     (settings,) = view.compiles
-    is_special = settings.selector in ("global", "fast")
-    usual = [replace(settings, selector="sdag")] * is_special
+    usual = [replace(settings, selector=SDAG)] * bool(settings.special_selector)
     return view._replace(compiles=(settings, *usual), sides=print_module(sides))
 
 
@@ -132,12 +131,3 @@ def _dag(log: str, stage: str, block: str) -> list[str]:
         if (header["stage"], f"bb.{header['block']}") == (stage, block):
             return log[header.start() :].partition("\n\n")[0].splitlines()
     return []
-
-
-def both_sides(signature: Prototype, suffix: str) -> list[Program]:
-    """A caller and a callee, for a module that they share with others."""
-    sides = {"caller": _Caller(signature).program(), "callee": _Callee(signature).program()}
-    return [
-        side.renamed(f"{name}_{suffix}", {each: f"{each}_{suffix}" for each in side.symbols()})
-        for name, side in sides.items()
-    ]

@@ -53,6 +53,8 @@ def lit_test(entry: Entry, checker: Checker, other_llcs: Sequence[str] = ()) -> 
 
 def _of_crash(evidence: Evidence, settings: Settings, remarks: list[str]) -> str:
     hangs = any(each.said and each.said.kind == "hang" for each in evidence.failing)
+    if settings.aborts_on_fallback:  # the fix may be to leave the function to SelectionDAG
+        settings = replace(settings, arguments=(*settings.arguments, "-global-isel-abort=0"))
     command = f"timeout {HANG_SECONDS} " * hangs + f"{_llc(settings)} < %s"
     remarks.append(f"It fails on {', and on '.join(map(str, evidence.failing))}.")
     return _test([command], f"{_comment(remarks)}\n{evidence.entry.case.body}", settings.traced)

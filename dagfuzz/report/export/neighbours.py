@@ -9,7 +9,7 @@ from dagfuzz.checking.checker import Checker
 from dagfuzz.errors import InputError
 from dagfuzz.llvm.targets import builtin_profile
 from dagfuzz.model.finding import Harm
-from dagfuzz.model.settings import AnySettings, ReferenceSettings, Settings
+from dagfuzz.model.settings import SDAG, AnySettings, ReferenceSettings, Settings
 from dagfuzz.report.export.listing import View
 from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.proving import examine
@@ -73,7 +73,8 @@ def closest_right_code(view: View, harm: Harm, checker: Checker) -> tuple[str, l
         change, other = listings[lines]
         outcome, witness = examine(view.ir, other, checker)
         is_judged = outcome.trace.trials if harm is Harm.RUN else not outcome.verdict.untracked
-        if (is_judged or not (harm is Harm.RUN or outcome.place)) and not witness:
+        is_clean = harm is not Harm.RUN and not outcome.place
+        if (is_judged or is_clean) and not (witness or outcome.selector_unused):
             return change, list(lines)
     return None
 
@@ -82,9 +83,9 @@ def _near_llvm(settings: Settings) -> Iterator[Neighbour]:
     for argument in settings.arguments:
         others = tuple(other for other in settings.arguments if other != argument)
         yield Neighbour(f"without {argument}", replace(settings, arguments=others))
-    if settings.selector in ("global", "fast"):
+    if settings.special_selector:
         own = tuple(each for each in settings.arguments if "-isel" not in each)
-        yield Neighbour("with SelectionDAG", replace(settings, selector="sdag", arguments=own))
+        yield Neighbour("with SelectionDAG", replace(settings, selector=SDAG, arguments=own))
     enabled = settings.features.split(",") if settings.features else []
     for feature in enabled:
         rest = ",".join(other for other in enabled if other != feature)

@@ -50,13 +50,7 @@ _NAMES = re.compile(r" \(t\d+\)| (?:of|to|in) (?:[%@]|bb\.)[\w.]*\w|\bt\d+ \((\S
 def components(settings: AnySettings) -> list[str]:
     name = back_end(settings).partition("+")[0]
     label = BACK_ENDS[name].label if name in BACK_ENDS else name.capitalize()
-    return [
-        label,
-        *filter(
-            None,
-            [{"global": "GlobalISel", "fast": "FastISel"}.get(getattr(settings, "selector", ""))],
-        ),
-    ]
+    return [label, *filter(None, [settings.special_selector])]
 
 
 def symptom(proof: Proof) -> str:
@@ -121,9 +115,7 @@ def _subject(program: Program) -> str:
     if len(set(map(name_of, ops))) > MAX_NAMES:  # casts mostly just make the types
         ops = [op for op in ops if op.traits.form != "cast"] or ops
     traits = needed.telling - set(map(name_of, program.ops()))  # conventions and attributes
-    names = list(
-        dict.fromkeys([*sorted(traits), *map(name_of, ops)])
-    )
+    names = list(dict.fromkeys([*sorted(traits), *map(name_of, ops)]))
     names = [name.removeprefix("llvm.").replace("experimental.", "") for name in names]
     if len(ops) == 1 == len(names) and ops[0].traits.form == "cast":
         return f"{names[0]} {ops[0].operands[0].type} to {ops[0].type}"

@@ -107,6 +107,8 @@ def _silent(entry: Entry, view: View, first: Version, checker: Checker) -> _Resu
     outcome, witness = examine(case.body, settings, checker)
     if outcome.diagnostic:
         return _Result(None, f"fails another way: {crash_words(outcome.diagnostic)}")
+    if outcome.selector_unused:
+        return _Result(None, outcome.selector_unused)
     if witness or any(each.oracle == case.oracle for each in outcome.verdict.violations):
         return _Result(True, "fails, with other code", lines=lines)
     if view.needs_assertions and not checker.compiler.prints_dags:
