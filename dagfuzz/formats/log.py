@@ -10,7 +10,7 @@ from operator import itemgetter
 
 from dagfuzz.formats.dag import DAG_HEADER
 from dagfuzz.formats.dag.matcher import SELECTION_HEADER, read_matches
-from dagfuzz.formats.dag.node import NODES, escape_asm, without_annotations
+from dagfuzz.formats.dag.node import NODES, escape_asm, without_annotations, without_debug_values
 from dagfuzz.formats.dag.schedule import SCHEDULE_HEADER, read_units
 from dagfuzz.formats.machine import (
     DEAD_CODE_PASS,
@@ -139,7 +139,7 @@ class _Log:
         if block is None or stage == "Initial":
             function, block = block_of(header, self.traces[-1].function if self.traces else "")
             self._trace(function).blocks.append(block)
-        text, blank_line, _ = body.partition("\n\n")
+        text, blank_line, _ = without_debug_values(body).partition("\n\n")
         if not blank_line:
             text = text.rpartition("\n")[0]  # the last line may be cut short
         text = without_annotations(text)

@@ -149,3 +149,14 @@ bb.1.pad (landing-pad):
     function = read_machine_function(text)
     assert function.complete
     assert print_machine_function(function) == text
+
+
+def test_the_empty_line_after_a_debug_value_does_not_end_a_dag():
+    (trace,) = read_log(
+        "Initial selection DAG: %bb.0 'f:entry'\nSelectionDAG has 3 nodes:\n"
+        "  t0: ch,glue = EntryToken\n"
+        '  t1: i64 = Constant<0> [NoOfDbgValues=1] DbgVal(Order=2)(SDNODE=t1:0):"n"'
+        "!DIExpression(DW_OP_LLVM_fragment, 64, 64)\n\n"
+        "  t2: ch = br t0\n\n"
+    )
+    assert trace.blocks[0].dags[0].root == "t2"

@@ -70,6 +70,11 @@ def without_annotations(text: str) -> str:
     text = text.replace(" # D:1", _UNIFORM)
     if " [ID=" in text:
         text = _NODE_ID.sub("", text)
+    return without_debug_values(text)
+
+
+def without_debug_values(text: str) -> str:
+    """Each that has an expression ends its line, and so can leave an empty one inside a DAG."""
     return _DEBUG_VALUES.sub("", text) if "[NoOfDbg" in text else text
 
 
