@@ -26,6 +26,7 @@ class Options:
     target: tuple[str, ...] = ()
     oracle: tuple[str, ...] = ()
     seed: int | None = None
+    seeds: tuple[str, ...] = ()
     jobs: int = 1
     shard: str = "1/1"
     corpus: str = "corpus"

@@ -8,10 +8,12 @@ from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.make_plan import make_plan
 from dagfuzz.campaign.tally import Tally
 from dagfuzz.campaign.targets import Notify
+from dagfuzz.campaign.unreached import Selectable
 from dagfuzz.checking.declarations import Declarations, records_of
 from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import DagfuzzError
-from dagfuzz.model.settings import SDAG, SELECTORS
+from dagfuzz.llvm.opcode_names import bundled_opcodes
+from dagfuzz.model.settings import REFERENCE, SDAG, SELECTORS
 from dagfuzz.model.summary import Summary, TargetSummary
 from dagfuzz.model.tablegen import LintFinding
 from dagfuzz.options import Options
@@ -34,6 +36,7 @@ class Campaign:
         self.linted = lint_findings(records, Path(options.corpus), notify) if records else []
         on_lint(self.linted)
         declarations = Declarations.of(records)
+        self._declared = Selectable.declared_in(records) if records else None
         self.clock = Clock(options.time_budget)
         self.corpus = Corpus(Path(options.corpus), options.llvm_arg)
         for error in self.corpus.damaged:
@@ -44,6 +47,7 @@ class Campaign:
         summary = Summary(
             self.plan.seed, targets={t.name: TargetSummary() for t in self.plan.targets}
         )
+        summary.seeds.files = len(self.plan.seed_files)
         self.tally = Tally(self.corpus, summary, lambda: self.clock.elapsed)
 
     @property
@@ -53,6 +57,7 @@ class Campaign:
     def finish(self) -> None:
         """Closes the record and stores it. A failure to write is left in `tally.storage_error`."""
         self.tally.finish()
+        self._note_unreached()
         self.tally.summary.incomplete += self._shortfalls()
         try:
             SearchState(self.corpus.root).save(
@@ -68,11 +73,27 @@ class Campaign:
         if self.tally.summary.incomplete and not self.found_something_new:
             raise DagfuzzError("\n".join(self.tally.summary.incomplete))
 
+    def _note_unreached(self) -> None:
+        for name, target in self.tally.summary.targets.items():
+            selected = self.tally.opcodes_on(name)
+            if self._declared and self._declared.covers(selected):
+                self._declared.note_unreached(selected, target)
+            elif name != REFERENCE and not self._options.llc:
+                Selectable(bundled_opcodes(name)).note_unreached(selected, target)
+
     def _shortfalls(self) -> Iterator[str]:
         summary, options = self.tally.summary, self._options
         if summary.incomplete:  # a job gave up, which explains the rest
             return
+        if options.seeds and summary.seeds.unusable and not summary.seeds.functions:
+            name, reason = next(iter(summary.seeds.unusable.items()))
+            yield f"no seed could be used: {name}: {reason}"
+            return
+        if options.seeds and not summary.seeds.functions:
+            yield "the run ended before any seed was checked"
         for name, target in summary.targets.items():
+            if not self.plan.targets and summary.checked > summary.not_checked.total():
+                break  # nobody asked for this target, which a few seeds may have brought in
             if target.not_checked.total() > target.checked:
                 reason, _ = target.not_checked.most_common(1)[0]
                 share = "most runs were not" if target.checked else "nothing was"

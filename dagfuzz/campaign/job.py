@@ -6,12 +6,14 @@ depends on the plan and its own number alone.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple, Self
 
 from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.generators import FuzzTarget
 from dagfuzz.campaign.plan import BatchResult, Event, Found, GaveUp, Plan
-from dagfuzz.campaign.search import Candidate, TargetSearch, gain
+from dagfuzz.campaign.search import Candidate, Search, TargetSearch, gain
+from dagfuzz.campaign.seeds.search import SeedSearch
 from dagfuzz.campaign.selectors import SelectorPrograms, generators_under, without_selector
 from dagfuzz.campaign.shrinking import shrink
 from dagfuzz.campaign.steering import CRASH_COST, Payoffs
@@ -34,6 +36,10 @@ from dagfuzz.triage.proving import prove
 
 BATCH_SIZE = 24
 NEW_BUG_GAIN = 200.0
+# Seeds that the user gave get three batches in four. The neighbours of cases mostly fail as
+# those do, and so get few.
+BATCHES_PER_GENERATED = 4
+BATCHES_PER_CASES = 40
 
 
 class Unjudged(NamedTuple):
@@ -62,6 +68,8 @@ class Job:
             for generator in generators_under(target, selector, self._checker)
         }
         self._unvisited = [each for each, share in self._searches.items() if share >= 1][::-1]
+        self._seeds = SeedSearch(plan, number, self._checker)
+        self._batches = count()
         self._payoffs = Payoffs()
         self._repeats: dict[str, Repeats] = defaultdict(Repeats)  # by selector
         # For each place, the gap that its latest failure turned out to be, if it was one.
@@ -72,13 +80,23 @@ class Job:
         """Fuzzes until the clock or the examples run out. With a new clock, it can go on."""
         try:
             while not self.clock.search_is_over() and self._examples != 0:
-                yield from self._run_batch(self._next_search())
+                if (search := self._next_search()) is None:
+                    break
+                yield from self._run_batch(search)
         except OutOfTime:
             pass
         except CompilerBroken as error:
             yield GaveUp(str(error))
 
-    def _next_search(self) -> TargetSearch:
+    def _next_search(self) -> Search | None:
+        batch = 1 + next(self._batches)
+        is_due = batch % BATCHES_PER_CASES == 0 and self._plan.feedback
+        if self._plan.seed_files:  # but a small budget still reaches every target
+            is_due = batch % (2 if self._unvisited else BATCHES_PER_GENERATED) != 0
+        if self._seeds.has_work and (is_due or not self._searches):
+            return self._seeds
+        if not self._searches:
+            return None
         if self._unvisited:
             return self._unvisited.pop()
         payoffs = self._payoffs.weights()
@@ -88,13 +106,16 @@ class Job:
         ]
         return self._rng.choices(list(self._searches), weights)[0]
 
-    def _run_batch(self, search: TargetSearch) -> Iterator[Event]:
+    def _run_batch(self, search: Search) -> Iterator[Event]:
         size = BATCH_SIZE
         if self._examples is not None:  # a small budget still reaches every target
             size = min(size, -(-self._examples // (len(self._unvisited) + 1)))
-        if isinstance(search.generator, SelectorPrograms):
+        if search is not self._seeds and isinstance(search.generator, SelectorPrograms):
             search.generator.begin_batch(self._rng)
         settings, candidates = search.next_batch(self._rng, size)
+        if search is self._seeds and not candidates:
+            yield self._seeds.take_record()
+            return
         target = search.generator.target.name
         progress = BatchResult(target, TargetSummary(), set(), [], "")
         finding = None
@@ -109,20 +130,23 @@ class Job:
                     break
         except UnhonouredSetting as error:  # an older llc lacks some CPUs that a profile lists
             progress.added.not_checked[str(error)] += 1
-            search.record_refusal(settings)
+            search.record_refusal(settings, str(error))
         except (CompilerBroken, OutOfTime):  # what was checked before it still counts
-            yield progress
+            yield from (progress, self._seeds.take_record())
             raise
         if self._examples is not None:
             runs = progress.added.checked + progress.added.not_checked.total()
             self._examples -= min(self._examples, runs)
         yield progress._replace(compiler=self._checker.compiler_name)
+        if search is self._seeds:
+            yield self._seeds.take_record()
         if finding:
+            self._seeds.add_found(finding)
             yield Found(finding)
 
     def _take_in(
         self,
-        search: TargetSearch,
+        search: Search,
         candidate: Candidate,
         outcome: Outcome | InputError,
         progress: BatchResult,
@@ -130,7 +154,9 @@ class Job:
         """Counts one run and learns from it. Gives a finding if the job has not met that bug."""
         added = progress.added
         if isinstance(outcome, InputError):
-            added.not_checked[f"the compiler does not read the IR: {outcome.cause}"] += 1
+            reason = f"the compiler does not read the IR: {outcome.cause}"
+            added.not_checked[reason] += 1
+            search.record_unchecked(candidate, reason)
             search.avoidance.record(candidate.traits, CRASH_COST)
             return None
         new, seed = search.learn(candidate, outcome)
@@ -140,25 +166,31 @@ class Job:
             self._payoffs.record([progress.target], gain(new))
         result = self._triage(search, candidate, outcome) if outcome.place else _unjudged(outcome)
         if isinstance(result, Unsupported):
-            added.not_checked[f"unsupported, as the profile declares: {result.reason}"] += 1
+            reason = f"unsupported, as the profile declares: {result.reason}"
             added.unsupported[", ".join((*result.constructs, *result.types)) or result.reason] = (
                 result.reason
             )
         elif isinstance(result, Unjudged):
-            added.not_checked[result.reason] += 1
+            reason = result.reason
         else:
             _count(added, candidate, outcome)
             return result
+        added.not_checked[reason] += 1
+        search.record_unchecked(candidate, reason)
         return None
 
     def _triage(
-        self, search: TargetSearch, candidate: Candidate, outcome: Outcome
+        self, search: Search, candidate: Candidate, outcome: Outcome
     ) -> Finding | Unsupported | Unjudged | None:
         """None for a repeat of a bug that this job has reported."""
         profile = search.generator.target.profile
         if gap := declared_gap(candidate.subject, outcome, profile.under(outcome.settings)):
             return gap
-        outcome = without_selector(candidate.subject, outcome, self._checker)
+        if reason := search.why_unjudged(outcome):
+            return Unjudged(reason)
+        if search.is_known(outcome):
+            return None
+        outcome = without_selector(candidate.subject, outcome, self._checker)  # type: ignore[arg-type]
         repeats = self._repeats[outcome.settings.selector]
         unexplained = repeats.unexplained(candidate.subject, outcome, self._checker)
         if unexplained is None:
@@ -217,7 +249,10 @@ def _count(added: TargetSummary, candidate: Candidate, outcome: Outcome) -> None
     added.tracked += outcome.verdict.tracked
     added.untracked += len(outcome.verdict.untracked)
     added.values.add(outcome.verdict.values)
-    if isinstance(candidate.subject, Program):
+    if candidate.program:
+        added.instructions += candidate.program.instructions
+        added.features[candidate.origin] += 1
+    elif isinstance(candidate.subject, Program):
         added.instructions += candidate.subject.instructions
         added.features.update(
             trait[0] for trait in candidate.traits if len(trait) == 1 and trait[0]

@@ -7,8 +7,10 @@ from typing import NamedTuple, Self
 
 from dagfuzz.campaign.generators import FuzzTarget
 from dagfuzz.checking.declarations import Declarations
+from dagfuzz.inspection.tasks import File
 from dagfuzz.model.finding import Finding
-from dagfuzz.model.summary import TargetSummary
+from dagfuzz.model.summary import SeedSummary, TargetSummary
+from dagfuzz.options import Options
 from dagfuzz.store.corpus import Entry
 from dagfuzz.store.state import Seed
 
@@ -31,6 +33,9 @@ class Plan:
     # By target, each selector's share of its time. A target that is not listed has SelectionDAG.
     selectors: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     declarations: Declarations | None = None
+    seed_files: Sequence[File] = ()
+    seed_cases: Sequence[Entry] = ()  # those of `cases` that are mutated
+    options: Options = field(default_factory=Options)  # they override a seed's RUN line
 
     def for_selector(self, selector: str) -> Self:
         """With only the stored seeds that this selector compiled."""
@@ -48,6 +53,13 @@ class Plan:
         return (
             self.targets[job :: self.jobs] if len(self.targets) >= 2 * self.jobs else self.targets
         )
+
+    def seed_files_of(self, job: int) -> list[File]:
+        """Its own share first, and then those of the other jobs of all shards."""
+        index, shards = self.shard
+        own, jobs = (index - 1) * self.jobs + job, shards * self.jobs
+        turns = (self.seed_files[(own + later) % jobs :: jobs] for later in range(jobs))
+        return [file for files in turns for file in files]
 
     def examples_of(self, job: int) -> int | None:
         return None if self.examples is None else len(range(job, self.examples, self.jobs))
@@ -73,4 +85,4 @@ class GaveUp(NamedTuple):
     reason: str
 
 
-Event = BatchResult | Found | GaveUp
+Event = BatchResult | SeedSummary | Found | GaveUp

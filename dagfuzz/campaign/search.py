@@ -1,15 +1,17 @@
 """The search on one generator of inputs: draw or mutate, run, and learn from the result."""
 
 import random
+from abc import ABC, abstractmethod
 from collections import deque
 from typing import NamedTuple
 
-from dagfuzz.campaign.coverage import coverage, is_opcode
+from dagfuzz.campaign.coverage import NearMisses, coverage, is_opcode
 from dagfuzz.campaign.generators import Generator
 from dagfuzz.campaign.plan import Plan
 from dagfuzz.campaign.steering import MOST_WEIGHT, Avoidance, Costs, Payoffs, Trait, traits
 from dagfuzz.checking.checker import Outcome
 from dagfuzz.model.dag import Dag
+from dagfuzz.model.engine import Subject
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import AnySettings
 from dagfuzz.store.state import POOL_SIZE, Seed
@@ -18,21 +20,60 @@ from dagfuzz.strategies import Recipe, grow_program, mutate, random_recipe
 MUTATION_SHARE = 0.4  # while mutants pay as well as new programs do
 RIVAL_SETTINGS = 2
 RECENT_SEEDS = 40
+NEAR_MISS_SHARE = 0.5  # of the parents, while there are any
 DRAWS_TO_REACH_SIZE = 2  # a program of wide types runs out of room before it is long enough
 MOST_WASTE_KEPT = 1.5  # the mutants of a slow program are slow too
 _DRAWN, _MUTANT = "drawn", "mutant"
 
 
 class Candidate(NamedTuple):
-    recipe: Recipe
-    subject: Program | Dag
+    recipe: Recipe | None  # that builds the subject, if it was generated
+    subject: Subject
     traits: set[Trait]
+    program: Program | None = None  # the function, where the subject is the text of its module
+    origin: str = ""
 
 
-class TargetSearch:
-    def __init__(self, generator: Generator, plan: Plan) -> None:
-        self.generator = generator
+class Search(ABC):
+    """What a job takes its batches from."""
+
+    generator: Generator  # of the latest batch
+
+    def __init__(self) -> None:
         self.avoidance = Avoidance()
+        self.costs = Costs()
+
+    @abstractmethod
+    def next_batch(self, rng: random.Random, size: int) -> tuple[AnySettings, list[Candidate]]:
+        """Candidates that share their settings, and so a compiler process."""
+
+    @abstractmethod
+    def learn(self, candidate: Candidate, outcome: Outcome) -> tuple[set[str], Seed | None]:
+        """The tokens that were new, and the seed to store that the candidate became, if any."""
+
+    @abstractmethod
+    def record_refusal(self, settings: AnySettings, reason: str) -> None:
+        """The compiler cannot honour the settings of the batch."""
+
+    # These three speak of the candidate that was run last.
+
+    def record_unchecked(self, candidate: Candidate, reason: str) -> None:
+        """It got no verdict."""
+        return
+
+    def why_unjudged(self, outcome: Outcome) -> str:
+        """Why its failure is no bug, if the search knows."""
+        return ""
+
+    def is_known(self, outcome: Outcome) -> bool:
+        """Whether its failure is one that was dealt with before."""
+        return False
+
+
+class TargetSearch(Search):
+    def __init__(self, generator: Generator, plan: Plan) -> None:
+        super().__init__()
+        self.generator = generator
         self._feedback = plan.feedback
         self._size = plan.size if generator.makes_programs else 0
         self._seen: set[str] = set()
@@ -40,10 +81,9 @@ class TargetSearch:
         self._pool = deque(stored, maxlen=POOL_SIZE)
         self._features, self._processors, self._origins = Payoffs(), Payoffs(), Payoffs()
         self._origin = _DRAWN  # of the latest batch
-        self.costs = Costs()
+        self._near_misses = NearMisses[Seed]()
 
     def next_batch(self, rng: random.Random, size: int) -> tuple[AnySettings, list[Candidate]]:
-        """Candidates that share their settings, and so a compiler process."""
         origins = self._origins.weights()
         share = MUTATION_SHARE * origins.get(_MUTANT, 1.0)
         mutating = bool(self._pool) and rng.random() < share
@@ -59,7 +99,7 @@ class TargetSearch:
         return settings, candidates
 
     def learn(self, candidate: Candidate, outcome: Outcome) -> tuple[set[str], Seed | None]:
-        """The tokens that were new, and the seed that the candidate became, if any."""
+        assert candidate.recipe
         new = coverage(outcome) - self._seen
         self._seen |= new
         waste = self.costs.waste(outcome)
@@ -70,12 +110,13 @@ class TargetSearch:
         self._features.record(candidate.recipe.features, payoff)
         self._processors.record([outcome.settings.processor], payoff)
         self._origins.record([self._origin], payoff)
-        if not new or outcome.verdict.violations or waste > MOST_WASTE_KEPT:
-            return new, None
-        self._pool.append(Seed(candidate.recipe, outcome.settings))
-        return new, self._pool[-1]
+        is_kept = new and not outcome.verdict.violations and waste <= MOST_WASTE_KEPT
+        seed = Seed(candidate.recipe, outcome.settings) if is_kept else None
+        self._pool.extend(filter(None, [seed]))
+        self._near_misses.record(new, seed)
+        return new, seed
 
-    def record_refusal(self, settings: AnySettings) -> None:
+    def record_refusal(self, settings: AnySettings, reason: str) -> None:
         """Or else its processor would stay untried, and so count as the best."""
         self._processors.record([settings.processor], 0.0)
 
@@ -105,7 +146,9 @@ class TargetSearch:
         return max([first, *others], key=lambda each: weights.get(each.processor, MOST_WEIGHT))
 
     def _parent(self, rng: random.Random) -> Seed:
-        """Half the time a recent one, whose neighbourhood is the least explored."""
+        """One that nearly matched a pattern, or a recent one, whose neighbours are unexplored."""
+        if rng.random() < NEAR_MISS_SHARE and (seed := self._near_misses.nearest(rng)):
+            return seed
         reach = RECENT_SEEDS if rng.random() < 0.5 else POOL_SIZE
         return self._pool[-1 - rng.randrange(min(reach, len(self._pool)))]
 

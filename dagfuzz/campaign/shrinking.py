@@ -7,11 +7,12 @@ from dagfuzz.campaign.generators import Generator
 from dagfuzz.campaign.hypothesis_driver import shrink_example
 from dagfuzz.campaign.selectors import allowing_fallback
 from dagfuzz.checking.checker import Outcome
+from dagfuzz.formats.ir import print_module
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Subject
-from dagfuzz.model.program import Program
 from dagfuzz.model.settings import AnySettings
 from dagfuzz.reduce.dag import reduce_dag
+from dagfuzz.reduce.ir import start_reduction
 from dagfuzz.reduce.program import reduce_program
 from dagfuzz.strategies import Recipe
 from dagfuzz.triage.failure import Failure
@@ -22,8 +23,8 @@ MAX_ATTEMPTS = 1500
 
 
 def shrink(
-    failure: Failure, generator: Generator, original: Program | Dag, recipe: Recipe | None
-) -> tuple[Program | Dag, Outcome] | None:
+    failure: Failure, generator: Generator, original: Subject, recipe: Recipe | None
+) -> tuple[Subject, Outcome] | None:
     """None if it does not fail again in a fresh process. A `recipe` builds `original`."""
     settings = failure.settings
 
@@ -67,7 +68,9 @@ def shrink(
     return None
 
 
-def _reduce(subject: Program | Dag, still_fails: Callable[[Subject], bool]) -> Program | Dag:
+def _reduce(subject: Subject, still_fails: Callable[[Subject], bool]) -> Subject:
+    if isinstance(subject, str):
+        return print_module(start_reduction(subject, still_fails).shrink())
     if isinstance(subject, Dag):
         return reduce_dag(subject, still_fails)
     return reduce_program(subject, still_fails)

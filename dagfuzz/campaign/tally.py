@@ -9,7 +9,7 @@ from pathlib import Path
 from dagfuzz.campaign.coverage import is_opcode
 from dagfuzz.campaign.plan import BatchResult, Event, GaveUp
 from dagfuzz.model.finding import Finding
-from dagfuzz.model.summary import Snapshot, Summary, TargetSummary
+from dagfuzz.model.summary import SeedSummary, Snapshot, Summary, TargetSummary
 from dagfuzz.store.corpus import Corpus, Entry, smallness
 from dagfuzz.store.files import StorageError
 from dagfuzz.store.state import POOL_SIZE, Seed
@@ -49,6 +49,9 @@ class Tally:
         if isinstance(event, BatchResult):
             self._add(event)
             return None
+        if isinstance(event, SeedSummary):
+            self.summary.seeds.add(event)
+            return None
         if isinstance(event, GaveUp):
             if event.reason not in self.summary.incomplete:
                 self.summary.incomplete.append(event.reason)
@@ -65,6 +68,9 @@ class Tally:
         self.findings[key] = replace(stored, found_after=found_after)
         self.ranked = grouped(self.findings.values())
         return None if earlier else self.findings[key]
+
+    def opcodes_on(self, target: str) -> set[str]:
+        return set(filter(is_opcode, self._tokens[target]))
 
     def finish(self) -> None:
         self.summary.seconds = self._elapsed()

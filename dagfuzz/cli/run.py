@@ -22,6 +22,12 @@ from dagfuzz.options import PIPELINES
 )
 @common.oracle_flag
 @click.option("--seed", type=int, help="With --examples, it makes the run reproducible.")
+@click.option(
+    "--seeds",
+    multiple=True,
+    metavar="PATH",
+    help="Mutate the IR of this file or folder, under its RUN lines. Repeats.",
+)
 @click.option("--jobs", type=int, help="Fuzz in this many processes.  [default: 1]")
 @click.option("--shard", metavar="I/N", help="Be shard I (from 1) of a CI matrix of N.")
 @common.corpus_flag
@@ -66,7 +72,9 @@ def run(as_json: bool, **flags: Any) -> None:
 
     campaign = Campaign(options, common.notify, on_lint)
     plan, tally = campaign.plan, campaign.tally
-    out.print(f"Fuzzing {count(len(plan.targets), 'target')} with seed {plan.seed}.\n")
+    sources = [count(len(plan.targets), "target")] * bool(plan.targets)
+    sources += [f"from {count(len(plan.seed_files), 'file')}"] * bool(plan.seed_files)
+    out.print(f"Fuzzing {' '.join(sources)} with seed {plan.seed}.\n")
 
     def on_event(finding: Finding | None) -> None:
         if finding:

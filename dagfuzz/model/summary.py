@@ -38,6 +38,11 @@ class TargetSummary:
     selectors: Counter[str] = field(default_factory=Counter)  # checked runs that each did itself
     fallbacks: Counter[str] = field(default_factory=Counter)  # those that it left to SelectionDAG
     fallback_reasons: Counter[str] = field(default_factory=Counter)
+    # What the back end could select, where that is known, and what no run did.
+    all_opcodes: int = 0
+    all_patterns: int = 0
+    opcodes_never_reached: list[str] = field(default_factory=list)
+    patterns_never_reached: list[str] = field(default_factory=list)
 
     @property
     def figures(self) -> dict[str, int]:
@@ -62,9 +67,39 @@ class TargetSummary:
         self.untracked += other.untracked
         self.values.add(other.values)
         self.unsupported |= other.unsupported
+        if other.all_opcodes:
+            self._add_unreached(other)
         self.selectors.update(other.selectors)
         self.fallbacks.update(other.fallbacks)
         self.fallback_reasons.update(other.fallback_reasons)
+
+    def _add_unreached(self, other: "TargetSummary") -> None:
+        mine = {*self.opcodes_never_reached, *self.patterns_never_reached}
+        self.opcodes_never_reached, self.patterns_never_reached = (
+            [name for name in theirs if name in mine or not self.all_opcodes]
+            for theirs in (other.opcodes_never_reached, other.patterns_never_reached)
+        )
+        self.all_opcodes, self.all_patterns = other.all_opcodes, other.all_patterns
+
+
+@dataclass
+class SeedSummary:
+    """What came of the files of `--seeds`, and of the cases that served as seeds."""
+
+    files: int = 0
+    files_read: set[str] = field(default_factory=set)
+    functions: int = 0  # runs of one as it is written
+    mutants: int = 0
+    fail_as_seed: int = 0  # the mutants that only have the failure of their seed
+    unusable: dict[str, str] = field(default_factory=dict)  # why, by file, RUN line or function
+
+    def add(self, other: "SeedSummary") -> None:
+        self.files = max(self.files, other.files)
+        self.files_read |= other.files_read
+        self.functions += other.functions
+        self.mutants += other.mutants
+        self.fail_as_seed += other.fail_as_seed
+        self.unusable |= other.unusable
 
 
 @dataclass
@@ -77,6 +112,7 @@ class Summary:
     signatures: list[str] = field(default_factory=list)  # of what it found
     ended: float = 0.0  # seconds since the epoch
     incomplete: list[str] = field(default_factory=list)  # what was asked for and not checked
+    seeds: SeedSummary = field(default_factory=SeedSummary)
 
     @property
     def checked(self) -> int:

@@ -87,6 +87,7 @@ def campaign_json(summary: Summary, findings: Iterable[Finding | LintFinding]) -
         selectors=summary.selectors,
         seed=summary.seed,
         compiler=summary.compiler,
+        seeds=vars(summary.seeds) | {"files_read": len(summary.seeds.files_read)},
         targets={name: vars(t) | {"values": vars(t.values)} for name, t in summary.targets.items()},
     )
 

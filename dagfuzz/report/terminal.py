@@ -14,6 +14,7 @@ from dagfuzz.formats.case import print_case
 from dagfuzz.model.finding import UNKNOWN, Finding
 from dagfuzz.model.settings import SDAG, SELECTORS
 from dagfuzz.model.summary import FIGURES, Summary
+from dagfuzz.report.search_extent import seed_lines, unreached_lines
 from dagfuzz.report.text import count, plain, table, text_console, value_share
 
 MAX_LINES = 24
@@ -141,6 +142,8 @@ def print_campaign(
             if reasons:
                 listed = plain(f"Not {label} on {name}: {_by_count(reasons)}", "dim")
                 _print_beside(console, Text(), listed)
+    for line in (*seed_lines(summary.seeds), *unreached_lines(summary)):
+        _print_beside(console, Text(), line)
     if (values := summary.values).results:
         line = Text.assemble(("Values: ", "bold"), plain(value_share(values)))
         _print_beside(console, Text(), line)

@@ -135,6 +135,7 @@ def _join(shards: list[Summary]) -> Summary:
     for shard in shards:
         whole.seconds = max(whole.seconds, shard.seconds)
         whole.incomplete += shard.incomplete
+        whole.seeds.add(shard.seeds)
         whole.signatures = sorted({*whole.signatures, *shard.signatures})
         for name, target in shard.targets.items():
             whole.targets.setdefault(name, TargetSummary()).add(target)

@@ -7,11 +7,12 @@ from dagfuzz.checking.checker import Outcome
 from dagfuzz.checking.failure_place import FailurePlace
 from dagfuzz.formats.case import one_line, print_subject
 from dagfuzz.model.dag import Dag
+from dagfuzz.model.engine import Subject
 from dagfuzz.model.finding import Case, Finding, Harm
-from dagfuzz.model.program import Program
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.dag.node_shape import DROPPED_RESULT
 from dagfuzz.reduce.dag import dag_size
+from dagfuzz.reduce.ir import count_operations
 from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.harm import Witness, witness_of
 from dagfuzz.triage.identity import Identity, identify
@@ -92,11 +93,14 @@ def _as_symptom(violation: Violation, first: Violation) -> Violation:
     return replace(violation, message=message, likely=(), fix=first.fix * is_wreckage)
 
 
-def shrunk_finding(subject: Program | Dag, outcome: Outcome) -> tuple[Identity, Finding]:
+def shrunk_finding(subject: Subject, outcome: Outcome) -> tuple[Identity, Finding]:
     place = outcome.place  # shrinking can lay bare the cause of a symptom
     assert place
     body, is_dag = print_subject(subject), isinstance(subject, Dag)
-    size = dag_size(subject) if isinstance(subject, Dag) else subject.size
+    if isinstance(subject, str):
+        size = count_operations(subject)
+    else:
+        size = dag_size(subject) if isinstance(subject, Dag) else subject.size
     identity = identify(place, body, outcome.settings)
     return identity, make_finding(outcome, place, body, size, is_dag)
 

@@ -9,7 +9,9 @@ import re
 
 from dagfuzz.checking.checker import Outcome
 from dagfuzz.formats.diagnostics.parts import read_unselected
+from dagfuzz.formats.ir_reader import ModuleReader
 from dagfuzz.model.dag import Dag
+from dagfuzz.model.engine import Subject
 from dagfuzz.model.profile import Profile, Unsupported, type_family
 from dagfuzz.model.program import Op, Program
 from dagfuzz.model.trace import Diagnostic
@@ -34,7 +36,7 @@ _RENAMINGS = (
 )
 
 
-def declared_gap(subject: Program | Dag, outcome: Outcome, profile: Profile) -> Unsupported | None:
+def declared_gap(subject: Subject, outcome: Outcome, profile: Profile) -> Unsupported | None:
     """The entry that declares this failure, in a profile narrowed to the outcome's settings."""
     said = outcome.diagnostic
     if said is None or said.kind not in _REFUSALS or isinstance(subject, Dag):
@@ -44,8 +46,18 @@ def declared_gap(subject: Program | Dag, outcome: Outcome, profile: Profile) -> 
     if said.kind != "error" and broken - {"crash", "selected"}:
         return None
     errors = [each for each in outcome.trace.diagnostics[1:] if each.kind == "error"]
-    gaps = [_entry_for(subject, each, profile) for each in (said, *errors)]
+    parts = ModuleReader(subject).module() if isinstance(subject, str) else [subject]
+    ops = [op for part in parts if isinstance(part, Program) for op in part.ops()]
+    gaps = [_entry_for(ops, each, profile) for each in (said, *errors)]
     return gaps[0] if all(gaps) else None
+
+
+def is_left_out(op: Op, profile: Profile) -> bool:
+    """Whether a profile, narrowed to some settings, keeps this operation from the generator."""
+    construct = CONSTRUCTS.get(_construct_of(op))
+    if construct and profile.features is not None and construct.feature not in profile.features:
+        return True
+    return any(_names(gap, op) for gap in profile.unsupported)
 
 
 def complaint(said: Diagnostic) -> str:
@@ -57,9 +69,9 @@ def complaint(said: Diagnostic) -> str:
     return " ".join([opening, node[1], "=", node[2], *_NODE_DETAIL.findall(node[3])])
 
 
-def _entry_for(program: Program, said: Diagnostic, profile: Profile) -> Unsupported | None:
+def _entry_for(ops: list[Op], said: Diagnostic, profile: Profile) -> Unsupported | None:
     for gap in profile.unsupported:
-        if any(_quotes(phrase, said) for phrase in gap.says) or _is_only(program, gap, said):
+        if any(_quotes(phrase, said) for phrase in gap.says) or _is_only(ops, gap, said):
             return gap
     return None
 
@@ -73,10 +85,10 @@ def _quotes(phrase: str, said: Diagnostic) -> bool:
     return any(re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", form) for form in forms)
 
 
-def _is_only(program: Program, gap: Unsupported, said: Diagnostic) -> bool:
+def _is_only(ops: list[Op], gap: Unsupported, said: Diagnostic) -> bool:
     """Whether the program has the gap's operations, and no other that can have failed."""
-    named = [op for op in program.ops() if _names(gap, op)]
-    others = {_construct_of(op) for op in program.ops() if op not in named}
+    named = [op for op in ops if _names(gap, op)]
+    others = {_construct_of(op) for op in ops if op not in named}
     unselected = read_unselected(said.summary).opcode
     return bool(named) and others.issubset(_CARRIERS) and unselected not in others
 

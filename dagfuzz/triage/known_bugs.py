@@ -8,7 +8,10 @@ from itertools import chain
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome
 from dagfuzz.checking.failure_place import FailurePlace, back_end
 from dagfuzz.errors import InputError
+from dagfuzz.formats.ir import print_module
+from dagfuzz.formats.ir_reader import ModuleReader
 from dagfuzz.model.dag import Dag
+from dagfuzz.model.engine import Subject
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.program import Program
 from dagfuzz.store.corpus import Entry
@@ -76,8 +79,8 @@ class Repeats:
         return is_new
 
     def unexplained(
-        self, subject: Program | Dag, outcome: Outcome, checker: Checker
-    ) -> tuple[Program | Dag, Outcome] | None:
+        self, subject: Subject, outcome: Outcome, checker: Checker
+    ) -> tuple[Subject, Outcome] | None:
         """What still fails once the known bugs are taken out of the program, and how it fails."""
         taken: set[Operations] = set()  # once each: taking out a store can leave another behind
         while outcome.place:
@@ -86,9 +89,9 @@ class Repeats:
                 return None
             rest = subject
             for operations, any_type in needs.items():
-                if not operations or operations in taken or not isinstance(rest, Program):
+                if not operations or operations in taken:
                     continue
-                if less := take_out(rest, operations, any_type):
+                if less := _without(rest, operations, any_type):
                     rest = less
                     taken.add(operations)
             if rest == subject:
@@ -99,18 +102,29 @@ class Repeats:
                 return subject, outcome
         return None
 
-    def _skips(self, subject: Program | Dag, place: FailurePlace) -> bool:
+    def _skips(self, subject: Subject, place: FailurePlace) -> bool:
         """Never a program that lacks the operations of every bug known here."""
-        if not self._to_skip[place] or not isinstance(subject, Program):
+        if not self._to_skip[place] or isinstance(subject, Dag):
             return False
-        has = operations_of(subject)
+        parts = ModuleReader(subject).module() if isinstance(subject, str) else [subject]
+        has = operations_of(*(part for part in parts if isinstance(part, Program)))
         known = filter(None, self._needs[place])
         skips = any(needs.core <= has.telling | has.carriers for needs in known)
         self._to_skip[place] -= skips
         return skips
 
 
-def run_like(failed: Outcome, subject: Program | Dag, checker: Checker) -> Outcome:
+def _without(subject: Subject, needed: Operations, any_type: bool) -> Subject | None:
+    if isinstance(subject, Dag):
+        return None
+    if isinstance(subject, Program):
+        return take_out(subject, needed, any_type)
+    parts = ModuleReader(subject).module()
+    rest = tuple((isinstance(p, Program) and take_out(p, needed, any_type)) or p for p in parts)
+    return None if rest == parts else print_module(rest)
+
+
+def run_like(failed: Outcome, subject: Subject, checker: Checker) -> Outcome:
     """Checks a variant of a failing subject, as cheaply as that failure allows."""
     oracles = checker.request.oracles
     if failed.verdict.violations[0].oracle in DIAGNOSTIC_ORACLES:

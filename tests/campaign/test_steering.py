@@ -3,7 +3,7 @@ from statistics import median
 
 from commands import X86
 
-from dagfuzz.campaign.coverage import coverage, is_opcode
+from dagfuzz.campaign.coverage import NearMisses, coverage, is_opcode
 from dagfuzz.campaign.generators import (
     FuzzTarget,
     LlvmPrograms,
@@ -126,3 +126,32 @@ def test_an_untried_processor_comes_before_one_that_was_tried():
 
 def test_a_program_that_outgrows_its_trace_is_as_wasteful_as_a_hang():
     assert Costs().waste(Outcome(X86, Trace(), Verdict(), outgrew_trace=True)) == HANG_COST
+
+
+def test_the_seed_that_got_furthest_into_a_pattern_is_mutated_until_one_matches_it():
+    rng, near_misses = random.Random(1), NearMisses()
+    near_misses.record({"100>101", "ADD32rr"}, "refused by the first check")
+    assert near_misses.nearest(rng) is None
+    near_misses.record({"100>120"}, "far")
+    near_misses.record({"100>110"}, "less far")
+    assert near_misses.nearest(rng) == "far"
+    near_misses.record({"100"}, "matched")
+    near_misses.record({"100>130"}, "too late")
+    assert near_misses.nearest(rng) is None
+
+
+def test_a_pattern_that_no_mutant_reaches_is_given_up():
+    rng, near_misses = random.Random(1), NearMisses()
+    near_misses.record({"100>120"}, "needs another subtarget")
+    assert 1 < len(list(iter(lambda: near_misses.nearest(rng), None))) < 50
+
+
+def test_the_matcher_refuses_further_on_where_the_program_is_nearer_to_a_pattern():
+    def refusals(ir):
+        steps = (token.split(">") for token in coverage(checker.run(ir, X86)) if ">" in token)
+        return {int(start): int(end) for start, end in steps}
+
+    with Checker() as checker:
+        far = refusals(FOLDS_A_LOAD.replace("load i32, ptr %p", "mul i32 %x, %x"))
+        near = refusals(FOLDS_A_LOAD.replace("load i32", "load volatile i32"))
+    assert any(end > far.get(start, end) for start, end in near.items())

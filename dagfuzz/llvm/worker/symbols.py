@@ -5,12 +5,14 @@ import mmap
 import struct
 from array import array
 from bisect import bisect
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
 _EXPORTED = "LLVMPY_SetCommandLine"  # tells where the library was loaded
 _SECTION = struct.Struct("<4xI16xQQI20x")  # type, offset, size, link
+_PLACEMENT = struct.Struct("<16xQQ32x")  # of a section: address, offset
 _SYMBOL = struct.Struct("<I4xQQ")  # name, address, size
 _SYMBOL_TABLE = 2
 
@@ -24,7 +26,8 @@ class Symbols:
         if image[:6] != b"\x7fELF\x02\x01":
             raise LookupError("not a 64-bit little-endian ELF file")
         start, count = struct.unpack_from("<Q12xH", image, 0x28)
-        sections = list(_SECTION.iter_unpack(image[start : start + count * _SECTION.size]))
+        self._library, self._sections = library, image[start : start + count * _SECTION.size]
+        sections = list(_SECTION.iter_unpack(self._sections))
         tables = [section for section in sections if section[0] == _SYMBOL_TABLE]
         if not tables:
             raise LookupError("the library is stripped")
@@ -32,11 +35,25 @@ class Symbols:
         self._table_end = self._table + size
         _, self._names, size, _ = sections[link]
         self._names_end = self._names + size
-        loaded = ctypes.cast(ctypes.CDLL(str(library))[_EXPORTED], ctypes.c_void_p).value or 0
-        self._base = loaded - self._offset_of(_EXPORTED.encode())
+
+    @cached_property
+    def _base(self) -> int:
+        loaded = ctypes.cast(ctypes.CDLL(str(self._library))[_EXPORTED], ctypes.c_void_p).value or 0
+        return loaded - self._start_of(self._entry_of(_EXPORTED.encode()))
 
     def address_of(self, name: bytes) -> int:
-        return self._base + self._offset_of(name)
+        return self._base + self._start_of(self._entry_of(name))
+
+    def contents_of(self, name: bytes) -> bytes:
+        """Of a constant, as the file has it. The library is not loaded for this."""
+        section, start, size = struct.unpack_from("<6xHQQ", self._image, self._entry_of(name))
+        address, offset = _PLACEMENT.unpack_from(self._sections, section * _PLACEMENT.size)
+        return self._image[start - address + offset : start - address + offset + size]
+
+    def names_ending(self, ending: bytes) -> Iterator[bytes]:
+        end = self._names
+        while (end := self._image.find(ending + b"\0", end + 1, self._names_end)) > 0:
+            yield self._image[self._image.rfind(b"\0", 0, end) + 1 : end] + ending
 
     @property
     def is_indexed(self) -> bool:
@@ -51,14 +68,14 @@ class Symbols:
             return None
         return self._image[self._names + name : self._image.find(b"\0", self._names + name)]
 
-    def _offset_of(self, name: bytes) -> int:
+    def _entry_of(self, name: bytes) -> int:
         """Searches the table's bytes, which is far quicker than decoding its 300,000 entries."""
         spelt_at = self._image.find(b"\0" + name + b"\0", self._names, self._names_end)
         needle = struct.pack("<I", max(spelt_at + 1 - self._names, 0))
         entry = self._table - 1
         while spelt_at >= 0 and (entry := self._image.find(needle, entry + 1, self._table_end)) > 0:
             if (entry - self._table) % _SYMBOL.size == 0:
-                return self._start_of(entry)
+                return int(entry)
         raise LookupError(f"no symbol {name.decode()}")
 
     def _start_of(self, entry: int) -> int:
