@@ -24,8 +24,10 @@ from campaigns import DAGFUZZ
 from peer import children_cpu_seconds
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
-from sprout import FOLDER, HELD_OUT, MISTAKES, Sprout, missing_tool
+from sprout import FOLDER, HELD_OUT, MISTAKES, OF_VALUE, Sprout, missing_tool
 
+GROUPS = {"mistakes": MISTAKES, "mistakes of value": OF_VALUE, "held-out mistakes": HELD_OUT}
+NAMES = [name for names in GROUPS.values() for name in names]
 MODES = ["dags", "release"]
 # Only a campaign that waits, and so uses no CPU, meets this limit.
 CLOCK_LIMIT_SECONDS = 600
@@ -125,7 +127,7 @@ def print_result(result: dict[str, Any]) -> None:
 
 
 def print_totals(results: list[dict[str, Any]]) -> None:
-    for title, names in ("mistakes", MISTAKES), ("held-out mistakes", HELD_OUT):
+    for title, names in GROUPS.items():
         for mode in MODES:
             tried = [r for r in results if r["mistake"] in names and r["mode"] == mode]
             if tried:
@@ -137,12 +139,12 @@ def print_totals(results: list[dict[str, Any]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, metavar="RESULTS")
-    parser.add_argument("mistakes", nargs="*", default=MISTAKES + HELD_OUT)
+    parser.add_argument("mistakes", nargs="*", default=NAMES)
     parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cpu-seconds", type=float, default=20)
     options = parser.parse_args()
-    if unknown := set(options.mistakes) - {*MISTAKES, *HELD_OUT}:
+    if unknown := set(options.mistakes) - set(NAMES):
         parser.error(f"Sprout has no mistake named {min(unknown)}")
     if missing := missing_tool("llc-22", "clang++-22", "make"):
         parser.error(f"Sprout cannot be built: {missing} is not installed")

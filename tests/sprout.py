@@ -19,8 +19,9 @@ def _names(pattern, folder, but):
 
 HARMLESS = ["no-analyze", "sh-no-memref"]
 HELD_OUT = sorted(path.stem for path in (FOLDER / "held-out").glob("*.ll"))
+OF_VALUE = sorted(path.stem for path in (FOLDER / "values").glob("*.ll"))
 TD_MISTAKES = _names(r"BUG_\w+", "td", but=HELD_OUT)
-CPP_MISTAKES = _names(r'planted\("(.+?)"\)', "src", but=HELD_OUT + HARMLESS)
+CPP_MISTAKES = _names(r'planted\("(.+?)"\)', "src", but=HELD_OUT + OF_VALUE + HARMLESS)
 MISTAKES = TD_MISTAKES + CPP_MISTAKES
 
 
@@ -43,7 +44,7 @@ class Sprout:
 
     def llc(self, mistake="", dags=False, raw_names=False):
         """The path of an llc with `mistake` planted. It is a release build unless `dags`."""
-        if mistake not in ("", *MISTAKES, *HELD_OUT, *HARMLESS):
+        if mistake not in ("", *MISTAKES, *OF_VALUE, *HELD_OUT, *HARMLESS):
             raise ValueError(f"Sprout has no mistake named {mistake!r}")
         _build(mistake if mistake.startswith("BUG_") else "clean")
         program = "sprout-llc-dags" if dags or raw_names else "sprout-llc"

@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 import pytest
-from sprout import CPP_MISTAKES, FOLDER, HARMLESS, HELD_OUT, MISTAKES, TD_MISTAKES, TRIPLE
+from sprout import CPP_MISTAKES, FOLDER, HARMLESS, HELD_OUT, MISTAKES, OF_VALUE, TD_MISTAKES, TRIPLE
 
 RETURNS_42 = "define i32 @f() {\n  ret i32 42\n}\n"
 
@@ -22,7 +22,7 @@ def compile_with(llc, *options, mistake=""):
 
 def test_each_mistake_is_described():
     described = re.findall(r"^\| `(.+?)` \|", (FOLDER / "README.md").read_text(), re.MULTILINE)
-    assert described == MISTAKES + HELD_OUT
+    assert described == MISTAKES + OF_VALUE + HELD_OUT
     assert len(TD_MISTAKES) == len(CPP_MISTAKES) == 15
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from dagfuzz.campaign.generators import FuzzTarget, reference_target
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker
+from dagfuzz.checking.declarations import load_profile
 from dagfuzz.checking.settings import ALL, pinned_settings, triple_of
 from dagfuzz.checking.trials import EXECUTION
-from dagfuzz.errors import DagfuzzError, InputError, unknown_name
+from dagfuzz.errors import DagfuzzError, unknown_name
 from dagfuzz.execution.emulated_cpus import machine_for
 from dagfuzz.execution.narrowing import runnable
-from dagfuzz.formats.profile import read_profile, write_profile
-from dagfuzz.formats.text import read_file
+from dagfuzz.formats.profile import write_profile
 from dagfuzz.llvm import Compiler, OutOfTime, open_compiler
 from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting
 from dagfuzz.llvm.targets import DEFAULT_TARGETS, TRIPLES, builtin_profile
@@ -25,7 +25,6 @@ from dagfuzz.oracles.convention.handover import NAME as AGREEMENT
 from dagfuzz.reference import FAULTS
 from dagfuzz.semantics.values import CannotRun
 from dagfuzz.store.files import write_atomically
-from dagfuzz.strategies import FEATURES
 from dagfuzz.triage.probing import Probe, probe
 
 FIRST_COMPILE_SECONDS = 6.0
@@ -78,13 +77,6 @@ def why_not_runnable(settings: AnySettings) -> str:
     except CannotRun as reason:
         return f"cannot run {reason}"
     return ""
-
-
-def load_profile(path: Path) -> Profile:
-    try:
-        return read_profile(read_file(path), FEATURES)
-    except InputError as error:
-        raise error.within(path) from error
 
 
 def _default_names(options: Options, own: Profile | None) -> list[str]:

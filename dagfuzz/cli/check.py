@@ -20,6 +20,7 @@ PICTURES = (".svg", ".dot", ".html")
 @common.file_target_flag
 @common.compiler_flags
 @common.td_flags
+@common.profile_flag
 @common.oracle_flag
 @common.execute_flag
 @click.option(

@@ -65,6 +65,11 @@ def td_flags(command: Command) -> Command:
     return click.option("--td", metavar="FILE", help=about)(tblgen_flags(command))
 
 
+def profile_flag(command: Command) -> Command:
+    about = "Take what the target's own nodes mean from this profile."
+    return click.option("--profile", metavar="FILE", help=about)(command)
+
+
 def campaign_options(flags: dict[str, Any]) -> Options:
     """The flags, over the settings file of the current folder."""
     return read_options(Path()).overridden(flags)
@@ -75,7 +80,7 @@ def file_options(flags: dict[str, Any]) -> Options:
     if len(set(flags.get("selector", ()))) > 1:
         raise click.UsageError("a file is compiled by one selector: give --selector once")
     stated = read_options(Path())
-    compiler = ("llc", "td", "include", "define", "tblgen")
+    compiler = ("llc", "td", "include", "define", "tblgen", "profile")
     return Options(**{name: getattr(stated, name) for name in compiler}).overridden(flags)
 
 

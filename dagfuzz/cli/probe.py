@@ -25,7 +25,8 @@ from dagfuzz.report.text import plain
 @common.json_flag
 def probe(output: Path | None, as_json: bool, **flags: Any) -> None:
     """List what a back end cannot compile yet, and propose a profile for it."""
-    from dagfuzz.campaign.targets import load_profile, probe_target, store_probe, stored_profile
+    from dagfuzz.campaign.targets import probe_target, store_probe, stored_profile
+    from dagfuzz.checking.declarations import load_profile
     from dagfuzz.checking.settings import ALL
     from dagfuzz.model.settings import REFERENCE
     from dagfuzz.triage.probing.todo import to_do_list

@@ -19,6 +19,7 @@ BISECT_SKIP = 125
 @common.compiler_flags
 @common.selector_flag
 @common.td_flags
+@common.profile_flag
 @common.oracle_flag
 @click.option(
     "--bisect",
@@ -65,7 +66,9 @@ def replay(
             findings.append(result)
         statuses[str(file)] = UNCHECKED if isinstance(result, str) else KEPT if result else FIXED
         out.print(plain(f"{statuses[str(file)]:<12} {file}"), soft_wrap=True)
-    with Checker(options.llc, options.oracle, declarations=Declarations.of(records)) as checker:
+    with Checker(
+        options.llc, options.oracle, declarations=Declarations.of(records, options)
+    ) as checker:
         try:
             checker.require_compiler()
         except DagfuzzError as error:

@@ -31,6 +31,7 @@ from dagfuzz.errors import InputError
 @common.compiler_flags
 @common.selector_flag
 @common.td_flags
+@common.profile_flag
 @common.oracle_flag
 @common.execute_flag
 @common.json_flag
@@ -63,7 +64,7 @@ def shrink(
     output = output or Path(f"{file.stem}.reduced.ll")
     if not output.parent.is_dir():
         raise InputError("there is no such folder", source=str(output.parent))
-    declarations = Declarations.of(records_of(options))
+    declarations = Declarations.of(records_of(options), options)
     with (
         Checker(
             options.llc, options.oracle, execute=options.execute, declarations=declarations

@@ -2,11 +2,12 @@
 
 import re
 import shlex
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields
 from typing import Any
 
 from dagfuzz.errors import InputError
+from dagfuzz.formats.definitions import Definitions, mistake
 from dagfuzz.formats.ir_reader import read_type
 from dagfuzz.formats.toml import (
     BadValue,
@@ -46,15 +47,25 @@ _TRIPLE = matching(r"[\w.]+(-[\w.]*)*", "a triple")
 Names = Mapping[str, Collection[str]]  # the generator's features, each with its constructs
 
 
-def read_profile(text: str, names: Names | None = None) -> Profile:
-    """With `names`, a misspelt feature or construct is refused too."""
+def read_profile(
+    text: str, names: Names | None = None, check_nodes: Callable[[Profile], None] | None = None
+) -> Profile:
+    """With `names`, a misspelt feature or construct is refused. `check_nodes` raises BadValue."""
+
+    def build(top: dict[str, Any]) -> Profile:
+        profile = profile_from_table(top, names)
+        if profile.nodes and check_nodes:
+            check_nodes(profile)
+        return profile
+
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a profile may hold at most {MAX_CHARACTERS >> 20} MB")
-    return read_toml(text, lambda top: profile_from_table(top, names))
+    return read_toml(text, build)
 
 
 def profile_from_table(top: dict[str, Any], names: Names | None = None) -> Profile:
-    keys = validated(top, _schema(names))
+    keys = validated({key: top[key] for key in top if key != "nodes"}, _schema(names))
+    keys["nodes"] = _nodes(top.get("nodes", {}))
     keys.setdefault("name", keys["triple"].partition("-")[0])
     for key, make in _RECORDS.items():
         keys[key] = tuple(make(entry, key, index) for index, entry in enumerate(keys.get(key, ())))
@@ -164,6 +175,19 @@ def _linking(entry: dict[str, Any]) -> Linking:
     return linking
 
 
+def _nodes(table: object) -> tuple[tuple[str, str], ...]:
+    if not isinstance(table, dict):
+        raise BadValue("nodes: must be a table, which begins with the line [nodes]", "nodes")
+    for key, meaning in table.items():
+        if key in Profile.__dataclass_fields__:
+            raise BadValue(f"{key} is not a node: move it above the first table", "nodes", key)
+        if type(meaning) not in (str, int):
+            raise mistake(key, "it must be text, and its key must be in quotes")
+    texts = {key: str(meaning) for key, meaning in table.items()}
+    Definitions(texts)
+    return tuple(texts.items())
+
+
 def _gap(entry: dict[str, Any], *path: str | int) -> Unsupported:
     gap = Unsupported(**entry)
     if not (gap.constructs or gap.types or gap.says):
@@ -213,4 +237,5 @@ def write_profile(profile: Profile) -> str:
         return str(value) if isinstance(value, str) else value
 
     stated = (f.name for f in fields(profile) if f.init and getattr(profile, f.name) != f.default)
-    return tomlkit.dumps({key: plain(getattr(profile, key)) for key in stated})
+    top = {key: plain(getattr(profile, key)) for key in stated}
+    return tomlkit.dumps(top | {"nodes": dict(profile.nodes)} if profile.nodes else top)

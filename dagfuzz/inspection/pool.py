@@ -30,7 +30,7 @@ class CheckStatus(NamedTuple):
 def check_paths(
     paths: Sequence[str], options: Options, notify: Callable[[CheckStatus], None] = lambda _: None
 ) -> Inspection:
-    declarations = Declarations.of(records_of(options))
+    declarations = Declarations.of(records_of(options), options)
     with Checker(
         options.llc, options.oracle, execute=options.execute, declarations=declarations
     ) as checker:

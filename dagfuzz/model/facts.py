@@ -78,6 +78,7 @@ class TargetFacts:
     rewrites_ir: bool = False  # they change so much that machine code cannot be held to the IR
     # What its own nodes, registers and libcalls mean. See `formats.definitions`.
     nodes: Mapping[str, str] = field(default_factory=dict)
+    has_given_nodes: bool = False  # some are from `--td` or a profile, and may cover selection
 
     @property
     def knows_reserved(self) -> bool:

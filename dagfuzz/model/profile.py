@@ -118,6 +118,7 @@ class Profile:
     scalable_vectors: tuple[ScalableVectors, ...] = ()
     funclets: tuple[str, ...] | None = ()  # the systems whose exceptions use them; all if None
     llvm_version: int = 19  # of the oldest LLVM that must read the programs
+    nodes: tuple[tuple[str, str], ...] = ()  # what its own nodes mean: see docs/nodes.md
     _narrowed: dict[object, "Profile"] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )

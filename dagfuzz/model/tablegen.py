@@ -85,6 +85,8 @@ class Fragment(Record):
     has_predicate: bool  # C++ that narrows what it matches
     access: str  # "extload", "sextload", "zextload", "truncstore", "load", "store" or nothing
     memory_type: str
+    has_transform: bool = False  # C++ that changes the operand
+    immediate_range: tuple[int, int] | None = None  # all that its predicate asks, if it is so plain
 
 
 @dataclass(frozen=True, slots=True, eq=False)

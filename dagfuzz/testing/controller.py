@@ -36,7 +36,7 @@ class Controller:
         declarations = (
             self._campaign.plan.declarations
             if self._campaign
-            else Declarations.of(records_of(options))
+            else Declarations.of(records_of(options), options)
         )
         self.work = Work(options, list(corpus.entries), corpus.damaged, declarations=declarations)
         if self._campaign:

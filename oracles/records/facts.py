@@ -7,6 +7,7 @@ from sys import intern
 
 from dagfuzz.model.facts import InstructionFacts, TargetFacts
 from dagfuzz.model.tablegen import SIDE_EFFECT, DagInit, InstructionRecord, Records
+from dagfuzz.oracles.records.meanings import meanings_from_records
 from dagfuzz.oracles.records.target import SEQUENCE_END, SEQUENCE_START, Target
 
 
@@ -44,6 +45,7 @@ def facts_from_records(records: Records) -> TargetFacts:
         effectful_nodes=frozenset(
             node.opcode for node in target.own_nodes if SIDE_EFFECT in node.properties
         ),
+        nodes=meanings_from_records(target),
     )
 
 
@@ -62,6 +64,8 @@ def with_records(known: TargetFacts, declared: TargetFacts) -> TargetFacts:
         status=known.status | declared.status,
         aliases={**known.aliases, **declared.aliases},
         instructions=declared.instructions,
+        nodes={**declared.nodes, **known.nodes},
+        has_given_nodes=True,
     )
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from commands import dagfuzz
 
-from dagfuzz.campaign.targets import load_profile
+from dagfuzz.checking.declarations import load_profile
 from dagfuzz.model.types import I8
 from dagfuzz.strategies.repertoire import repertoire_of
 

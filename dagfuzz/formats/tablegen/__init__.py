@@ -122,15 +122,28 @@ def _fragment(dump: Dump, record: schema.PatFrags) -> Fragment:
         "truncstore": record.IsTruncStore,
         "store": record.IsTruncStore == 0,
     }
+    code = f"{record.PredicateCode or ''}{record.ImmediateCode or ''}".strip()
+    transform = record.OperandTransform
     return Fragment(
         record.name,
         dump.location(record),
         parameters=tuple(operand.name for operand in dump.operands(record.Operands)),
         alternatives=tuple(map(dump.tree, record.Fragments)),
-        has_predicate=bool(f"{record.PredicateCode or ''}{record.ImmediateCode or ''}".strip()),
+        has_predicate=bool(code),
         access=next((access for access, is_set in accesses.items() if is_set), ""),
         memory_type=record.MemoryVT.record if record.MemoryVT else "",
+        has_transform=bool(transform and transform.record != "NOOP_SDNodeXForm"),
+        immediate_range=_immediate_range(code),
     )
+
+
+def _immediate_range(code: str) -> tuple[int, int] | None:
+    value = r"Imm|N->getSExtValue\(\)"
+    found = re.fullmatch(rf"return is(U?)Int<([1-9]\d?)>\((?:{value})\);", code)
+    if not found:
+        return None
+    count = 1 << int(found[2])
+    return (0, count - 1) if found[1] else (-count // 2, count // 2 - 1)
 
 
 def _operands(dump: Dump) -> Iterator[OperandRecord]:

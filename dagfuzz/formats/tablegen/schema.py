@@ -51,6 +51,7 @@ class PatFrags(Def):
     Fragments: Inits
     PredicateCode: str | None = None
     ImmediateCode: str | None = None
+    OperandTransform: Init | None = None
     MemoryVT: Init | None = None
     IsAnyExtLoad: Bit = None
     IsSignExtLoad: Bit = None

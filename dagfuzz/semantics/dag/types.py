@@ -54,7 +54,7 @@ OPAQUE = ValueType(Type("opaque"))  # a chain, or any type whose values are not 
 @lru_cache(maxsize=4096)
 def value_type(spelling: str, vscale: int) -> ValueType:
     """Glue counts as one bit, since `addc` passes its carry that way."""
-    found = _SPELLING.fullmatch(spelling)
+    found = _SPELLING.fullmatch("i8" if spelling == "aarch64mfp8" else spelling)
     if not found:
         return BOOLEAN if spelling == "glue" else OPAQUE
     scalable, lanes, name = found.groups()

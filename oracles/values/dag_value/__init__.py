@@ -49,7 +49,8 @@ def _runnable(trace: Trace, graphs: list[Graph]) -> list[Graph]:
     graphs, definitions = graphs[:sound], definitions_of(trace.target)
     if graphs and graphs[-1].stage == SELECTED:
         opcodes = (opcode for opcode, _, _ in graphs[-1].shapes if "::" not in opcode)
-        return graphs if any(map(definitions.has, opcodes)) else graphs[:-1]
+        is_known = trace.target.has_given_nodes and any(map(definitions.has, opcodes))
+        return graphs if is_known else graphs[:-1]
     return graphs
 
 

@@ -43,6 +43,8 @@ struct SproutISel : SelectionDAGISel {
     }
     if (auto *Store = dyn_cast<StoreSDNode>(N); Store && Store->getMemoryVT() == MVT::i16) {
       selectAddr(Store->getBasePtr(), Base, Offset);
+      if (planted("sh-drops-offset"))
+        Offset = CurDAG->getTargetConstant(0, SDLoc(N), MVT::i32);
       SDValue Ops[] = {Store->getValue(), Base, Offset, Store->getChain()};
       MachineSDNode *Half = CurDAG->getMachineNode(Sprout::SH, SDLoc(N), MVT::Other, Ops);
       if (!planted("sh-no-memref"))

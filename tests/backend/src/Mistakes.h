@@ -8,6 +8,9 @@ inline constexpr StringLiteral Mistakes[] = {
     "arg-stores-unchained", "arg-unglued", "bb-operand", "byval-in-sequence", "call-drops-chain",
     "call-entry-chain", "call-no-arg-regs", "glue-reused", "load-drops-chain", "no-regmask",
     "out-entry-chain", "result-unglued", "ret-no-regs", "stack-offset", "stack-offset-zero",
+    // These keep the structure, and change a value.
+    "branch-always-signed", "not-as-negate", "select-off-by-one", "sh-drops-offset",
+    "wrap-drops-offset",
     // Held out: see README.md.
     "copy-reversed", "frame-index-drops-offset", "load-no-sign-extend", "lr-not-saved",
     "select-cc-expanded", "sp-not-reserved", "tail-call-not-cleared",

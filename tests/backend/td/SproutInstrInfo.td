@@ -39,6 +39,11 @@ defm SHL : ALU<"shl", shl>;
 defm SRL : ALU<"srl", srl>;
 defm SRA : ALU<"sra", sra>;
 
+// A predicate plants this one, so that it needs no build of its own.
+def NotAsNegate : Predicate<[{planted("not-as-negate")}]>;
+let Predicates = [NotAsNegate], AddedComplexity = 1 in
+def : Pat<(not GPR:$a), (MULri GPR:$a, -1)>;
+
 // Moves and addresses.
 
 def addr : ComplexPattern<i32, 2, "selectAddr", [frameindex]>;

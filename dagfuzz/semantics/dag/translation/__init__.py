@@ -1,16 +1,19 @@
 """Translates one DAG into steps. A node with no known meaning gives unknown values."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from dagfuzz.formats.definitions import Definitions
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf, Node, Operand, Use
 from dagfuzz.semantics.dag.lanes import Unknown
+from dagfuzz.semantics.dag.operations import BUILDERS
 from dagfuzz.semantics.dag.state.addresses import Addresses
 from dagfuzz.semantics.dag.state.memory import Run
 from dagfuzz.semantics.dag.translation import accesses, control
-from dagfuzz.semantics.dag.translation.expansion import Expansion, Item, Record
+from dagfuzz.semantics.dag.translation.expansion import Record, expand, left_in_register
+from dagfuzz.semantics.dag.translation.functions import Obstacle
 from dagfuzz.semantics.dag.translation.leaves import Spellings, address_of, leaf_value
 from dagfuzz.semantics.dag.translation.roles import Roles
 from dagfuzz.semantics.dag.translation.steps import Step, Steps, Term
@@ -71,7 +74,7 @@ class Translation(Steps):
         self.targets: set[str] = set()  # the blocks that it may branch to, and need not
         self.stack_arguments: dict[str, tuple[str, range]] = {}  # by store: sequence and offsets
         self.has_stack_arguments: set[str] = set()  # call sequences
-        self._is_selected, self._root = is_selected, [*nodes][-1]
+        self.is_selected, self._root = is_selected, [*nodes][-1]
         self._leaves: dict[Leaf, Term] = {}
         self._open: dict[str, tuple[str, ...]] = {}  # the call sequences that are open after a node
         for node in nodes.values():
@@ -105,7 +108,7 @@ class Translation(Steps):
             if operand not in self._leaves:
                 self._leaves[operand] = self._leaf_term(operand)
             return self._leaves[operand]
-        item = self._item(operand)
+        item = self.item(operand)
         if isinstance(item, Term):
             return item
         node = self.nodes[operand.node]
@@ -170,10 +173,15 @@ class Translation(Steps):
             return self.register(leaf.detail.strip(), type_)
         if not type_.bits:
             return self.unknown(type_, f"a value of type {leaf.type}")
+        if block.definitions.has(leaf.opcode):  # a node with no operands is printed in place
+            with suppress(Obstacle):
+                for term in expand(self, Node("", leaf.opcode, (leaf.type,))):
+                    if isinstance(term, Term) and self.known(term) is not None:
+                        return term
         value = leaf_value(leaf, type_, self.dialect, block.addresses, block.floats)
         return self.constant(type_, value)
 
-    def _item(self, use: Use) -> Term | Record | None:
+    def item(self, use: Use) -> Term | Record | None:
         """None for a chain."""
         types = self.nodes[use.node].types
         if types[use.result] == CHAIN:
@@ -190,10 +198,11 @@ class Translation(Steps):
         else:
             try:
                 given = control.call(self, node) if role == CALL else self._results(node)
-            except (NoMeaning, LookupError, ValueError, TypeError, ZeroDivisionError):
-                # A dump can hold any operands at all, and a profile any meaning.
+            except (NoMeaning, LookupError, ValueError, TypeError, ZeroDivisionError) as error:
+                # A dump can hold any operands at all.
                 self.current.clear()
-                given = self._without_meaning(node)
+                cause = str(error) if isinstance(error, Obstacle) else node.opcode
+                given = self._without_meaning(node, cause)
         types = self.value_types(node)
         if len(given) < len(types):
             given = [
@@ -215,11 +224,16 @@ class Translation(Steps):
 
     def _results(self, node: Node) -> Sequence[Term | Record]:
         opcode = node.opcode
-        if self.block.definitions.has(opcode):
-            return self._expand(node)
+        # Only lowering may rely on what the target makes of a generic node.
+        if self.block.definitions.has(opcode) and not (self.is_first and opcode in BUILDERS):
+            return expand(self, node)
+        if opcode == "CopyFromReg" and (glue := self._glued_record(node)):
+            register = control.register_of(self, node)
+            if register[1:] in glue.parts:
+                return [left_in_register(self, node, glue, register), glue]
         if not node.operands:
             return [self.term(Leaf(opcode, each, node.detail)) for each in self.value_types(node)]
-        if self._is_selected and not opcode.startswith(_NEVER_SELECTED):
+        if self.is_selected and not opcode.startswith(_NEVER_SELECTED):
             raise NoMeaning
         values, words = [], []
         for operand in node.operands:
@@ -237,28 +251,13 @@ class Translation(Steps):
         types = tuple([self.type(each) for each in node.types if each != CHAIN])
         return self.node(opcode, types, values, tuple(words), node.detail)
 
-    def _expand(self, node: Node) -> Sequence[Term | Record]:
-        items: list[Item] = []
-        for operand in node.operands:
-            if leaf := self.leaf(operand):
-                is_word = leaf.type == CHAIN
-                is_type = leaf.opcode == "ValueType"
-                items.append(
-                    self.type(leaf.detail[1:])
-                    if is_type
-                    else leaf.detail or leaf.opcode
-                    if is_word
-                    else leaf
-                )
-            elif isinstance(operand, Use) and (item := self._item(operand)):
-                items.append(item)
-        definition = self.block.definitions.find(node.opcode, len(items))
-        if definition is None:
-            raise NoMeaning
-        return Expansion(self, node).results(definition, items)
+    def _glued_record(self, node: Node) -> Record | None:
+        before = control.glued_before(self, node)
+        glue = self.terms[before.name][-1] if before else None
+        return glue if isinstance(glue, Record) else None
 
-    def _without_meaning(self, node: Node) -> Sequence[Term]:
-        doubt, opcode = Unknown(node.opcode), node.opcode
+    def _without_meaning(self, node: Node, cause: str) -> Sequence[Term]:
+        doubt, opcode = Unknown(cause), node.opcode
         if any(control.block_of(self, operand) for operand in node.operands) or opcode in (
             "brind",
             "br_jt",
@@ -268,7 +267,7 @@ class Translation(Steps):
             self.effect(lambda run: run.forget(doubt))
         elif node.memory:
             self.effect(Run.load_from_anywhere)
-        return []
+        return [self.unknown(self.type(each), cause) for each in self.value_types(node)]
 
     def _may_write(self, node: Node) -> bool:
         if node.memory:

@@ -1,27 +1,25 @@
-"""Turns the meaning of a target's node into steps. docs/values.md describes the language."""
+"""Turns the meaning of a target's node into steps. docs/nodes.md describes the language."""
 
 from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from dagfuzz.formats.definitions import Definition
-from dagfuzz.model.dag import Leaf, Node
-from dagfuzz.model.types import I1, integer
+from dagfuzz.formats.definitions import name_of
+from dagfuzz.model.dag import CHAIN, GLUE, Leaf, Node, Operand, Use
 from dagfuzz.semantics.dag.conditions import CODES
-from dagfuzz.semantics.dag.lanes import undefined
-from dagfuzz.semantics.dag.translation import accesses, control
-from dagfuzz.semantics.dag.translation.steps import Term
-from dagfuzz.semantics.dag.types import BOOLEAN, MAX_BITS, NoMeaning, ValueType, require, scalar
-from dagfuzz.semantics.values import signed
+from dagfuzz.semantics.dag.lanes import Unknown
+from dagfuzz.semantics.dag.translation.functions import BUILT_IN, Functions, Item, Obstacle
+from dagfuzz.semantics.dag.translation.steps import Step, Term
+from dagfuzz.semantics.dag.types import MAX_BITS, OPAQUE, NoMeaning, ValueType, require, scalar
 
 if TYPE_CHECKING:
     from dagfuzz.semantics.dag.translation import Translation
 
-MAX_WORK = 20_000  # expressions for one node, which ends a definition that uses itself
-MAX_DEPTH = 24
+MAX_DEPTH = 120  # of expressions, through helpers and records too
+_MAX_REMEMBERED = 4096
 
 # The generic node for each operator, and what it does to numbers that are known at once.
 _OPERATORS: dict[type, tuple[str, Callable[..., Any]]] = {
@@ -43,210 +41,233 @@ _OPERATORS: dict[type, tuple[str, Callable[..., Any]]] = {
     ast.GtE: ("setuge", operator.ge),
 }
 
-Item = Any  # a Term, an int, a list, a ValueType, a Record, a Leaf, or a word such as "setlt"
 Scope = Mapping[str, Item]
+T = TypeVar("T")
 
 
-class Record(NamedTuple):
-    """Named parts, such as a compare's flags. A part costs nothing until it is read."""
+class Record:
+    """Named parts, such as a compare's flags. A part costs nothing until it is read.
 
-    parts: dict[str, ast.expr]
-    scope: Scope
+    Its steps then join those of the node that made the record, which comes before all its readers.
+    """
+
+    def __init__(self, parts: dict[str, ast.expr], scope: Scope, steps: list[Step]) -> None:
+        self.parts, self.scope, self.steps = parts, scope, steps
+        self.read: dict[str, Item] = {}
 
 
-class Expansion:
+def expand(t: Translation, node: Node) -> list[Term | Record]:
+    """The results of a node that has a definition. Raises Obstacle."""
+    return _guarded(node, lambda: Expansion(t, node).results())
+
+
+def left_in_register(t: Translation, copy: Node, glue: Record, register: str) -> Term | Record:
+    """What a copy reads from a register that the node which is glued before it has set."""
+    expansion, type_ = Expansion(t, copy), t.type(copy.types[0])
+    return _guarded(copy, lambda: expansion.as_result(expansion.part(glue, register[1:]), type_))
+
+
+def _guarded(node: Node, work: Callable[[], T]) -> T:
+    try:
+        return work()
+    except Obstacle:
+        raise
+    except (NoMeaning, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        # A dump can hold any operands at all, and a profile any meaning.
+        raise Obstacle(f"{node.opcode}, whose meaning does not fit its operands") from None
+
+
+class Expansion(Functions):
     def __init__(self, translation: Translation, node: Node) -> None:
-        self.t, self.node = translation, node
-        self._work = self._depth = 0
+        super().__init__(translation, node)
+        self._depth = 0
 
-    def results(self, definition: Definition, operands: Sequence[Item]) -> list[Term | Record]:
-        types = list(map(self.t.type, self.t.value_types(self.node)))
-        scope = dict(zip(definition.parameters, operands, strict=False))
-        scope["result"] = types[0] if types else None
-        given = self.item(definition.body, scope)
-        given = given if isinstance(definition.body, ast.Tuple) else [given]
-        pairs = zip([each for each in given if each is not None], types, strict=False)
-        return [self._as_result(item, type_) for item, type_ in pairs]
+    def results(self) -> list[Term | Record]:
+        t, node = self.t, self.node
+        operands = [x for x in map(self._operand, node.operands) if x is not None]
+        definition = t.block.definitions.find(node.opcode, len(operands))
+        if definition is None:
+            raise NoMeaning
+        types = list(map(t.type, t.value_types(node)))
+        size = (node.memory[0].size or 0) if node.memory else 0
+        memory = scalar(8 * size) if 0 < 8 * size <= MAX_BITS else OPAQUE
+        scope = {"result": types[0] if types else OPAQUE, "memory": memory}
+        scope.update(zip(definition.parameters, operands, strict=False))
+        try:
+            given = self._item(definition.body, scope)
+        except Obstacle:
+            raise
+        except NoMeaning:
+            if all(each.bits for each in types) and not any(map(self._is_opaque, operands)):
+                raise
+            raise Obstacle(node.opcode) from None
+        items = [x for x in (given if type(given) is list else [given]) if x is not None]
+        if any(isinstance(each, Record) for each in items):
+            t.steps[node.name] = t.current  # which may be filled later
+        if node.types[-1] == GLUE and items and isinstance(items[-1], Record):
+            # An instruction has a result for each register that it sets, before its glue.
+            items += items[-1:] * (len(types) - len(items))
+        return list(map(self.as_result, items, types))
 
-    def _as_result(self, item: Item, type_: ValueType) -> Term | Record:
+    def _is_opaque(self, item: Item) -> bool:
+        return isinstance(item, Term | Leaf) and not self.type(item).bits
+
+    def _operand(self, operand: Operand) -> Item:
+        """None for a chain. Glue from a copy to a register stands for what was copied."""
+        t = self.t
+        if leaf := t.leaf(operand):
+            if leaf.opcode == "ValueType":
+                return t.type(leaf.detail[1:])
+            if leaf.type == CHAIN:
+                return leaf.detail or leaf.opcode
+            return t.term(leaf) if t.block.definitions.has(leaf.opcode) else leaf
+        assert isinstance(operand, Use)
+        source = t.nodes[operand.node]
+        if source.opcode == "CopyToReg" and source.types[operand.result] == GLUE:
+            return self._operand(source.operands[2])
+        item = t.item(operand)
+        if isinstance(item, Term):
+            self.operands[item] = operand
+        return item
+
+    def as_result(self, item: Item, type_: ValueType) -> Term | Record:
         if isinstance(item, Record):
             return item
-        term = self._term(item, type_)
-        if term.type.bits == 1 and term.type.lanes == type_.lanes:
-            return self.t.resized(term, type_, "sign" if type_.lanes else "zero")
-        return term if term.type == type_ else self.t.one("bitcast", type_, term)
+        if not type_.bits:
+            return self.unknown(type_)
+        term = self.term(item, type_)
+        if term.type == type_:
+            return term
+        if term.type.bits == 1 < type_.bits and term.type.lanes == type_.lanes:
+            kind = "sign_extend" if type_.lanes else "zero_extend"
+            return self.t.one(kind, type_, term)
+        require(term.type.size == type_.size)
+        return self.reinterpret(term, type_)
 
-    def item(self, tree: ast.expr, scope: Scope) -> Item:
-        self._work += 1
-        require(self._work < MAX_WORK)
-        match tree:
-            case ast.Name(id=name):
-                return (
-                    scope[name] if name in scope else name if name in CODES else self.t.type(name)
-                )
-            case ast.Call(func=ast.Name(id="record"), keywords=keywords):
-                return Record({each.arg or "": each.value for each in keywords}, scope)
-            case ast.Call(func=ast.Name(id=name), args=arguments):
-                return self._call(name, [self.item(each, scope) for each in arguments], scope)
-            case ast.Constant(value=int() as number):
-                return number
-            case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
-                a, b = self.item(left, scope), self.item(right, scope)
-                opcode, on_numbers = _OPERATORS[type(op)]
-                is_known = not isinstance(a, Term | Leaf) and not isinstance(b, Term | Leaf)
-                return on_numbers(a, b) if is_known else self._generic(opcode, [a, b])
-            case ast.UnaryOp(op, operand):
-                a, is_minus = self.item(operand, scope), isinstance(op, ast.USub)
-                if isinstance(a, int):
-                    return -a if is_minus else ~a
-                return self._generic("sub", [0, a]) if is_minus else self._generic("xor", [a, -1])
-            case ast.Attribute(value, name):
-                whole = self.item(value, scope)
-                require(isinstance(whole, Record))
-                return self.item(whole.parts[name], whole.scope)
-            case ast.IfExp(test, if_true, if_false):
-                holds = self.item(test, scope)
-                if isinstance(holds, int):
-                    return self.item(if_true if holds else if_false, scope)
-                arms = self.item(if_true, scope), self.item(if_false, scope)
-                return self._generic("select", [holds, *arms], scope["result"])
-            case ast.Subscript(ast.List(choices), index):
-                return self.item(choices[self._number(self.item(index, scope))], scope)
-            case ast.Subscript(value, index):
-                return self._part(self.item(value, scope), self.item(index, scope))
-            case ast.Tuple(items) | ast.List(items):
-                return [self.item(each, scope) for each in items]
-            case ast.ListComp(body, [ast.comprehension(ast.Name(id=name), source)]):
-                return [self.item(body, {**scope, name: n}) for n in self.item(source, scope)]
-        raise NoMeaning
+    def part(self, whole: Item, name: str) -> Item:
+        if not isinstance(whole, Record):
+            doubt = self.t.known(self.term(whole))
+            if isinstance(doubt, Unknown):
+                raise Obstacle(doubt.cause)
+            raise NoMeaning
+        if name not in whole.read:
+            own, self.t.current = self.t.current, whole.steps
+            try:
+                whole.read[name] = self._item(whole.parts[name], whole.scope)
+            finally:
+                self.t.current = own
+        return whole.read[name]
 
-    def _part(self, whole: Item, index: Item) -> Item:
-        if isinstance(whole, list):
-            return whole[self._number(index)]
-        vector = self._term(whole)
-        return self.t.one("extract_vector_elt", vector.type.scalar, vector, self._term(index))
+    def _item(self, tree: ast.expr, scope: Scope) -> Item:
+        self.spend(1)
+        self._depth += 1
+        require(self._depth < MAX_DEPTH)
+        item = _FORMS[type(tree)](self, tree, scope)
+        self._depth -= 1
+        return item
 
-    def _number(self, item: Item) -> int:
-        number = item if isinstance(item, int) else self.t.known(self._term(item))
-        require(isinstance(number, int))
-        return int(number)
+    def _name(self, tree: ast.Name, scope: Scope) -> Item:
+        name = tree.id
+        return scope[name] if name in scope else name if name in CODES else self.t.type(name)
 
-    def _term(self, item: Item, type_: ValueType | None = None) -> Term:
-        if isinstance(item, Term):
-            return item
-        if isinstance(item, Leaf):
-            return self.t.term(item)
-        require(isinstance(item, int))
-        return self.t.number(type_ or scalar(64), item)
-
-    def _type(self, item: Item) -> ValueType:
-        return item if isinstance(item, ValueType) else self._term(item).type
-
-    def _call(self, name: str, arguments: list[Item], scope: Scope) -> Item:
+    def _call(self, tree: Any, scope: Scope) -> Item:
+        name = name_of(tree.func)
+        if name == "record":
+            return Record({each.arg: each.value for each in tree.keywords}, scope, self.t.current)
+        arguments = [self._item(each, scope) for each in tree.args]
         if helper := self.t.block.definitions.find(name, len(arguments)):
-            self._depth += 1
-            require(self._depth < MAX_DEPTH)
-            inner = dict(zip(helper.parameters, arguments, strict=False), result=scope["result"])
-            item = self.item(helper.body, inner)
-            self._depth -= 1
-            return item
+            inner = {"result": scope["result"], "memory": scope["memory"]}
+            inner.update(zip(helper.parameters, arguments, strict=False))
+            return self._helper(helper.body, inner)
         if name in BUILT_IN:
             return BUILT_IN[name](self, *arguments)
-        return self._generic(name, arguments)
+        if "::" in name and not self.t.block.definitions.has(name):
+            raise Obstacle(name)
+        return self.generic(name, arguments)
 
-    def _generic(self, opcode: str, arguments: list[Item], usual: ValueType | None = None) -> Item:
-        """Its result has the type that is given last, or else that of its first value."""
-        t, words, detail = self.t, tuple(x for x in arguments if isinstance(x, str)), ""
-        types = [x for x in arguments if isinstance(x, ValueType)]
-        values = [x for x in arguments if not isinstance(x, str | ValueType)]
-        if opcode in CODES:
-            opcode, words = "setcc", (opcode,)
-        if opcode == "vector_shuffle":
-            mask = values.pop()
-            detail = f"<{','.join(map(str, mask))}>"
-            types = types or [self._type(values[0])._replace(lanes=len(mask))]
-        values = [x for each in values for x in (each if isinstance(each, list) else [each])]
-        typed = [self._type(x) for x in values[opcode.endswith("select") :] if type(x) is not int]
-        first = next(iter((*typed, *types)), usual)
-        if first is None:
-            raise NoMeaning
-        is_each_lane = opcode not in _TAKES_SCALARS
-        terms = [
-            self._term(x, first if is_each_lane else _TAKES_SCALARS[opcode] or first.scalar)
-            for x in values
-        ]
-        result = types[-1] if types else first.of(I1) if opcode == "setcc" else first
-        if opcode in _NAMES_A_TYPE:
-            words, result = (f"i{types[0].bits}",), types[1] if types[1:] else first
-        if opcode.endswith(("addo", "subo", "mulo", "o_carry")):
-            return t.node(opcode, (result, result.of(I1)), terms)
-        if opcode in ("truncate", "zero_extend", "sign_extend", "any_extend"):
-            return t.resized(terms[0], result, opcode.partition("_")[0].replace("truncate", "any"))
-        return t.node(opcode, (result,), terms, words, detail)[0]
+    def _helper(self, body: ast.expr, scope: Scope) -> Item:
+        """A list of numbers that follows from numbers and types alone is worked out once."""
+        if not all(isinstance(x, int | ValueType) for x in scope.values()):
+            return self._item(body, scope)
+        key = (body, self.t.block.definitions, self.t.dialect.vscale, *scope.values())
+        if key not in _remembered:
+            item = self._item(body, scope)
+            if type(item) is not list or not all(type(x) is int for x in item):
+                return item
+            if len(_remembered) == _MAX_REMEMBERED:
+                _remembered.clear()
+            _remembered[key] = item
+        return _remembered[key]
 
-    def _address(self, item: Item) -> Term:
-        return self.t.address(item) if isinstance(item, Leaf) else self._term(item)
+    def _binary(self, tree: ast.BinOp, scope: Scope) -> Item:
+        return self._operate(tree.op, self._item(tree.left, scope), self._item(tree.right, scope))
 
-    def _load(self, address: Item, type_: ValueType) -> Term:
-        site = accesses.site_of(self.t, self.node, type_)
-        return accesses.load(self.t, self.node, site, self._term(address))
+    def _compare(self, tree: ast.Compare, scope: Scope) -> Item:
+        a, b = self._item(tree.left, scope), self._item(tree.comparators[0], scope)
+        if isinstance(tree.ops[0], ast.In):
+            require(type(b) is list and not isinstance(a, Term | Leaf))
+            return int(a in b)
+        return self._operate(tree.ops[0], a, b)
 
-    def _store(self, value: Item, address: Item) -> None:
-        term = self._term(value)
-        site = accesses.site_of(self.t, self.node, term.type)
-        accesses.store(self.t, site, term, self._term(address))
+    def _operate(self, op: ast.AST, a: Item, b: Item) -> Item:
+        opcode, on_numbers = _OPERATORS[type(op)]
+        if type(a) is int and type(b) is int:
+            number = int(on_numbers(a, b))
+            require(number.bit_length() <= MAX_BITS + 1)
+            self.spend(number.bit_length() // 128)
+            return number
+        if isinstance(a, ValueType | str) and opcode in ("seteq", "setne"):
+            return int(on_numbers(a, b))
+        return self.generic(opcode, [a, b])
 
-    def _in_memory(self) -> ValueType:
-        size = self.node.memory[0].size
-        require(size)
-        return scalar(8 * (size or 0))
+    def _unary(self, tree: ast.UnaryOp, scope: Scope) -> Item:
+        a = self._item(tree.operand, scope)
+        if isinstance(tree.op, ast.USub):
+            return self._operate(ast.Sub(), 0, a)
+        return self._operate(ast.BitXor(), a, -1)
 
-    def _branch(self, condition: Item, target: str) -> None:
-        control.branch(self.t, self.node, self._term(condition, BOOLEAN), target)
+    def _choice(self, tree: ast.IfExp, scope: Scope) -> Item:
+        holds = self._item(tree.test, scope)
+        if type(holds) is int:
+            return self._item(tree.body if holds else tree.orelse, scope)
+        condition = self.term(holds)
+        require(condition.type.bits == 1)
+        if_true, known = self._item(tree.body, scope), self.t.known(condition)
+        if type(known) is tuple and set(known) == {1} and isinstance(if_true, Term):
+            return if_true
+        arms = if_true, self._item(tree.orelse, scope)
+        return self.generic("select", [condition, *arms], scope["result"])
 
-    def _signed(self, item: Item) -> int:
-        return item if isinstance(item, int) else signed(self._number(item), self._type(item).bits)
+    def _subscript(self, tree: ast.Subscript, scope: Scope) -> Item:
+        index = self._item(tree.slice, scope)
+        if isinstance(tree.value, ast.List):  # only the one that is chosen is worked out
+            return self._item(tree.value.elts[self.value(index)], scope)
+        whole = self._item(tree.value, scope)
+        if type(whole) is list:
+            return whole[self.value(index)]
+        return self.generic("extract_vector_elt", [whole, index, self.type(whole).scalar])
 
-    def _integers(self, item: Item) -> Item:
-        type_ = self._type(item).of(integer(self._type(item).bits))
-        return type_ if isinstance(item, ValueType) else self._term(item)._replace(type=type_)
+    def _list(self, tree: ast.List | ast.Tuple, scope: Scope) -> Item:
+        return [self._item(each, scope) for each in tree.elts]
 
-    def _vector(self, lanes: int, element: ValueType) -> ValueType:
-        require(0 < lanes * element.bits <= MAX_BITS)
-        return ValueType(element.element, lanes)
-
-    def _scalar(self, bits: int) -> ValueType:
-        require(0 < bits <= MAX_BITS)
-        return scalar(bits)
+    def _comprehension(self, tree: Any, scope: Scope) -> Item:
+        name, source = tree.generators[0].target.id, self._item(tree.generators[0].iter, scope)
+        require(type(source) is list)
+        return [self._item(tree.elt, {**scope, name: each}) for each in source]
 
 
-_INDEX = scalar(64)
-# The type that a plain number has as an operand of these; None for that of a lane.
-_TAKES_SCALARS: dict[str, ValueType | None] = {
-    **dict.fromkeys(("BUILD_VECTOR", "splat_vector", "scalar_to_vector")),
-    **dict.fromkeys(("insert_subvector", "extract_subvector", "vector_splice"), _INDEX),
-    **dict.fromkeys(("insert_vector_elt", "extract_vector_elt", "extract_element"), _INDEX),
-}
-_NAMES_A_TYPE = ("sign_extend_inreg", "fp_to_sint_sat", "fp_to_uint_sat")
-
-BUILT_IN: dict[str, Callable[..., Item]] = {
-    "type": Expansion._type,
-    "bits": lambda e, x: e._type(x).bits,
-    "count": lambda e, x: e._type(x).lanes,
-    "lanes": lambda e, x: list(range(e._type(x).lanes)),
-    "element": lambda e, x: e._type(x).scalar,
-    "integer": Expansion._scalar,
-    "vector": Expansion._vector,
-    "integers": Expansion._integers,
-    "value": Expansion._number,
-    "signed_value": Expansion._signed,
-    "constant": Expansion._term,
-    "undef": lambda e, type_: e.t.constant(type_, undefined(e.t.dialect, type_)),
-    "unknown": lambda e, type_: e.t.unknown(type_, e.node.opcode),
-    "address": Expansion._address,
-    "in_memory": Expansion._in_memory,
-    "load": Expansion._load,
-    "store": Expansion._store,
-    "branch": Expansion._branch,
-    "nothing": lambda e: None,
+_remembered: dict[Hashable, Sequence[int]] = {}
+_FORMS: dict[type, Callable[..., Item]] = {
+    ast.Name: Expansion._name,
+    ast.Constant: lambda _, tree, scope: int(tree.value),
+    ast.Call: Expansion._call,
+    ast.BinOp: Expansion._binary,
+    ast.Compare: Expansion._compare,
+    ast.UnaryOp: Expansion._unary,
+    ast.IfExp: Expansion._choice,
+    ast.Attribute: lambda e, tree, scope: e.part(e._item(tree.value, scope), tree.attr),
+    ast.Subscript: Expansion._subscript,
+    ast.List: Expansion._list,
+    ast.Tuple: Expansion._list,
+    ast.ListComp: Expansion._comprehension,
 }
