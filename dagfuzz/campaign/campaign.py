@@ -35,7 +35,7 @@ class Campaign:
         records = records_of(options)
         self.linted = lint_findings(records, Path(options.corpus), notify) if records else []
         on_lint(self.linted)
-        declarations = Declarations.of(records)
+        declarations = Declarations.of(records, options)
         self._declared = Selectable.declared_in(records) if records else None
         self.clock = Clock(options.time_budget)
         self.corpus = Corpus(Path(options.corpus), options.llvm_arg)

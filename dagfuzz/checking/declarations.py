@@ -56,8 +56,8 @@ class Declarations:
         self._merged: dict[tuple[TargetFacts, bool], TargetFacts] = {}
 
     @classmethod
-    def of(cls, records: Records | None, options: Options | None = None) -> "Declarations | None":
-        profiles = _profiles_with_nodes(options) if options else []
+    def of(cls, records: Records | None, options: Options) -> "Declarations | None":
+        profiles = _profiles_with_nodes(options)
         return cls(records, profiles) if records or profiles else None
 
     def describe(self, trace: Trace) -> None:

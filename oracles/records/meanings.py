@@ -91,7 +91,7 @@ class _Form:
         self._bind(instruction, self._expander.without_type(pattern.result).operands or ())
         type_ = self._annotation(pattern.source) or self._class_type(*instruction.outs)
         if type_:
-            self._guards[f"(size(result) == size({type_}))"] = None
+            self._same_size("result", type_)
         self.text = self._value(pattern.source, type_ or "result", is_root=True)
         # An operand that the pattern leaves to a default, such as a predicate, may matter.
         _require(not self._unread)
@@ -110,6 +110,10 @@ class _Form:
             self.parameters += [f"x{at}" for at in range(start, start + count)]
             self._operands[operand.name] = self.parameters[start:]
         self._unread.update(self._operands)
+
+    def _same_size(self, name: str, type_: str) -> None:
+        if name != type_:
+            self._guards[f"(size({name}) == size({type_}))"] = None
 
     def _parts(self, kind: str) -> int:
         operand = self._records.operands.get(kind)
@@ -175,7 +179,7 @@ class _Form:
         types = self._class_types(kind)
         _require(types or kind in records.value_types)
         if known := self._class_type(leaf) or type_:
-            self._guards[f"(size({names[0]}) == size({known}))"] = None
+            self._same_size(names[0], known)
             return f"reinterpret({names[0]}, {known})"
         # Which of its types is meant cannot be told, and a cast between them leaves no node.
         _require(all(value_type(each, 1).lanes == 0 for each in types))
@@ -241,9 +245,8 @@ class _Form:
         _require(access == name or value_type(narrow, 1).bits % 8 == 0 < value_type(narrow, 1).bits)
         address = self._value(operands[-1], "")
         if access == "load":
-            type_ = type_ or "memory"
-            self._guards[f"(size(memory) == size({type_}))"] = None
-            return f"load({address}, {type_})"
+            self._same_size("memory", type_ or "memory")
+            return f"load({address}, {type_ or 'memory'})"
         if access in _EXTENSIONS and type_:
             return f"{_EXTENSIONS[access]}(load({address}, {narrow}), {type_})"
         _require(name == "store")

@@ -181,7 +181,7 @@ class Expansion(Functions):
             return self._helper(helper.body, inner)
         if name in BUILT_IN:
             return BUILT_IN[name](self, *arguments)
-        if "::" in name and not self.t.block.definitions.has(name):
+        if "::" in name:
             raise Obstacle(name)
         return self.generic(name, arguments)
 
