@@ -1,6 +1,6 @@
 """From a generated input that fails to a tiny one that fails in the same place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from dagfuzz.campaign.generators import Generator
@@ -10,14 +10,17 @@ from dagfuzz.checking.checker import Outcome
 from dagfuzz.formats.ir import print_module
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Subject
-from dagfuzz.model.settings import AnySettings
+from dagfuzz.model.program import Program
+from dagfuzz.model.settings import AnySettings, ReferenceSettings
 from dagfuzz.reduce.dag import reduce_dag
 from dagfuzz.reduce.ir import start_reduction
+from dagfuzz.reduce.lookahead import reduce_in_batches
 from dagfuzz.reduce.program import reduce_program
 from dagfuzz.strategies import Recipe
 from dagfuzz.triage.failure import Failure
 
-# Hypothesis makes the big early cuts. The reducer finishes in far fewer runs than it would.
+# For the reference engine, whose runs are cheap, Hypothesis makes the big early cuts. On LLVM the
+# reducer alone gets as far in two thirds of the compiles.
 HYPOTHESIS_ATTEMPTS = 40
 MAX_ATTEMPTS = 1500
 
@@ -31,6 +34,14 @@ def shrink(
     def still_fails(subject: Subject, under: AnySettings | None = None) -> bool:
         return failure.attempts < MAX_ATTEMPTS and failure.is_shown_by(subject, under)
 
+    def try_each(programs: Sequence[Program]) -> list[bool]:
+        return failure.try_each(programs) if failure.attempts < MAX_ATTEMPTS else []
+
+    def reduced(subject: Subject) -> Subject:
+        if failure.gains_from_batches and isinstance(subject, Program):
+            return reduce_in_batches(subject, try_each)
+        return _reduce(subject, still_fails)
+
     def fails_in_some_order(subject: Subject) -> bool:
         """Deleting an operation shifts the tie-breaks, so the order that failed may need others."""
         for change in [{}, *generator.other_orders]:
@@ -43,7 +54,7 @@ def shrink(
         outcome = failure.confirmed(original)
         return (original, allowing_fallback(outcome)) if outcome else None
     subject = original
-    if recipe:
+    if recipe and isinstance(settings, ReferenceSettings):
         strategy, buffer_of = generator.strategy(settings)
         simpler = shrink_example(
             strategy,
@@ -52,7 +63,7 @@ def shrink(
             HYPOTHESIS_ATTEMPTS,
         )
         subject = generator.build(simpler or recipe, settings)
-    subject = _reduce(subject, still_fails)
+    subject = reduced(subject)
     if generator.other_orders:
         subject = _reduce(subject, fails_in_some_order)
     for change in generator.simpler_settings():
@@ -60,7 +71,7 @@ def shrink(
         if changed != failure.settings and still_fails(subject, changed):
             failure.settings = changed
     if failure.settings != settings:
-        subject = _reduce(subject, still_fails)
+        subject = reduced(subject)
 
     for candidate, under in ((subject, failure.settings), (original, settings)):
         if outcome := failure.confirmed(candidate, under):

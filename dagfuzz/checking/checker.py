@@ -157,12 +157,18 @@ class Checker:
 
     def run(self, subject: Subject, settings: AnySettings, **changes: Any) -> Outcome:
         """Checks one function. `changes` are fields of Request, for this run alone."""
-        request = self.request._replace(**changes)
-        detail = Detail.FULL if request.reads_trace else Detail.VERDICT
-        (result,) = self._check([subject], settings, request, detail)
+        (result,) = self.run_together([subject], settings, **changes)
         if isinstance(result, InputError):
             raise result
         return result
+
+    def run_together(
+        self, subjects: Sequence[Subject], settings: AnySettings, **changes: Any
+    ) -> Iterator[Outcome | InputError]:
+        """As `run` for each, but in one process of an outside `llc` where that can be."""
+        request = self.request._replace(**changes)
+        detail = Detail.FULL if request.reads_trace else Detail.VERDICT
+        return self._check(subjects, settings, request, detail)
 
     def run_each(
         self, subjects: Sequence[Subject], settings: AnySettings

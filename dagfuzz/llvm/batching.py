@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 
 from dagfuzz.model.program import Program
+from dagfuzz.model.trace import Diagnostic
 
 _DUMP = re.compile(r"IR Dump After (.*)\n# Machine code")
 _SELECTED = re.compile(r"Finalize ?ISel")  # either pass manager's name
+_NAMED = re.compile(r"function:? +'?@?\S*_(\d+)\b")
 _DUMP_END = "# End machine code for function"
 
 
@@ -20,6 +22,20 @@ def _suffixed(program: Program, suffix: str) -> Program:
         return f'{name[:-1]}{suffix}"' if name.endswith('"') else name + suffix
 
     return program.renamed(rename(program.name), {s: rename(s) for s in program.symbols()})
+
+
+def culprit(said: Sequence[Diagnostic]) -> int | None:
+    """The number of the one function that all the diagnostics name, if there is one."""
+    numbers = {named and int(named[1]) for named in (_NAMED.search(d.text) for d in said)}
+    return numbers.pop() if len(numbers) == 1 else None
+
+
+def unsuffixed(text: str, member: Program, number: int) -> str:
+    """What the compiler would have said of a member of a batch, had it been alone."""
+    suffix = f"_{number}"
+    names = (name.strip('@"') for name in (member.name, *member.symbols()))
+    stems = "|".join(re.escape(name.removesuffix(suffix)) for name in names)
+    return re.sub(rf"(?<!\w)({stems}){suffix}\b", r"\1", text)
 
 
 def split_log(log: str) -> list[str]:

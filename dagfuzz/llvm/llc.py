@@ -19,7 +19,7 @@ from typing import NamedTuple
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.formats.ir import print_module
 from dagfuzz.formats.llc_options import VERIFY, llc_arguments
-from dagfuzz.llvm.batching import batched, split_log
+from dagfuzz.llvm.batching import batched, culprit, split_log, unsuffixed
 from dagfuzz.llvm.compiler import Compiler, Output, failure, last_words, printing
 from dagfuzz.llvm.rejection import CompilerBroken, parse_error, rejection
 from dagfuzz.llvm.symbolizer import Symbolizer
@@ -125,6 +125,13 @@ class OutsideCompiler(Compiler):
                 yield from outputs
                 return
             # The culprit is the last function that was printed, or the one after it.
+            named = culprit(output.diagnostics) if detail is Detail.VERDICT else None
+            if named is not None and named in (len(logs) - 1, len(logs)) and not output.hung:
+                yield from outputs[:named]
+                log = self._symbolizer.with_names(output.log[len("".join(logs[:named])) :])
+                yield failure(unsuffixed(log, batch[named], named), 1)
+                programs = programs[named + 1 :]
+                continue
             passed = max(len(logs) - 1, 0)
             yield from outputs[:passed]
             yield from super().compile_each(programs[passed : passed + 2], settings, detail)

@@ -1,6 +1,7 @@
 """The test that every reducer asks: does this input still fail in the same place?"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome
 from dagfuzz.checking.trials import EXECUTION, Thoroughness, confirmation, wrong_result
@@ -8,7 +9,7 @@ from dagfuzz.errors import InputError
 from dagfuzz.formats.case import print_subject
 from dagfuzz.llvm import OutOfTime, UnhonouredSetting
 from dagfuzz.model.engine import Subject
-from dagfuzz.model.settings import AnySettings
+from dagfuzz.model.settings import AnySettings, Settings
 
 
 class Failure:
@@ -54,6 +55,23 @@ class Failure:
             self._tried[attempt] = self._run(subject, attempt[1])
         return self._tried[attempt]
 
+    @property
+    def gains_from_batches(self) -> bool:
+        """Starting an outside `llc` costs twenty compiles. Hangs and runs cost more than that."""
+        is_quick = self.place.oracle != "hang" and EXECUTION not in self._oracles
+        return is_quick and bool(self.checker.llc) and isinstance(self.settings, Settings)
+
+    def try_each(self, subjects: Sequence[Subject]) -> list[bool]:
+        """Whether each shows the failure, up to the first that does."""
+        verdicts: list[bool] = []
+        results = () if self._give_up() else self._run_each(subjects, self.settings)
+        for subject, fails in zip(subjects, results, strict=False):
+            self._tried[print_subject(subject), self.settings] = fails
+            verdicts.append(fails)
+            if fails:
+                break
+        return verdicts
+
     def confirmed(self, subject: Subject, settings: AnySettings | None = None) -> Outcome | None:
         """The outcome with every oracle in a fresh process, if it has this failure."""
         outcome = self.checker.run_fresh(subject, settings or self.settings)
@@ -64,14 +82,20 @@ class Failure:
         return self.place in outcome.violations and not is_harmless
 
     def _run(self, subject: Subject, settings: AnySettings) -> bool:
-        try:
-            outcome = self.checker.run(
-                subject,
+        return any(self._run_each([subject], settings))
+
+    def _run_each(self, subjects: Sequence[Subject], settings: AnySettings) -> Iterator[bool]:
+        with suppress(InputError, UnhonouredSetting, OutOfTime):
+            for outcome in self.checker.run_together(
+                subjects,
                 settings,
                 oracles=DIAGNOSTIC_ORACLES if self._untraced else self._oracles,
                 thoroughness=Thoroughness.SHRINKING,
                 hurry=self.place.oracle == "hang",
-            )
-        except (InputError, UnhonouredSetting, OutOfTime):
-            return False
-        return self._untraced in outcome.violations if self._untraced else self._is_in(outcome)
+            ):
+                if isinstance(outcome, InputError):
+                    yield False
+                elif self._untraced:
+                    yield self._untraced in outcome.violations
+                else:
+                    yield self._is_in(outcome)
