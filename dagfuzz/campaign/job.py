@@ -35,6 +35,7 @@ from dagfuzz.triage.locating import with_cause_located
 from dagfuzz.triage.proving import prove
 
 BATCH_SIZE = 24
+BATCH_SIZE_WITH_LLC = 60  # starting it costs twenty compiles
 NEW_BUG_GAIN = 200.0
 # Seeds that the user gave get three batches in four. The neighbours of cases mostly fail as
 # those do, and so get few.
@@ -107,7 +108,7 @@ class Job:
         return self._rng.choices(list(self._searches), weights)[0]
 
     def _run_batch(self, search: Search) -> Iterator[Event]:
-        size = BATCH_SIZE
+        size = BATCH_SIZE_WITH_LLC if self._plan.llc and search is not self._seeds else BATCH_SIZE
         if self._examples is not None:  # a small budget still reaches every target
             size = min(size, -(-self._examples // (len(self._unvisited) + 1)))
         if search is not self._seeds and isinstance(search.generator, SelectorPrograms):

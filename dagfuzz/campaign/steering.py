@@ -74,7 +74,10 @@ class Costs:
             return HANG_COST if outcome.diagnostic.kind == "hang" else failing
         self._logarithms += math.log(size)
         self._logs += 1
-        excess = max(size / math.exp(self._logarithms / self._logs) - 1, 0)
+        usual = math.exp(self._logarithms / self._logs)
+        # Skipping a program wastes its generation, which costs a plain compile too.
+        generation = _LOG_BYTES_PER_RUN / (usual + _LOG_BYTES_PER_RUN)
+        excess = max(size / usual - 1 - generation, 0)
         excess += FALLBACK_COST * bool(outcome.trace.fallback)
         return excess + SILENT_FINDING_COST * bool(outcome.verdict.violations)
 

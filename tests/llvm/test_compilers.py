@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 from dataclasses import replace
 
@@ -154,3 +155,19 @@ def test_a_process_that_outlives_an_abort_gives_what_fresh_ones_give(bundled):
         assert failed.diagnostics[0].summary == fresh_failure.diagnostics[0].summary
         assert stack_frames(failed.log)[:5] == stack_frames(fresh_failure.log)[:5]
         assert passed.log == fresh_pass.log and not passed.code  # so it was no process's first
+
+
+@pytest.mark.skipif(not shutil.which("llc-22"), reason="llc-22 is not installed")
+def test_a_batch_gives_its_culprit_the_words_that_it_gets_alone():
+    good = read_program("define i32 @f(i32 %a) {\n  ret i32 %a\n}\n")
+    bad = read_program(
+        "define i32 @f(i32 %a) {\n"
+        "  %c = call i32 @llvm.x86.sse42.crc32.32.32(i32 %a, i32 %a)\n  ret i32 %c\n}\n"
+    )
+    settings = Settings(TRIPLES["x86_64"])
+    with open_compiler("llc-22") as llc:
+        before, failed, after = llc.compile_each([good, bad, good], settings, Detail.VERDICT)
+        alone = llc.compile(bad, settings, Detail.VERDICT)
+    assert not before.diagnostics and not after.diagnostics
+    assert failed.diagnostics[0].summary == alone.diagnostics[0].summary
+    assert "-filetype=null" in failed.log and "on function '@f'" in failed.log
