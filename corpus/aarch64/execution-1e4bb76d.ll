@@ -1,13 +1,17 @@
 ; RUN: llc -mtriple=aarch64-unknown-linux-gnu -O0 -fast-isel=false -global-isel=false -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: execution
-; summary: The compiled code gets the result wrong: expected i128 0x0, but got i128 0x789f64c84d265667eaabc7997462566e.
+; kind: wrong code, shown by a run
+; summary: The compiled code gets the result wrong: expected i128 0x0, but got i128 0xe3e70682c2094cac629f6fbed82c07cd.
 ; compiler: LLVM 22.1.0
 ; signature: aarch64/execution/result/O0 aggregate atomic cmpxchg icmp select wide-integer
-; evidence: input: distinct pointers: %a0 = i128 0x789f64c84d265667eaabc7997462566e, %a1 = i128 0x9c7692d0cf264d864409864e02dc00ac, %a2 = ptr 0x800100
+; evidence: input: distinct pointers: %a0 = i128 0xe3e70682c2094cac629f6fbed82c07cd, %a1 = i128 0xf728b4fa42485e3a0a5d2f346baa9455, %a2 = ptr 0x800100
 ; evidence: memory: %a2 holds c3 9f af 42 02 8e f1 0f ba 4d 16 ce e6 83 20 eb
 ; evidence: expected: i128 0x0
-; evidence: actual: i128 0x789f64c84d265667eaabc7997462566e
+; evidence: actual: i128 0xe3e70682c2094cac629f6fbed82c07cd
+; evidence: run by: the embedded emulator
+; evidence: with qemu-aarch64 with 128-bit vectors: the same
+; evidence: with GlobalISel: as expected
 ; size: 3
 ; accepted: yes
 ; note: A 128-bit cmpxchg clobbers the flags of an earlier comparison

@@ -1,12 +1,15 @@
 ; RUN: llc -mtriple=aarch64-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: execution
-; summary: The compiled code gets the memory at %a1+8 on return wrong: expected 00 00 00 00 00 00 00 00, but got ba 4d 16 ce e6 83 20 eb.
+; kind: wrong code, shown by a run
+; summary: The compiled code gets the memory at %a1+10 on return wrong: expected 00 00 00 00 00 00, but got 16 ce e6 83 20 eb.
 ; compiler: LLVM 22.1.0
 ; signature: aarch64/execution/memory/aggregate masked.compressstore usub.with.overflow vector
-; evidence: input: distinct pointers: %a0 = <8 x i16> (0x789f, 0x9c76, 0x1b60, 0xe780, 0xdcec, 0x4685, 0xaddf, 0x58bc), %a1 = ptr 0x800100
-; evidence: expected: 00 00 00 00 00 00 00 00
-; evidence: actual: ba 4d 16 ce e6 83 20 eb
+; evidence: input: distinct pointers: %a0 = <8 x i16> (0xd82c, 0x629f, 0xc209, 0xe3e7, 0x6baa, 0xa5d, 0x4248, 0xf728), %a1 = ptr 0x800100
+; evidence: expected: 00 00 00 00 00 00
+; evidence: actual: 16 ce e6 83 20 eb
+; evidence: run by: the embedded emulator
+; evidence: with qemu-aarch64 with 128-bit vectors: the same
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 3
 ; accepted: yes

@@ -1,12 +1,15 @@
 ; RUN: llc -mtriple=mips-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: call-nesting
+; kind: wrong code, shown by a run
 ; summary: The stack pointer is set in bb.0 after ADJCALLSTACKDOWN has made room for the arguments of JAL, and before that call.
 ; compiler: LLVM 22.1.0
 ; signature: mips/call-nesting/stack-pointer-moved
-; evidence: input: distinct pointers: %a0 = ptr 0x800100, %a1 = <2 x double> (0xbfed1320ea3a7e57, 0xc00ca0559e39e5f9)
-; evidence: expected: bf ed 13 20 ea 3a 7e 57
-; evidence: actual: c0 0c a0 55 9e 39 e5 f9
+; evidence: input: distinct pointers: %a0 = ptr 0x800100, %a1 = <2 x double> (0xc03e3e70c2094cac, 0xc0182e2ef728b4fa)
+; evidence: expected: 3e 3e 70 c2 09 4c ac
+; evidence: actual: 18 2e 2e f7 28 b4 fa
+; evidence: run by: the embedded emulator
+; evidence: with qemu-mips: the same
 ; evidence: at O0: as expected, so the optimised code is the odd one
 ; size: 6
 ; accepted: yes

@@ -1,13 +1,17 @@
 ; RUN: llc -mtriple=mips-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: execution
-; summary: The compiled code gets the memory at %a1+66 on return wrong: expected 00, but got ff.
+; kind: wrong code, shown by a run
+; summary: The compiled code gets the memory at %a1+66 on return wrong: expected 4a, but got d8.
 ; compiler: LLVM 22.1.0
 ; signature: mips/execution/memory/atomic atomicrmw
-; evidence: input: distinct pointers, small values: %a0 = i8 0xff, %a1 = ptr 0x800100
-; evidence: memory: %a1+66 holds 00
-; evidence: expected: 00
-; evidence: actual: ff
+; proof: It is wrong with every optional pass off (-opt-bisect-limit=0), so the cause is in selection or in a pass that always runs.
+; evidence: input: distinct pointers: %a0 = i8 0xd8, %a1 = ptr 0x800100
+; evidence: memory: %a1+66 holds 4a
+; evidence: expected: 4a
+; evidence: actual: d8
+; evidence: run by: the embedded emulator
+; evidence: with qemu-mips: the same
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 1
 ; accepted: yes

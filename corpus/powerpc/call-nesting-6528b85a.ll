@@ -1,13 +1,16 @@
 ; RUN: llc -mtriple=powerpc-unknown-linux-gnu -O2 -pre-RA-sched=list-hybrid -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: call-nesting
+; kind: wrong code, shown by a run
 ; summary: t35 (STB) belongs to no call sequence, but is scheduled into that of t58 (ADJCALLSTACKDOWN). It stores at $r1+8, over the same bytes as the argument store t59 (STW).
 ; compiler: LLVM 22.1.0
 ; signature: powerpc/call-nesting/argument-overwritten
-; evidence: input: distinct pointers: %a0 = fp128 0xc00264c84d265667eaabc7997462566e, %a1 = ptr 0x800100
+; evidence: input: distinct pointers: %a0 = fp128 0xc0030a5d6baa9455e3e70682c2094cac, %a1 = ptr 0x800100
 ; evidence: memory: %a1 holds c3
-; evidence: expected: fp128 0xc00264c84d265667eaabc7997462566e
-; evidence: actual: fp128 0xc30264c84d265667eaabc7997462566e
+; evidence: expected: fp128 0xc0030a5d6baa9455e3e70682c2094cac
+; evidence: actual: fp128 0xc3030a5d6baa9455e3e70682c2094cac
+; evidence: run by: the embedded emulator
+; evidence: with qemu-ppc: the same
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 2
 ; accepted: yes

@@ -1,14 +1,18 @@
 ; RUN: llc -mtriple=powerpc-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: execution
-; summary: The compiled code gets the memory of argument 1 of call 2 (@h4), from byte 1 wrong: expected 01, but got a5.
+; kind: wrong code, shown by a run
+; summary: The compiled code gets the memory of argument 1 of call 2 (@h4), from byte 0 wrong: expected d0 1c, but got 01 a5.
 ; compiler: LLVM 22.1.0
 ; signature: powerpc/execution/argument/alloca and byval
-; evidence: input: distinct pointers, small values: %a0 = ptr 0x800100, %a1 = i32 0x7fffffff
-; evidence: memory: %a0 holds 00
-; evidence: memory: %a0 holds 00 00
-; evidence: expected: 01
-; evidence: actual: a5
+; proof: It is wrong with every optional pass off (-opt-bisect-limit=0), so the cause is in selection or in a pass that always runs.
+; evidence: input: distinct pointers: %a0 = ptr 0x800100, %a1 = i32 0xd82c07cd
+; evidence: memory: %a0 holds c3
+; evidence: memory: %a0 holds c3 9f
+; evidence: expected: d0 1c
+; evidence: actual: 01 a5
+; evidence: run by: the embedded emulator
+; evidence: with qemu-ppc: the same
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 5
 ; accepted: yes

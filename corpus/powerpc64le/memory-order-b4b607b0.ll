@@ -1,9 +1,17 @@
-; RUN: llc -mtriple=powerpc64le-unknown-linux-gnu -O2 -mcpu=pwr9 -stop-after=finalize-isel -verify-machineinstrs < %s
+; RUN: llc -mtriple=powerpc64le-unknown-linux-gnu -O2 -mcpu=pwr9 -pre-RA-sched=list-burr -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: memory-order
+; kind: wrong code, shown by a run
 ; summary: The load of %a0 (t27) must come before the store to %a0 (t30), but no chain orders them: they touch the same bytes.
 ; compiler: LLVM 22.1.0
 ; signature: powerpc/order/unordered/Optimized type-legalized rebuilt
+; proof: The rule is broken under the default scheduler too, whose code is right.
+; evidence: input: distinct pointers: %a0 = ptr 0x800100
+; evidence: memory: %a0 holds c3 9f af 42 02 8e f1 0f ba 4d 16 ce e6 83 20 eb
+; evidence: expected: c3 9f af 42
+; evidence: actual: 00 00 00 00
+; evidence: run by: qemu-ppc64le
+; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 4
 ; accepted: yes
 ; note: A load with a reversing shuffle loses its chain and moves past a store

@@ -1,12 +1,16 @@
 ; RUN: llc -mtriple=riscv64-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: execution
-; summary: The compiled code gets the result wrong: expected <4 x i16> (0x6e07, 0x723b, 0x25cc, 0xbe33), but got <4 x i16> (0xf63d, 0xb3fc, 0xeca6, 0x2586).
+; kind: wrong code, shown by a run
+; summary: The compiled code gets the result wrong: expected <4 x i16> (0x67a9, 0xeb11, 0xc8a7, 0xd471), but got <4 x i16> (0x4248, 0xf728, 0x82e2, 0x7c65).
 ; compiler: LLVM 22.1.0
 ; signature: riscv/execution/result/aggregate float vector
-; evidence: input: distinct pointers: %a0 = { double, <4 x i16>, <4 x i16>, double } (0xc02f64c84d265667, 0xf63d, 0xb3fc, 0xeca6, 0x2586, 0x6e07, 0x723b, 0x25cc, 0xbe33, 0x4060f7f156f934a4)
-; evidence: expected: <4 x i16> (0x6e07, 0x723b, 0x25cc, 0xbe33)
-; evidence: actual: <4 x i16> (0xf63d, 0xb3fc, 0xeca6, 0x2586)
+; proof: It is wrong with every optional pass off (-opt-bisect-limit=0), so the cause is in selection or in a pass that always runs.
+; evidence: input: distinct pointers: %a0 = { double, <4 x i16>, <4 x i16>, double } (0xc03e3e70c2094cac, 0x4248, 0xf728, 0x82e2, 0x7c65, 0x67a9, 0xeb11, 0xc8a7, 0xd471, 0xc017a024f7c1bd87)
+; evidence: expected: <4 x i16> (0x67a9, 0xeb11, 0xc8a7, 0xd471)
+; evidence: actual: <4 x i16> (0x4248, 0xf728, 0x82e2, 0x7c65)
+; evidence: run by: the embedded emulator
+; evidence: with qemu-riscv64 with 128-bit vectors: the same
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 1
 ; accepted: yes

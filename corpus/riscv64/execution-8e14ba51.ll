@@ -1,12 +1,15 @@
 ; RUN: llc -mtriple=riscv64-unknown-linux-gnu -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: execution
+; kind: wrong code, shown by a run
 ; summary: The compiled code gets the result wrong: expected <1 x i8> 0xfd, but got <1 x i8> 0xd.
 ; compiler: LLVM 22.1.0
 ; signature: riscv/execution/result/ashr one-lane
-; evidence: input: overlapping pointers: %a0 = <1 x i8> 0xd6
+; evidence: input: distinct pointers: %a0 = <1 x i8> 0xd8
 ; evidence: expected: <1 x i8> 0xfd
 ; evidence: actual: <1 x i8> 0xd
+; evidence: run by: the embedded emulator
+; evidence: with qemu-riscv64 with 128-bit vectors: the same
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 1
 ; accepted: yes

@@ -1,12 +1,17 @@
 ; RUN: llc -mtriple=x86_64-unknown-freebsd -O2 -verify-machineinstrs < %s
 ; dagfuzz-case: 1
 ; oracle: execution
-; summary: The compiled code gets the result wrong: expected fp128 0xc0026000000000000000000000000000, but got fp128 0x0.
+; kind: wrong code, shown by a run
+; summary: The compiled code gets the result wrong: expected fp128 0xc0030000000000000000000000000000, but got fp128 0x0.
 ; compiler: LLVM 22.1.0
 ; signature: x86/execution/result/fp128 math
-; evidence: input: distinct pointers: %a0 = fp128 0xc00264c84d265667eaabc7997462566e
-; evidence: expected: fp128 0xc0026000000000000000000000000000
+; proof: It is wrong with every optional pass off (-opt-bisect-limit=0), so the cause is in selection or in a pass that always runs.
+; evidence: input: distinct pointers: %a0 = fp128 0xc0030a5d6baa9455e3e70682c2094cac
+; evidence: expected: fp128 0xc0030000000000000000000000000000
 ; evidence: actual: fp128 0x0
+; evidence: run by: the embedded emulator
+; evidence: with qemu-x86_64: the same
+; evidence: with the host: the same
 ; evidence: at O0: the same, so the fault is in lowering that both levels share
 ; size: 1
 ; accepted: yes
