@@ -1,0 +1,250 @@
+from dataclasses import replace
+
+import pytest
+from commands import X86, dagfuzz, dagfuzz_json
+from commands import ROOT
+from traces import trace_of
+
+from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.representation import representations_of
+from dagfuzz.formats.ir_effects import attach_sources
+from dagfuzz.model.facts import Representation, TargetFacts
+from dagfuzz.model.settings import Settings
+from dagfuzz.oracles import check_trace
+
+WRONG_CODE = ROOT / "tests" / "data" / "wrong-code"
+LATER = "Optimized legalized"
+REGISTERS = """
+    t1: i32,ch = CopyFromReg [ORD=1] t0, Register:i32 %0
+    t2: i32,ch = CopyFromReg [ORD=1] t0, Register:i32 %1
+"""
+TWO_POINTERS = "define void @f(ptr %p, ptr %q) {\n  br label %b\nb:\n  ret void\n}\n"
+
+
+def returning(*lines, chain="t0"):
+    """A block that returns t9."""
+    copy = f"t90: ch,glue = CopyToReg [ORD=9] {chain}, Register:i32 $r0, t9"
+    return REGISTERS + "\n".join([*lines, copy, "t91: ch = MyISD::RET [ORD=9] t90, t90:1"])
+
+
+def verdict(before, after, ir="", representation=Representation(), facts=None):  # noqa: B008
+    trace = trace_of(before, stages={LATER: after or before}, facts=facts)
+    trace.representations, trace.is_suspect = (representation,) * bool(representation), True
+    attach_sources([trace], ir)
+    return check_trace(trace, ["dag-value"])
+
+
+def rules(*arguments, **options):
+    return [each.rule for each in verdict(*arguments, **options).violations]
+
+
+def is_compared_and_right(*arguments, **options):
+    found = verdict(*arguments, **options)
+    return not found.violations and found.values.late == found.values.results > 0
+
+
+NARROW = "t3: i8 = truncate t1"
+REFINEMENTS = {
+    "a flag is dropped": (["t9: i32 = add nsw t1, t2"], ["t9: i32 = add t2, t1"]),
+    "undefined bits are chosen": (
+        [NARROW, "t9: i32 = any_extend t3"],
+        [NARROW, "t9: i32 = sign_extend t3"],
+    ),
+    "poison is given a value": (
+        ["t9: i32 = shl t1, t2"],
+        ["t3: i32 = and t2, Constant:i32<31>", "t9: i32 = shl t1, t3"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after"), REFINEMENTS.values(), ids=REFINEMENTS)
+def test_a_refinement_is_allowed_one_way_only(before, after):
+    assert is_compared_and_right(returning(*before), returning(*after))
+    assert rules(returning(*after), returning(*before))
+
+
+def test_a_finding_has_its_stage_its_proof_and_only_the_nodes_that_differ():
+    last = "t9: i32 = xor t4, t2"
+    before = returning("t4: i32 = sub t1, t2", last)
+    (found,) = verdict(before, returning("t4: i32 = sub t2, t1", last)).violations
+    assert (found.rule, found.stage, found.earlier_stage) == ("wrong-value", LATER, "Initial")
+    assert (found.earlier_nodes, found.nodes) == (("t4",), ("t4",))
+    given = dict(each.split(" = ") for each in found.proof[0].removeprefix("input:").split(","))
+    a, b = (int(value, 0) for value in given.values())
+    expected, actual = (int(line.split()[1], 0) for line in found.proof[1:])
+    assert (expected, actual) == ((a - b ^ b) % 2**32, (b - a ^ b) % 2**32)
+
+
+def test_a_value_that_only_became_poison_is_told_apart():
+    before, after = returning("t9: i32 = add t1, t2"), returning("t9: i32 = add nuw t1, t2")
+    assert rules(before, after) == ["became-poison"]
+
+
+def test_an_input_is_found_for_each_side_of_a_compare():
+    def block(code):
+        return returning(
+            "t3: i32 = mul t1, Constant:i32<12345679>",
+            "t4: i32 = add t3, t2",
+            f"t5: i1 = setcc t4, Constant:i32<271828182>, {code}:ch",
+            "t9: i32 = zero_extend t5",
+        )
+
+    assert rules(block("setult"), block("setule")) == ["wrong-value"]
+
+
+def test_an_unknown_node_hides_only_what_depends_on_it():
+    def block(first, second):
+        store = "t5: ch = store<(store (s32) into %ir.p)> t0, t4, t2, undef:i32"
+        return returning(f"t4: i32 = {first} t1, t1", store, f"t9: i32 = {second} t1, t2", chain="t5")
+
+    found = verdict(block("add", "sub"), block("MyISD::TWICE", "sub"))
+    assert not found.violations
+    assert (found.values.results, found.values.late) == (2, 1)
+    assert found.values.obstacles == {"MyISD::TWICE": 1}
+    assert rules(block("add", "sub"), block("MyISD::TWICE", "add")) == ["wrong-value"]
+
+
+def test_a_run_that_compared_nothing_has_not_judged():
+    block = returning("t9: i32 = MyISD::MAGIC t1")
+    assert verdict(block, block).judged == []
+
+
+def load_then_store(chain, address="t2", flags=""):
+    return returning(
+        f"t9: i32,ch = load<({flags}load (s32) from %ir.p)> t0, t1, undef:i32",
+        f"t5: ch = store<(store (s32) into %ir.q)> {chain}, Constant:i32<77>, {address}, undef:i32",
+        "t6: ch = TokenFactor t9:1, t5",
+        chain="t6",
+    )
+
+
+def test_a_lost_chain_shows_as_a_wrong_value_with_equal_pointers():
+    (found,) = verdict(load_then_store("t9:1"), load_then_store("t0"), TWO_POINTERS).violations
+    assert "orders that its chains allow" in found.message
+    assert {"t5", "t9"} <= set(found.nodes)
+
+
+def test_pointers_are_not_equal_where_the_program_says_that_they_are_not():
+    ordered, free = load_then_store("t9:1"), load_then_store("t0")
+    assert not rules(ordered, free, TWO_POINTERS.replace("ptr %q", "ptr noalias %q"))
+    assert not rules(ordered, free)  # with no IR, alias analysis may have known anything
+    assert not rules(free, free, TWO_POINTERS)
+    assert rules(load_then_store("t9:1", "t1"), load_then_store("t0", "t1"))
+
+
+def test_a_callee_sees_memory_and_changes_it():
+    def block(load_chain, call_chain):
+        return returning(
+            "t4: ch = store<(store (s32) into %ir.p)> t0, t2, t1, undef:i32",
+            f"t5: ch = MyISD::CALL {call_chain}, TargetGlobalAddress:i32<ptr @g> 0",
+            f"t9: i32,ch = load<(load (s32) from %ir.p)> {load_chain}, t1, undef:i32",
+            "t6: ch = TokenFactor t4, t5, t9:1",
+            chain="t6",
+        )
+
+    assert is_compared_and_right(block("t5", "t4"), block("t5", "t4"))
+    assert rules(block("t5", "t4"), block("t4", "t4")) == ["wrong-value"]
+    assert rules(block("t5", "t4"), block("t5", "t0")) == ["wrong-value"]
+
+
+@pytest.mark.parametrize(("name", "is_right"), [("__udivsi3", True), ("__divsi3", False)])
+def test_a_libcall_means_the_operation_that_it_replaced(name, is_right):
+    after = returning(
+        "t3: ch,glue = callseq_start t0, TargetConstant:i32<0>, TargetConstant:i32<0>",
+        "t4: ch,glue = CopyToReg t3, Register:i32 $r0, t1",
+        "t5: ch,glue = CopyToReg t4, Register:i32 $r1, t2, t4:1",
+        f"t6: ch,glue = MyISD::CALL t5, TargetExternalSymbol:i32'{name}', t5:1",
+        "t7: ch,glue = callseq_end t6, TargetConstant:i32<0>, TargetConstant:i32<0>, t6:1",
+        "t9: i32,ch,glue = CopyFromReg t7, Register:i32 $r0, t7:1",
+    )
+    before, known = returning("t9: i32 = udiv t1, t2"), TargetFacts(reserved=frozenset({"$sp"}))
+    assert is_compared_and_right(before, after, facts=known) == is_right
+    assert verdict(before, after).values.obstacles == {name: 1}  # its convention is not known
+
+
+def test_the_branch_taken_is_a_result():
+    def block(code, first, second):
+        return REGISTERS + (
+            f"t3: ch = br_cc t0, {code}:ch, t1, t2, BasicBlock:ch<{first} 0x1>\n"
+            f"t4: ch = br t3, BasicBlock:ch<{second} 0x1>"
+        )
+
+    assert is_compared_and_right(block("setlt", "a", "b"), block("setge", "b", "a"))
+    assert rules(block("setlt", "a", "b"), block("setgt", "b", "a")) == ["wrong-value"]
+
+
+def test_where_the_target_is_unknown_a_finding_must_hold_for_any():
+    def byte(offset):
+        return returning(
+            f"t3: i32 = add t1, Constant:i32<{offset}>",
+            "t9: i32,ch = load<(load (s8) from %ir.p), zext from i8> t0, t3, undef:i32",
+        )
+
+    before = returning(
+        "t3: i32,ch = load<(load (s32) from %ir.p)> t0, t1, undef:i32",
+        "t9: i32 = and t3, Constant:i32<255>",
+    )
+    assert [bool(rules(before, byte(at), representation=None)) for at in (0, 3, 1)] == [0, 0, 1]
+    assert rules(before, byte(3)) == ["wrong-value"]
+
+
+def test_a_float_that_a_dump_rounds_is_taken_from_the_ir_or_not_at_all():
+    before = returning("t9: i32 = bitcast ConstantFP:f32<1.000000e+00>")
+    after = returning("t9: i32 = bitcast Constant:i32<1065353217>")
+    ir = "define void @f() {\n  br label %b\nb:\n  store float 1.0, ptr @g\n  ret void\n}\n"
+    assert rules(before, after, ir) == ["wrong-value"]
+    assert not rules(before, after)
+    assert not rules(before, after, ir.replace("ret", "store float 0x3FF0000020000000, ptr @g\nret"))
+
+
+def test_the_first_dag_is_held_to_the_ir():
+    ir = "define i32 @f(i32 %a, i32 %b) {\n  %r = sub i32 %a, %b\n  ret i32 %r\n}\n"
+    assert not rules(returning("t9: i32 = sub [ORD=2] t1, t2"), None, ir)
+    (found,) = verdict(returning("t9: i32 = xor [ORD=2] t1, t2"), None, ir).violations
+    assert (found.rule, found.stage) == ("wrong-value", "Initial")
+    assert "%a = " in found.proof[0]
+    # No dump says which register holds which parameter.
+    assert not rules(returning("t9: i32 = sub [ORD=2] t2, t1"), None, ir)
+
+
+def test_a_malformed_dag_is_counted_and_raises_nothing():
+    found = verdict(returning("t9: i32 = add t1, t2"), returning("t9: i32 = ctpop t1, t2"))
+    assert (found.violations, found.values.late) == ([], 0)
+    assert found.values.obstacles
+
+
+@pytest.mark.parametrize(
+    ("settings", "big_endian", "all_ones"),
+    [
+        (X86, False, {"vector"}),
+        (Settings("aarch64_be-unknown-linux-gnu"), True, {"vector"}),
+    ],
+)
+def test_byte_order_and_booleans_are_probed(settings, big_endian, all_ones):
+    with Checker() as checker:
+        assert representations_of(checker.compiler, settings) == ((big_endian, all_ones, True),)
+        contracted = replace(settings, arguments=("-fp-contract=fast",))
+        assert not representations_of(checker.compiler, contracted)[0].exact_floats
+
+
+def test_public_miscompiles_are_reported_at_the_stage_that_makes_them():
+    expected = {
+        "x86-rotate-compare-i3.ll": ("wrong-value", "Optimized lowered"),
+        "x86-select-poison-load.ll": ("stray-access", "Optimized lowered"),
+        "x86-insert-store-align.ll": ("wrong-value", "Optimized type-legalized"),
+        "aarch64-sve-extract-chain.ll": ("wrong-value", "Optimized lowered"),
+    }
+    paths = [WRONG_CODE / name for name in expected]
+    result = dagfuzz_json("check", *paths, "--oracle", "dag-value", "--jobs", 1, status=1)
+    findings = result["findings"]
+    assert [(each["rule"], each["stage"]) for each in findings] == list(expected.values())
+    assert {each["kind"] for each in findings} == {"wrong-code"}
+    assert findings[0]["signature"].endswith("Optimized lowered [setcc into rotl, setcc]")
+    assert any("+ t21: i3 = rotl t6" in line for line in findings[0]["proof"])
+
+
+def test_the_summary_says_what_was_compared_and_what_was_in_the_way():
+    ir = "define float @f(float %x) {\n  %y = call float @llvm.sin.f32(float %x)\n  ret float %y\n}\n"
+    said = " ".join(dagfuzz("check", "-", "--target", "x86_64", stdin=ir).output.split())
+    assert "1 result: 0% compared up to type legalization, 0% up to selection" in said
+    assert "In the way: fsin (1)" in said
