@@ -68,10 +68,14 @@ class Survey:
             " ".join(line.split(" = ")[1].split()[0].partition("<")[0] for line in lines[-4:])
             for lines in (violation.earlier_excerpt, violation.excerpt)
         )
-        print(f"alarm {name} {violation.rule} at {violation.stage}: {before} => {after}", flush=True)
+        print(
+            f"alarm {name} {violation.rule} at {violation.stage}: {before} => {after}", flush=True
+        )
         if folder := self.options.save:
             folder.mkdir(parents=True, exist_ok=True)
-            (folder / f"{name}.ll").write_text(f"{print_run_line(settings)}\n{print_program(program)}")
+            (folder / f"{name}.ll").write_text(
+                f"{print_run_line(settings)}\n{print_program(program)}"
+            )
 
     def table(self):
         print(f"{'':<12} programs  results  early   late     ms  alarms and obstacles")
@@ -80,7 +84,8 @@ class Survey:
             early, late = (each / (share.results or 1) for each in (share.early, share.late))
             cost = 1000 * self.seconds[name] / programs
             print(
-                f"{name:<12} {programs:>8} {share.results:>8} {early:>6.1%} {late:>6.1%} {cost:>6.1f} ",
+                f"{name:<12} {programs:>8} {share.results:>8} {early:>6.1%} {late:>6.1%}",
+                f"{cost:>6.1f} ",
                 dict(self.alarms[name]),
                 dict(share.obstacles.most_common(self.options.obstacles)),
             )

@@ -33,6 +33,7 @@ from dagfuzz.triage.identity import identify
 from dagfuzz.triage.known_bugs import Repeats, StoredBugs
 from dagfuzz.triage.locating import with_cause_located
 from dagfuzz.triage.proving import prove
+from dagfuzz.triage.rewrites import with_rewrite_named
 
 BATCH_SIZE = 24
 BATCH_SIZE_WITH_LLC = 60  # starting it costs twenty compiles
@@ -204,6 +205,7 @@ class Job:
         if shrunk is None:
             return Unjudged(f"{outcome.place.oracle} failed, but not again in a fresh process")
         subject, final = shrunk
+        final = with_rewrite_named(subject, final, self._checker)  # which is part of its identity
         identity, finding = shrunk_finding(subject, final)
         first_seen = identify(outcome.place, finding.case.body, final.settings)
         is_new = repeats.record(first_seen, identity)

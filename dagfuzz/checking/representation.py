@@ -16,8 +16,10 @@ from dagfuzz.model.facts import Representation
 from dagfuzz.model.settings import AnySettings, Settings
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles import check_trace
+from dagfuzz.oracles.oracle import STAGES
 from dagfuzz.oracles.values.dag_value import NAME
 
+_TYPES_ARE_LEGAL = STAGES.index("Optimized type-legalized") + 1
 _LOOSE_FLOATS = re.compile(r"fp-math|fp-contract|fp-mad|denormal|fma-level|recip")
 _BYTE_ORDER = """define void @f(ptr %p, ptr %q) {
   %wide = load i128, ptr %p, align 16
@@ -88,9 +90,15 @@ def _probe(engine: Engine[Any], settings: Settings) -> list[Representation]:
 
 def _fitting(trace: Trace | None, if_not: Representation, if_so: Representation) -> list[bool]:
     def fits(representation: Representation) -> bool:
-        if trace is None:
+        if not trace or not trace.blocks:
             return True
-        tried = replace(trace, representations=(representation,))
-        return not check_trace(tried, [NAME]).violations
+        # A short search passes over a stage if a later one is right, so it is cut off at two.
+        dags = trace.blocks[0].dags
+        for end in (sum(dag.stage in STAGES[:_TYPES_ARE_LEGAL] for dag in dags), len(dags)):
+            blocks = [replace(trace.blocks[0], dags=dags[:end])]
+            tried = replace(trace, blocks=blocks, representations=(representation,))
+            if check_trace(tried, [NAME]).violations:
+                return False
+        return True
 
     return [is_so for is_so in (False, True) if fits(if_so if is_so else if_not)] or [False, True]

@@ -51,7 +51,7 @@ def make_finding(
         body=body,
         settings=outcome.settings,
         oracle=violation.oracle,
-        signature=str(identify(place, body, outcome.settings)),
+        signature=str(identify(place, body, outcome.settings, violation.rewrite)),
         summary=brief(violation.message.partition("\n")[0]),
         size=size,
         diagnostic=brief(said.summary) if said else "",
@@ -101,7 +101,7 @@ def shrunk_finding(subject: Subject, outcome: Outcome) -> tuple[Identity, Findin
         size = count_operations(subject)
     else:
         size = dag_size(subject) if isinstance(subject, Dag) else subject.size
-    identity = identify(place, body, outcome.settings)
+    identity = identify(place, body, outcome.settings, outcome.violations[place].rewrite)
     return identity, make_finding(outcome, place, body, size, is_dag)
 
 

@@ -14,6 +14,7 @@ from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.model.finding import Case, Finding
 from dagfuzz.oracles.analysis.keys import wording
 from dagfuzz.triage.operations import Operations, operations_in
+from dagfuzz.triage.rewrites import REWRITE
 
 MAX_OPERATIONS = 10  # a larger case was not shrunk to the end, and has a little of everything
 
@@ -48,6 +49,8 @@ def grouped(findings: Iterable[Finding]) -> list[Finding]:
 def _traits(case: Case) -> Iterator[object]:
     """Two cases may be duplicates if they share one of these."""
     yield case.signature
+    if _names_rewrite(case):  # most combines are shared by all back ends
+        yield case.signature.partition("/")[2]
     operations = _operations(case)
     if operations is None:
         return
@@ -66,7 +69,13 @@ def _traits(case: Case) -> Iterator[object]:
         yield from ((back_end(case.settings), name) for name in intrinsics)
 
 
+def _names_rewrite(case: Case) -> bool:
+    return any(line.startswith(REWRITE) for line in case.proof)
+
+
 def _alike(first: Case, second: Case) -> bool:
+    if _names_rewrite(first) and _names_rewrite(second):
+        return first.signature.partition("/")[2] == second.signature.partition("/")[2]
     ours, theirs = _operations(first), _operations(second)
     return ours.match(theirs, exactly=False) if ours and theirs else True
 

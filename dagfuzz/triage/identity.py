@@ -15,9 +15,10 @@ class Identity(NamedTuple):
     place: FailurePlace
     operations: Operations | None = None  # None where the place says all, or they are unknown
     selector: str = ""  # GlobalISel or FastISel, where the failure needs it
+    rewrite: str = ""  # the combine that made a value wrong, which stands in for the operations
 
     def is_same_bug(self, other: "Identity") -> bool:
-        if (self.place, self.selector) != (other.place, other.selector):
+        if self._replace(operations=None) != other._replace(operations=None):
             return False
         if self.operations is None or other.operations is None:
             return self.operations == other.operations
@@ -25,14 +26,15 @@ class Identity(NamedTuple):
 
     def __str__(self) -> str:
         """The signature: a name for people and scripts, which dagfuzz never takes apart."""
-        name = f"{self.place} [{self.operations}]" if self.operations else str(self.place)
+        detail = self.rewrite or self.operations
+        name = f"{self.place} [{detail}]" if detail else str(self.place)
         return f"{name} under {self.selector}" if self.selector else name
 
 
-def identify(place: FailurePlace, ir: str, settings: AnySettings) -> Identity:
-    operations = None if place.says_all else operations_in(ir)
+def identify(place: FailurePlace, ir: str, settings: AnySettings, rewrite: str = "") -> Identity:
+    operations = None if place.says_all or rewrite else operations_in(ir)
     if operations and place.says_little and "O0" in settings.conditions:
         # Shrinking leaves this level only where the bug needs it, and it has passes of its own.
         operations = operations._replace(variants=operations.variants | {"O0"})
     # Shrinking moves a failure to SelectionDAG if it shows there too.
-    return Identity(place, operations, settings.special_selector)
+    return Identity(place, operations, settings.special_selector, rewrite)

@@ -18,6 +18,7 @@ from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.identity import Identity, identify
 from dagfuzz.triage.operations import Operations, operations_of, take_out
 from dagfuzz.triage.replaying import KEPT, Replay, replay_entry
+from dagfuzz.triage.rewrites import with_rewrite_named
 
 
 class StoredBugs:
@@ -33,6 +34,10 @@ class StoredBugs:
         """The finding of a case that still fails, in the same place, with the same operations."""
         for entry in self._by_back_end[identity.place.back_end]:
             case = entry.case
+            if identity.rewrite:
+                if own := self._with_rewrite(entry, identity):
+                    return own.finding
+                continue
             if not identity.is_same_bug(identify(identity.place, case.body, case.settings)):
                 continue
             # Another CPU or level can show one bug in another place, so the finding's are tried.
@@ -44,6 +49,14 @@ class StoredBugs:
             ):
                 return own.finding
         return None
+
+    def _with_rewrite(self, entry: Entry, identity: Identity) -> Replay | None:
+        """Its replay, if that shows the same rewrite doing the same harm."""
+        own = None if entry.case.diagnostic else self._replayed(entry)
+        if not own or identity.place not in own.outcome.violations:
+            return None
+        named = with_rewrite_named(entry.case.body, own.outcome, self._checker)
+        return own if named.violations[identity.place].rewrite == identity.rewrite else None
 
     def _replayed(self, entry: Entry) -> Replay | None:
         """Only if it still fails as it did."""

@@ -3,11 +3,12 @@
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.model.engine import Subject
 from dagfuzz.triage.later_passes import with_guilty_pass
+from dagfuzz.triage.rewrites import with_rewrite_named
 from dagfuzz.triage.segfaults import with_signal_located
 
 
 def with_cause_located(subject: Subject, outcome: Outcome, checker: Checker) -> Outcome:
     """The same outcome, perhaps with more to say. Its places stay."""
-    for experiment in (with_signal_located, with_guilty_pass):
+    for experiment in (with_signal_located, with_rewrite_named, with_guilty_pass):
         outcome = experiment(subject, outcome, checker)
     return outcome

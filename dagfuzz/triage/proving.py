@@ -24,6 +24,7 @@ from dagfuzz.triage.growth import larger_programs
 from dagfuzz.triage.harm import ORDER_ORACLES, REORDERED, Witness, witness_of, wrong_order
 from dagfuzz.triage.identity import identify
 from dagfuzz.triage.replaying import CHANGED, FIXED, KEPT, replay_entry
+from dagfuzz.triage.rewrites import with_rewrite_named
 
 QUICK_ATTEMPTS = 30  # a campaign spends more compiles than this on shrinking a finding
 THOROUGH_ATTEMPTS = 150
@@ -162,6 +163,7 @@ class _Search:
         self._can_run |= bool(outcome.trace.trials)
         if not witness or self._place not in outcome.violations or outcome.diagnostic:
             return None
+        outcome = with_rewrite_named(variant.body, outcome, self._checker)
         own = witness_of(outcome.violations[self._place], outcome)
         is_enough = own.harm.is_wrong_code and witness.harm is not Harm.RUN
         return _Shown(variant.body, variant.size, outcome, own if is_enough else witness)

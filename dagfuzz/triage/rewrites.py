@@ -25,6 +25,7 @@ from dagfuzz.oracles import check_trace
 from dagfuzz.oracles.analysis.graph import graph_of
 from dagfuzz.oracles.values.dag_value import NAME
 
+REWRITE = "rewrite:"  # opens its lines in a proof
 MAX_SHOWN = 6  # nodes on each side
 
 _EVENT = re.compile(rf"^Combining: (?P<node>.*)|^=== (?P<function>.*)|^{DAG_HEADER.pattern}", re.M)
@@ -73,7 +74,7 @@ class _Bisection:
         made = [node for node in after.values() if _is_new(node, before)]
         opcodes = sorted({node.opcode for node in made} - _FILLERS)
         lines = [
-            f"rewrite:  the combiner's visit {number}, to {_shown(visited)}",
+            f"{REWRITE}  the combiner's visit {number}, to {_shown(visited)}",
             *(f"  - {_shown(node)}" for node in gone[-MAX_SHOWN:]),
             *(f"  + {_shown(node)}" for node in made[-MAX_SHOWN:]),
             f"          -debug-counter=dagcombine={_first(number - 1)} stops just before it",

@@ -9,6 +9,7 @@ from dagfuzz.oracles.analysis.instruction_kinds import VA_OPERATIONS
 from dagfuzz.semantics.dag.lanes import Lane, Unknown, Value
 from dagfuzz.semantics.dag.state.addresses import Kind
 from dagfuzz.semantics.dag.state.inputs import Input
+from dagfuzz.semantics.dag.state.inputs import PLAIN, Role
 from dagfuzz.semantics.dag.state.memory import Run, Site, to_bytes
 from dagfuzz.semantics.dag.translation import Translation
 from dagfuzz.semantics.dag.translation.steps import Step, execute
@@ -45,8 +46,8 @@ class WatchedRun(Run):
             yield from steps
         self._node = None
 
-    def load(self, site: Site, address: Lane) -> Value:
-        value = super().load(site, address)
+    def load(self, site: Site, address: Lane, role: Role = PLAIN) -> Value:
+        value = super().load(site, address, role)
         if type(address) is int and (start := self.accesses[-1].address) is not None:
             for at in range(start, start + site.size):
                 self._note(at, site.node)

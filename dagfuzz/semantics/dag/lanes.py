@@ -8,7 +8,7 @@ demanded of a later stage.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from dagfuzz.semantics.dag.types import MAX_BITS, Dialect, Kernel, Shape, ValueType, require
 from dagfuzz.semantics.values import Unspecified
@@ -194,6 +194,10 @@ def regrouped(dialect: Dialect, lanes: Sequence[Lane], source: int, target: int)
     """The same bits as lanes of another width. The first lane is the first in memory."""
     if source == target:
         return lanes
+    if source == 8 and not target % 8 and set(map(type, lanes)) == {int}:  # as most loads are
+        data, size = bytes(lanes), target // 8
+        order: Literal["big", "little"] = "big" if dialect.big_endian else "little"
+        return [int.from_bytes(data[at : at + size], order) for at in range(0, len(data), size)]
     step = -1 if dialect.big_endian else 1
     lanes = lanes[::step]
     if source % target and target % source:

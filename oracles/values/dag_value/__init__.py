@@ -110,7 +110,8 @@ def _check(trace: Trace) -> list[Violation]:
         try:
             search = _search(trace, function, graphs, effort, sum(sizes))
             if search.rank and effort is QUICK:  # which skips stages, and tracks less
-                search = _search(trace, function, graphs, THOROUGH, sum(sizes))
+                closer = effort._replace(every_stage=True)
+                search = _search(trace, function, graphs, closer, sum(sizes))
         except MALFORMED:
             analysis.values.add(ValueShare(1, obstacles=Counter(["a malformed DAG"])))
             continue

@@ -14,7 +14,7 @@ REGISTER, MEMORY, ARGUMENT, BRANCH, ADDRESS = "register", "memory", "argument", 
 # A wider load is aligned, or is of an object that is known to be that large.
 _NEAR = 256
 _OTHER_CALLS = Unknown("a call that the first DAG has and this one lacks")
-_NO_COPY = Unknown("a copy to a register that a later DAG lacks")
+_NO_COPY = Unknown("a copy or a store that a later DAG lacks, as after a tail call is made")
 
 
 class Mismatch(NamedTuple):
@@ -28,6 +28,8 @@ def judge(before: Lane, after: Lane, width: int) -> str | Unknown | None:
     """The rule that a lane breaks, or why nothing can be said, or None if it is refined."""
     if type(before) is Unknown:
         return before
+    if type(after) is Unknown:
+        return after
     if before is POISON:
         return None
     if type(before) is Nan:
@@ -35,8 +37,8 @@ def judge(before: Lane, after: Lane, width: int) -> str | Unknown | None:
     else:
         bits, defined = (before, -1) if type(before) is int else (before.bits, ~before.mask)
         defined &= (1 << width) - 1
-    if type(after) is Unknown or not defined:
-        return after if defined else None
+    if not defined:
+        return None
     if after is POISON:
         return POISONED
     if type(after) is Nan:
@@ -83,7 +85,7 @@ class Comparison:
         for key, term in self.earlier.translation.results.items():
             old, other = self.before.values[term.slot], copies.get(key)
             if other is None or other.type != term.type:
-                self.doubts[key] = _NO_COPY
+                self.doubts[key] = old if type(old) is Unknown else _NO_COPY
             elif doubt := self._note(
                 REGISTER, key, old, self.after.values[other.slot], term.type.bits
             ):

@@ -93,8 +93,6 @@ def definitions_of(facts: TargetFacts) -> Definitions:
 
 
 def _role(node: Node, facts: TargetFacts) -> str:
-    if node.memory and node.opcode in ("load", "store"):
-        return ""
     return sequence_role(node.opcode, facts) or (CALL if is_call(node, facts) else "")
 
 

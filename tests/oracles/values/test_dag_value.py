@@ -1,8 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from commands import X86, dagfuzz, dagfuzz_json
-from commands import ROOT
+from commands import ROOT, X86, dagfuzz, dagfuzz_json
 from traces import trace_of
 
 from dagfuzz.checking.checker import Checker
@@ -95,7 +94,9 @@ def test_an_input_is_found_for_each_side_of_a_compare():
 def test_an_unknown_node_hides_only_what_depends_on_it():
     def block(first, second):
         store = "t5: ch = store<(store (s32) into %ir.p)> t0, t4, t2, undef:i32"
-        return returning(f"t4: i32 = {first} t1, t1", store, f"t9: i32 = {second} t1, t2", chain="t5")
+        return returning(
+            f"t4: i32 = {first} t1, t1", store, f"t9: i32 = {second} t1, t2", chain="t5"
+        )
 
     found = verdict(block("add", "sub"), block("MyISD::TWICE", "sub"))
     assert not found.violations
@@ -194,7 +195,9 @@ def test_a_float_that_a_dump_rounds_is_taken_from_the_ir_or_not_at_all():
     ir = "define void @f() {\n  br label %b\nb:\n  store float 1.0, ptr @g\n  ret void\n}\n"
     assert rules(before, after, ir) == ["wrong-value"]
     assert not rules(before, after)
-    assert not rules(before, after, ir.replace("ret", "store float 0x3FF0000020000000, ptr @g\nret"))
+    assert not rules(
+        before, after, ir.replace("ret", "store float 0x3FF0000020000000, ptr @g\nret")
+    )
 
 
 def test_the_first_dag_is_held_to_the_ir():
@@ -244,7 +247,7 @@ def test_public_miscompiles_are_reported_at_the_stage_that_makes_them():
 
 
 def test_the_summary_says_what_was_compared_and_what_was_in_the_way():
-    ir = "define float @f(float %x) {\n  %y = call float @llvm.sin.f32(float %x)\n  ret float %y\n}\n"
+    ir = "define float @f(float %x) {\n%y = call float @llvm.sin.f32(float %x)\nret float %y\n}\n"
     said = " ".join(dagfuzz("check", "-", "--target", "x86_64", stdin=ir).output.split())
     assert "1 result: 0% compared up to type legalization, 0% up to selection" in said
     assert "In the way: fsin (1)" in said

@@ -18,7 +18,9 @@ def kernel(signature, word="", **dialect):
     opcode, *words = rest.split()
     types = [each for each in words if value_type(each, 1).bits]
     flags = "".join(f" {each}" for each in words if each not in types)
-    results, types = ([value_type(x, dialect.vscale) for x in xs] for xs in (results.split(), types))
+    results, types = (
+        [value_type(x, dialect.vscale) for x in xs] for xs in (results.split(), types)
+    )
     return kernel_of(Shape(opcode, flags, tuple(results), tuple(types), (word,), dialect))
 
 

@@ -1,7 +1,8 @@
 """Where a block's globals, stack objects and constants lie. All its stages share the answer."""
 
 from collections.abc import Mapping, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from dagfuzz.model.machine import FrameObject
@@ -13,7 +14,7 @@ _FIXED = "the fixed stack objects"
 SPACE_SHIFT = 128  # an address space is kept above the bits of any pointer
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     SHARED = auto()  # a callee sees it, and changes it
     ARGUMENTS = auto()  # the fixed stack objects, which a callee leaves alone
     PRIVATE = auto()  # a constant, or a temporary that a later stage made
@@ -53,6 +54,8 @@ class Addresses:
         return _FIRST_OBJECT <= address < self._end
 
     def of_symbol(self, name: str) -> int | None:
+        if self.has_first_dag and name not in self._objects:
+            return None  # one of the runtime's, such as the index of a thread's block
         return self._place(name, self._extents.get(name, 1), Kind.SHARED)
 
     def of_frame_index(self, index: int) -> int | None:
@@ -61,13 +64,17 @@ class Addresses:
             return self._place(name, size or 1, Kind.PRIVATE if self.has_first_dag else Kind.SHARED)
         if -index > len(self._fixed):
             return None
-        # They may overlap or abut, and a combine knows it, so they keep their distances.
+        return self._stack_pointer and self._stack_pointer + self._fixed[index].offset
+
+    @cached_property
+    def _stack_pointer(self) -> int | None:
+        """On entry. Fixed objects may overlap or abut, and a combine knows it."""
         start = min(each.offset for each in self._fixed)
         size = max(each.offset + (each.size or 0) for each in self._fixed) - start
         strictest = max(self._fixed, key=lambda each: each.align)
         skew = (start - strictest.offset) % strictest.align
         base = self._place(_FIXED, skew + size, Kind.ARGUMENTS)
-        return base and base + skew + self._fixed[index].offset - start
+        return base and base + skew - start
 
     def of_constant(self, text: str, data: Sequence[Lane]) -> int | None:
         if address := self._place(text, len(data), Kind.PRIVATE):

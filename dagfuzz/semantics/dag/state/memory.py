@@ -23,6 +23,7 @@ from dagfuzz.semantics.dag.state.inputs import ENTRY, PLAIN, Input, Role
 from dagfuzz.semantics.dag.types import Dialect, ValueType
 from dagfuzz.semantics.values import Undefined
 
+_KINDS = tuple(Kind)
 _DOUBTFUL_ADDRESS = Unknown("an address that is not fully defined")
 
 
@@ -37,7 +38,6 @@ class Site(NamedTuple):
     base_align: int = 1  # of the address less `offset`
     offset: int = 0
     is_invariant: bool = False
-    role: Role = PLAIN  # of what it loads
     objects: frozenset[int] = frozenset()  # the addresses of those that its own is derived from
 
     @property
@@ -62,6 +62,8 @@ class Snapshot(NamedTuple):
 
 def to_bytes(dialect: Dialect, type_: ValueType, value: Value) -> Sequence[Lane]:
     """A type that is not whole bytes is stored as a wider one. LLVM pads it with zeros."""
+    if type(value) is int and not type_.bits % 8:
+        return value.to_bytes(type_.bits // 8, "big" if dialect.big_endian else "little")
     lanes = value if type_.lanes else (value,)
     padding = -type_.size % 8
     if not padding:
@@ -105,9 +107,10 @@ class Run:
         self.has_unknown_accesses = False
         self._epoch = ENTRY
         self._doubt: Unknown | None = None
-        self._written: dict[Kind, dict[int, Lane]] = {kind: {} for kind in Kind}
+        self._temporaries_doubt: Unknown | None = None
+        self._written: dict[Kind, dict[int, Lane]] = {kind: {} for kind in _KINDS}
 
-    def load(self, site: Site, address: Lane) -> Value:
+    def load(self, site: Site, address: Lane, role: Role = PLAIN) -> Value:
         if type(address) is not int:
             return self._load_doubtful(site, address)
         start, kind = self._locate(site, address, writes=False)
@@ -116,7 +119,7 @@ class Run:
             self.input.constant.update(span)
         data = [written.get(at) for at in span] if written else [None] * len(span)
         if None in data:
-            before = self._unwritten(site, span, kind)
+            before = self._unwritten(site, span, kind, role)
             data = [old if new is None else new for old, new in zip(before, data, strict=True)]
         return from_bytes(self.dialect, site.type, data)
 
@@ -140,6 +143,7 @@ class Run:
 
     def forget_temporaries(self, doubt: Unknown, addresses: Sequence[Lane]) -> None:
         """A libcall may have written to those that it was given."""
+        self._temporaries_doubt = doubt
         for address in addresses:
             found = self.addresses.object_at(address) if type(address) is int else None
             if found and found.kind is Kind.PRIVATE:
@@ -174,9 +178,9 @@ class Run:
         memory = self.input.memory[ENTRY if is_kept or address in self.input.constant else epoch]
         return memory.setdefault(address, self.input.random.getrandbits(8))
 
-    def _unwritten(self, site: Site, span: range, kind: Kind) -> Sequence[Lane]:
+    def _unwritten(self, site: Site, span: range, kind: Kind, role: Role) -> Sequence[Lane]:
         if kind is Kind.PRIVATE:
-            other = self.ever_doubted or filled(self.dialect, 0, 0xFF)
+            other = self.ever_doubted or self._temporaries_doubt or filled(self.dialect, 0, 0xFF)
             return [self.addresses.constants.get(at, other) for at in span]
         if doubt := self._doubt if kind is Kind.SHARED else self.ever_doubted:
             return [doubt] * len(span)
@@ -185,8 +189,8 @@ class Run:
         data = [memory.get(at) for at in span]
         if None not in data:
             return data
-        plain = self.dialect._replace(tracks_undef=False)
-        drawn = to_bytes(plain, site.type, self.input.draw(site.type, site.role))
+        plain = Dialect(self.dialect.big_endian, tracks_undef=False)
+        drawn = to_bytes(plain, site.type, self.input.draw(site.type, role))
         return list(map(memory.setdefault, span, drawn))
 
     def _load_doubtful(self, site: Site, address: Lane) -> Value:

@@ -1,14 +1,14 @@
 """Translates one DAG into steps. A node with no known meaning gives unknown values."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from dagfuzz.formats.definitions import Definitions
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf, Node, Operand, Use
 from dagfuzz.semantics.dag.lanes import Unknown
-from dagfuzz.semantics.dag.operations import BUILDERS
+from dagfuzz.semantics.dag.operations import BUILDERS, kernel_of
 from dagfuzz.semantics.dag.state.addresses import Addresses
 from dagfuzz.semantics.dag.state.memory import Run
 from dagfuzz.semantics.dag.translation import accesses, control
@@ -19,8 +19,11 @@ from dagfuzz.semantics.dag.translation.roles import Roles
 from dagfuzz.semantics.dag.translation.steps import Step, Steps, Term
 from dagfuzz.semantics.dag.types import (
     BOOLEAN,
+    OPAQUE,
     Dialect,
+    Kernel,
     NoMeaning,
+    Shape,
     ValueType,
     value_type,
 )
@@ -38,7 +41,35 @@ _HARMLESS = frozenset(
     | {"dynamic_stackalloc", "brind", "br_jt", "JUMP_TABLE_DEBUG_INFO", "pseudoprobe"}
 )
 # After selection, any other opcode is an instruction's, however it is spelt.
-_NEVER_SELECTED = ("Copy", "Assert", "lifetime.", "merge_values")
+_NEVER_SELECTED = ("Assert", "lifetime.", "merge_values")
+
+
+_NO_ROLE = _ONLY_ORDER | {"load", "store", "CopyToReg", "CopyFromReg"}
+_CHAIN = Term(0, OPAQUE)
+_MAX_SHORTCUTS = 1 << 13
+_Shortcut = tuple[Kernel, ValueType] | None
+
+
+def _type_of(item: Term | Record) -> ValueType:
+    return item[1] if type(item) is Term else OPAQUE
+
+
+@lru_cache(maxsize=64)
+def _shortcuts(_: Dialect) -> dict[Hashable, _Shortcut]:
+    return {}
+
+
+def _word(leaf: Leaf) -> str:
+    """A condition code, or the type that a ValueType names."""
+    return leaf.detail.lstrip(":") or leaf.opcode
+
+
+class _Operands(dict[Operand, Term | Record]):
+    def __init__(self, work_out: Callable[[Operand], Term | Record]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, operand: Operand) -> Term | Record:
+        return self.setdefault(operand, self._work_out(operand))
 
 
 @dataclass(eq=False)
@@ -64,7 +95,7 @@ class Translation(Steps):
         self.block, self.nodes, self.is_first = block, nodes, not block.addresses.has_first_dag
         self.roles = Roles(nodes, self.is_first)
         self.steps: dict[str, list[Step]] = {}  # by node, in the order of `nodes`
-        self.terms: dict[str, Sequence[Term | Record]] = {}  # of each result but a chain
+        self.terms: dict[str, Sequence[Term | Record]] = {}  # of its first results, chains aside
         self.results: dict[tuple[str, str], Term] = {}  # by node and register
         self.sources: dict[str, tuple[str, str]] = {}  # the input that each copy reads
         self.bases: dict[str, frozenset[int | str]] = {}  # of each access of a first DAG
@@ -75,13 +106,9 @@ class Translation(Steps):
         self.stack_arguments: dict[str, tuple[str, range]] = {}  # by store: sequence and offsets
         self.has_stack_arguments: set[str] = set()  # call sequences
         self.is_selected, self._root = is_selected, [*nodes][-1]
-        self._leaves: dict[Leaf, Term] = {}
+        self._operands = _Operands(self._operand)
         self._open: dict[str, tuple[str, ...]] = {}  # the call sequences that are open after a node
-        for node in nodes.values():
-            self.current = []
-            self._translate(node)
-            if self.current:
-                self.steps[node.name] = self.current
+        self._translate_all()
         block.addresses.has_first_dag = True
         self.stores = [
             name
@@ -104,15 +131,12 @@ class Translation(Steps):
         return Leaf(node.opcode, node.types[operand.result], node.detail) if is_leaf else None
 
     def term(self, operand: Operand) -> Term:
-        if isinstance(operand, Leaf):
-            if operand not in self._leaves:
-                self._leaves[operand] = self._leaf_term(operand)
-            return self._leaves[operand]
-        item = self.item(operand)
-        if isinstance(item, Term):
-            return item
-        node = self.nodes[operand.node]
-        return self.unknown(self.type(node.types[operand.result]), node.opcode)
+        item = self._operands[operand]
+        return item if isinstance(item, Term) else self._unknown_result(operand)
+
+    def item(self, use: Use) -> Term | Record | None:
+        """None for a chain."""
+        return None if (item := self._operands[use]) is _CHAIN else item
 
     def address(self, leaf: Leaf) -> Term:
         """Of a symbol, whatever its target flags say."""
@@ -138,7 +162,7 @@ class Translation(Steps):
     def argument_slot(self, node: Node, address: Operand) -> tuple[str, int] | None:
         """The call sequence and the offset, if this store passes an argument on the stack."""
         sequence, offset = self.sequence_of(node), 0
-        if not sequence and node.memory[0].base == "stack":
+        if not sequence and node.memory[0].base in ("stack", ""):
             sequence = self._next_sequences.get(node.name, "")
         while sequence and isinstance(address, Use):
             source = self.nodes[address.node]
@@ -153,6 +177,8 @@ class Translation(Steps):
                 break
         leaf = self.leaf(address)
         if not (sequence and leaf and leaf.opcode == "Register" and leaf.detail.startswith(" $")):
+            return None
+        if offset < 0 and not self.sequence_of(node):  # an `alloca` of a constant size
             return None
         self.has_stack_arguments.add(sequence)
         return sequence, offset
@@ -181,12 +207,52 @@ class Translation(Steps):
         value = leaf_value(leaf, type_, self.dialect, block.addresses, block.floats)
         return self.constant(type_, value)
 
-    def item(self, use: Use) -> Term | Record | None:
-        """None for a chain."""
-        types = self.nodes[use.node].types
-        if types[use.result] == CHAIN:
-            return None
-        return self.terms[use.node][use.result - (CHAIN in types[: use.result])]
+    def _operand(self, operand: Operand) -> Term | Record:
+        if isinstance(operand, Leaf):
+            return self._leaf_term(operand)
+        types, given = self.nodes[operand.node].types, self.terms.get(operand.node, ())
+        if types[operand.result] == CHAIN:
+            return _CHAIN
+        at = operand.result - (CHAIN in types[: operand.result])
+        return given[at] if at < len(given) else self._unknown_result(operand)
+
+    def _unknown_result(self, use: Operand) -> Term:
+        assert isinstance(use, Use)
+        node = self.nodes[use.node]
+        return self.unknown(self.type(node.types[use.result]), node.opcode)
+
+    def _translate_all(self) -> None:
+        """Most nodes only compute, and have a shape that was seen before: a shortcut."""
+        known, term_of = self._operands, self._operands.__getitem__
+        shortcuts = {} if self.is_selected else _shortcuts(self.dialect)
+        defined = self.block.definitions.nodes
+        for name, opcode, types, operands, detail, _, _ in self.nodes.values():
+            self.current = current = list[Step]()
+            shortcut = None
+            if opcode in BUILDERS and operands and opcode not in defined:
+                word = operands[-1] if operands[-1][1] == CHAIN else None
+                values = list(map(term_of, operands[:-1] if word else operands))
+                shape = (opcode, detail, types, word, *map(_type_of, values))
+                if shape not in shortcuts and not self.is_selected:
+                    shortcuts[shape] = self._shortcut(self.nodes[name], values, word)
+                shortcut = shortcuts.get(shape)
+            if shortcut:
+                term = known[name, 0] = self.apply(*shortcut, *values)  # type: ignore[arg-type,index]
+                self.terms[name] = (term,)
+            else:
+                self._translate(self.nodes[name])
+            if current:
+                self.steps[name] = current
+
+    def _shortcut(
+        self, node: Node, values: Sequence[Term | Record], word: Operand | None
+    ) -> _Shortcut:
+        if len(shortcuts := _shortcuts(self.dialect)) > _MAX_SHORTCUTS:
+            shortcuts.clear()
+        words = (_word(word),) if isinstance(word, Leaf) else ()
+        results, types = tuple(map(self.type, node.types)), tuple(map(_type_of, values))
+        kernel = kernel_of(Shape(node.opcode, node.detail, results, types, words, self.dialect))
+        return (kernel, results[0]) if kernel and len(results) == 1 else None
 
     def _translate(self, node: Node) -> None:
         role = self._follow_sequence(node) if CHAIN in node.types else ""
@@ -203,20 +269,15 @@ class Translation(Steps):
                 self.current.clear()
                 cause = str(error) if isinstance(error, Obstacle) else node.opcode
                 given = self._without_meaning(node, cause)
-        types = self.value_types(node)
-        if len(given) < len(types):
-            given = [
-                *given,
-                *(self.unknown(self.type(x), node.opcode) for x in types[len(given) :]),
-            ]
         self.terms[node.name] = given
 
     def _follow_sequence(self, node: Node) -> str:
-        role, is_open = self.block.role_of(node), self._open
+        role = "" if node.opcode in _NO_ROLE else self.block.role_of(node)
+        is_open = self._open
         before: tuple[str, ...] = ()
         for operand in node.operands if is_open else ():
-            if type(operand) is Use and self.nodes[operand.node].types[operand.result] == CHAIN:
-                before = before or is_open.get(operand.node, ())
+            if operand[0] in is_open and self._operands[operand] is _CHAIN:
+                before = before or is_open[operand[0]]
         after = (*before, node.name) if role == START else before[:-1] if role == END else before
         if after:
             is_open[node.name] = after
@@ -231,6 +292,10 @@ class Translation(Steps):
             register = control.register_of(self, node)
             if register[1:] in glue.parts:
                 return [left_in_register(self, node, glue, register), glue]
+        if opcode in control.COPIES:
+            return control.COPIES[opcode](self, node)
+        if opcode in ("load", "store") and not self.is_selected:
+            return _MEANINGS[opcode](self, node, list(map(self.term, node.operands[1:])))
         if not node.operands:
             return [self.term(Leaf(opcode, each, node.detail)) for each in self.value_types(node)]
         if self.is_selected and not opcode.startswith(_NEVER_SELECTED):
@@ -243,7 +308,7 @@ class Translation(Steps):
                     values.append(self.term(operand))
             elif leaf := self.leaf(operand):
                 if leaf.type == CHAIN:
-                    words.append(leaf.detail.lstrip(":") or leaf.opcode)
+                    words.append(_word(leaf))
                 else:
                     values.append(self.term(leaf))
         if opcode in _MEANINGS:
@@ -253,7 +318,7 @@ class Translation(Steps):
 
     def _glued_record(self, node: Node) -> Record | None:
         before = control.glued_before(self, node)
-        glue = self.terms[before.name][-1] if before else None
+        glue = self._operands[node.operands[-1]] if before else None
         return glue if isinstance(glue, Record) else None
 
     def _without_meaning(self, node: Node, cause: str) -> Sequence[Term]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from dagfuzz.model.dag import Node, Operand
@@ -41,19 +41,27 @@ _DOUBTFUL_MASK = Unknown("a mask that is not fully defined")
 Meaning = Callable[["Translation", Node, Sequence[Term]], Sequence[Term]]
 
 
+@lru_cache(maxsize=4096)
+def _notes(detail: str) -> dict[str, int]:
+    return {key: int(number) for key, number in _NOTE.findall(detail)}
+
+
 def site_of(t: Translation, node: Node, type_: ValueType, address: Operand | None = None) -> Site:
     """Only a block's first DAG is held to what its accesses promise."""
     require(type_.bits and node.memory)
-    notes = {key: int(number) for key, number in _NOTE.findall(node.detail)}
-    site = Site(node.name, type_, space=notes.get("addrspace", 0))
+    notes = _notes(node.detail)
+    space = notes.get("addrspace", 0)
     if address is None or not t.is_first:
-        return site
+        return Site(node.name, type_, space=space)
     memory = node.memory[0]
     align = notes.get("align") or memory.size or 1
     base_align = notes.get("basealign") or (1 if memory.offset else align)
     t.roles.note_aligned(address, align)
     t.roles.note_aligned(address, base_align, -memory.offset)
-    return site._replace(
+    return Site(
+        node.name,
+        type_,
+        space=space,
         pointer_bits=t.term(address).type.bits,
         align=align,
         base_align=base_align,
@@ -82,7 +90,7 @@ def load(t: Translation, node: Node, site: Site, address: Term) -> Term:
 
     def read(run: Run, at: Lane) -> Value:
         # Whether it gives a pointer is known only once its users have been translated.
-        return run.load(site._replace(role=roles.of(name)) if run.is_first else site, at)
+        return run.load(site, at, roles.of(name))
 
     return t.apply(read, site.type, RUN, address)
 

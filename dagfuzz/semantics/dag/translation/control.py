@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from dagfuzz.semantics.dag.translation.accesses import Meaning
 
 
+_UNREAD = Unknown("a register that the first DAG does not read")
+
+
 class Callee(NamedTuple):
     """The call that a glued copy takes its register from."""
 
@@ -57,13 +60,14 @@ def symbol_of(t: Translation, node: Node, depth: int = 3) -> str:
 
 def _input(t: Translation, node: Node, key: tuple[str, str], type_: ValueType) -> Term:
     roles, name = t.roles, node.name
-    unread = splat(type_, Unknown("a register that the first DAG does not read"))
 
     def read(run: Run) -> Value:
         registers = run.input.registers
-        if run.is_first and key not in registers:
+        if key not in registers:
+            if not run.is_first:
+                return splat(type_, _UNREAD)
             registers[key] = run.input.draw(type_, roles.of(name))
-        return registers.get(key, unread)
+        return registers[key]
 
     if not type_.bits or t.block.inputs.setdefault(key, type_) != type_:
         return t.unknown(type_, f"a register of type {node.types[0]}")
@@ -71,10 +75,9 @@ def _input(t: Translation, node: Node, key: tuple[str, str], type_: ValueType) -
     return t.apply(read, type_, RUN)
 
 
-def _copy_from(t: Translation, node: Node, _: Sequence[Term]) -> Sequence[Term]:
+def _copy_from(t: Translation, node: Node) -> Sequence[Term]:
     register, type_ = register_of(t, node), t.type(node.types[0])
-    before = t.nodes[node.operands[0].node] if isinstance(node.operands[0], Use) else None
-    callee = t.callees.get(before.name) if before and glued_before(t, node) else None
+    callee = t.callees.get(node.operands[0][0]) if glued_before(t, node) else None
     if callee and register.startswith("$"):
         t.callees[node.name] = callee._replace(taken=callee.taken + 1)
         if callee.result is None:
@@ -106,7 +109,7 @@ def _doubt(value: Lane, node: Node) -> Unknown:
     return value if type(value) is Unknown else Unknown(f"a libcall that returns {node.types[0]}")
 
 
-def _copy_to(t: Translation, node: Node, _: Sequence[Term]) -> Sequence[Term]:
+def _copy_to(t: Translation, node: Node) -> Sequence[Term]:
     t.results[node.name, register_of(t, node)] = t.term(node.operands[2])
     return []
 
@@ -136,6 +139,9 @@ def _libcall(t: Translation, node: Node, sequence: str) -> None:
     while copy and copy.opcode == "CopyToReg":
         arguments.insert(0, t.term(copy.operands[2]))
         copy = glued_before(t, copy)
+    if not arguments:  # on some targets they are its operands
+        operands = (t.term(each) for each in node.operands[1:] if t.term(each).type.bits)
+        t.effect(lambda run, *values: run.forget_temporaries(Unknown(name), values), *operands)
     types = [each.type for each in arguments]
     doubt = Unknown(name or node.opcode)
     libcall = libcall_named(usual, t.dialect) if t.block.has_usual_libcalls else None
@@ -190,9 +196,8 @@ def _lifetime_end(t: Translation, _: Node, operands: Sequence[Term]) -> Sequence
     return []
 
 
+COPIES = {"CopyFromReg": _copy_from, "CopyToReg": _copy_to}
 MEANINGS: dict[str, Meaning] = {
-    "CopyFromReg": _copy_from,
-    "CopyToReg": _copy_to,
     **dict.fromkeys(("br", "brcond", "br_cc"), _branch),
     "lifetime.end": _lifetime_end,
     "merge_values": lambda t, node, operands: operands,

@@ -39,16 +39,22 @@ def spelling(type_: str, bits: int) -> str:
     return sign + f"{abs(float(FLOATS.real(type_, bits))):e}".replace("inf", "INF")
 
 
+@lru_cache(maxsize=1 << 13)
+def _plain_value(leaf: Leaf, type_: ValueType, dialect: Dialect) -> Value:
+    """None unless it is the same in every block."""
+    if leaf.opcode in ("undef", "poison"):
+        return splat(type_, POISON) if leaf.opcode == "poison" else undefined(dialect, type_)
+    number = leaf.opcode.endswith(("Constant", "ConstantFP")) and _NUMBER.match(leaf.detail)
+    return splat(type_, int(number[1]) & (1 << type_.bits) - 1) if number else None
+
+
 def leaf_value(
     leaf: Leaf, type_: ValueType, dialect: Dialect, addresses: Addresses, floats: Spellings
 ) -> Value:
-    opcode = leaf.opcode.removeprefix("Opaque").removeprefix("Target")
-    if opcode in ("undef", "poison"):
-        return splat(type_, POISON) if opcode == "poison" else undefined(dialect, type_)
+    if (plain := _plain_value(leaf, type_, dialect)) is not None:
+        return plain
     lane: Lane = None
-    if opcode in ("Constant", "ConstantFP") and (number := _NUMBER.match(leaf.detail)):
-        lane = int(number[1]) & (1 << type_.bits) - 1
-    elif opcode == "ConstantFP":
+    if leaf.opcode.endswith("ConstantFP"):
         lane = _float(type_.element, leaf.detail.strip("<>"), floats)
     elif "[TF=" not in leaf.detail:  # a flag may ask for a part of the address, or a GOT entry's
         lane = address_of(leaf, dialect, addresses)

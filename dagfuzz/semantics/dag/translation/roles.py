@@ -12,7 +12,7 @@ _SUMS = ("add", "ptradd", "or", "sub")
 _SELECTS = {"select": slice(1, 3), "vselect": slice(1, 3), "select_cc": slice(2, 4)}
 _SCALINGS = _SAME_VALUE | {"zero_extend", "sign_extend", "any_extend", "shl", "mul", "add"}
 _INDEXED = {"shl": 1, "srl": 1, "sra": 1, "extract_vector_elt": 1, "insert_vector_elt": 2}
-_OBJECTS = ("FrameIndex", "GlobalAddress", "GlobalTLSAddress")
+_OBJECTS = ("FrameIndex", "GlobalAddress", "GlobalTLSAddress", "ExternalSymbol")
 
 Base = Leaf | str  # an object, or the name of the node that gives a pointer from outside
 

@@ -21,6 +21,7 @@ class Term(NamedTuple):
     type: ValueType
 
 
+_new, _slot_of = tuple.__new__, itemgetter(0)  # a named tuple's own constructor is slow
 RUN = Term(0, OPAQUE)  # the Run itself, for a step that has an effect
 
 
@@ -34,7 +35,7 @@ class Steps:
 
     def constant(self, type_: ValueType, value: Value) -> Term:
         self.initial.append(value)
-        return Term(len(self.initial) - 1, type_)
+        return _new(Term, (len(self.initial) - 1, type_))
 
     def filled(self, type_: ValueType, lane: Lane) -> Term:
         return self.constant(type_, splat(type_, lane))
@@ -50,13 +51,15 @@ class Steps:
         return self.initial[term.slot]
 
     def apply(self, compute: Kernel, type_: ValueType, *operands: Term) -> Term:
-        initial, slots = self.initial, [operand[0] for operand in operands]
-        values = [initial[slot] for slot in slots]
-        if None not in values:
-            return self.constant(type_, compute(*values))
+        initial, slots = self.initial, list(map(_slot_of, operands))
         fetch = itemgetter(*slots) if len(slots) > 1 else itemgetter(slice(slots[0], slots[0] + 1))
-        self.current.append((len(initial), compute, fetch))
-        return self.constant(type_, None)
+        slot, values = len(initial), fetch(initial)
+        if None in values:
+            self.current.append((slot, compute, fetch))
+            initial.append(None)
+        else:
+            initial.append(compute(*values))
+        return _new(Term, (slot, type_))
 
     def effect(self, act: Kernel, *operands: Term) -> None:
         self.apply(act, OPAQUE, RUN, *operands)
