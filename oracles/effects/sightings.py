@@ -8,8 +8,7 @@ from dagfuzz.model.dag import Node
 from dagfuzz.oracles.analysis.instruction_kinds import VA_OPERATIONS
 from dagfuzz.semantics.dag.lanes import Lane, Unknown, Value
 from dagfuzz.semantics.dag.state.addresses import Kind
-from dagfuzz.semantics.dag.state.inputs import Input
-from dagfuzz.semantics.dag.state.inputs import PLAIN, Role
+from dagfuzz.semantics.dag.state.inputs import PLAIN, Input, Role
 from dagfuzz.semantics.dag.state.memory import Run, Site, to_bytes
 from dagfuzz.semantics.dag.translation import Translation
 from dagfuzz.semantics.dag.translation.steps import Step, execute
