@@ -32,7 +32,7 @@ EDITS = {
     "aarch64-byval-memcpy": Edit("100 x i64", "2 x i64", "byval"),
     "m68k-libcall-chain": Edit("fmul double %k, %old", "fneg double %old", "call", "llc-22"),
     "ppc-i128-compare-chain": Edit("icmp eq", "icmp ult", "icmp (eq|ne) i128"),
-    "systemz-strict-rint": Edit("fpexcept.ignore", "fpexcept.strict", "constrained"),
+    "systemz-strict-rint": Edit("  call void @set_rounding() strictfp\n", "", "constrained"),
     "x86-call-fold-glue": Edit("%table, i32 %slot\n", "%table, i32 0\n", "call", "llc-19"),
     "x86-fast-sched-flags": Edit("icmp ult", "icmp eq", ""),
     "x86-musttail-byval": Edit("musttail call", "call", "musttail.*byval", "llc-19"),

@@ -24,7 +24,7 @@ Mutation = Callable[[Editor], None]
 MUTATIONS: dict[Mutation, int] = {
     operands.change_operand: 6,
     operands.swap_operands: 2,
-    operands.change_constant: 8,
+    operands.change_constant: 14,
     operands.change_incoming: 1,
     operands.change_case: 2,
     operands.change_mask: 6,
@@ -57,7 +57,7 @@ MUTATIONS: dict[Mutation, int] = {
     growth.add_fence: 1,
     splicing.splice: 5,
 }
-_EDIT_COUNTS = (1, 1, 1, 1, 2, 2, 3, 4)
+_EDIT_COUNTS = (1, 1, 1, 1, 1, 1, 2, 2, 3, 4)
 _TRIES = 24
 # What a front end proved of the function as it was.
 _INFERRED = ("memory(", "readnone", "readonly", "writeonly", "argmemonly", "speculatable", "nosync")

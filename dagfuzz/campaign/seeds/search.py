@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from dagfuzz.campaign.coverage import NearMisses, coverage, is_opcode
@@ -28,6 +29,7 @@ from dagfuzz.triage.gaps import is_left_out
 
 _READ, _MUTANT = "seed", "mutant"
 _CASE_SHARE = 0.05  # of the reading, while there are files to read too
+_FAILING_WEIGHT = 0.1
 _STRANGERS = 3  # donors from other settings, and from the generator
 _MUTANTS_REMEMBERED = 50_000
 _BARREN_BATCHES = 100
@@ -241,7 +243,7 @@ class SeedSearch(Search):
     def _mutate(self, rng: random.Random, size: int) -> list[_Seed]:
         if not self._originals:
             return []
-        first = rng.choice(self._kept if self._kept and rng.random() < 0.5 else self._originals)
+        first = _one_of(rng, self._kept if self._kept and rng.random() < 0.5 else self._originals)
         near_misses = self._coverage[first.target.name].near_misses
         first = (rng.random() < 0.25 and near_misses.nearest(rng)) or first
         originals, kept = (
@@ -253,7 +255,7 @@ class SeedSearch(Search):
         donors += self._strangers(rng, profile)
         mutants = []
         for _ in range(size):
-            parent = rng.choice(rng.choice(([first], originals, originals, kept)))
+            parent = _one_of(rng, rng.choice(([first], originals, originals, originals, kept)))
             mutant = mutate_function(rng, parent.function, profile, donors)
             if mutant and _stays_within(profile, parent.function.program, mutant.program):
                 mutants.append(replace(parent, function=mutant, is_mutant=True))
@@ -271,6 +273,11 @@ class SeedSearch(Search):
         is_unseen = hash(text) not in self._mutants
         self._mutants.add(hash(text))
         return is_unseen
+
+
+def _one_of(rng: random.Random, seeds: Sequence[_Seed]) -> _Seed:
+    """Most mutants of one that fails only fail in the same way."""
+    return rng.choices(seeds, [_FAILING_WEIGHT if seed.failures else 1.0 for seed in seeds])[0]
 
 
 def _stays_within(profile: Profile, parent: Program, mutant: Program) -> bool:
