@@ -41,7 +41,7 @@ EDITS = {
     "aarch64-fastisel-signext": Edit("i8 signext", "i8", "signext"),
     "aarch64-fma-bfloat": Edit("llvm.fma.", "llvm.fmuladd.", r"fma\.(v\d+)?bf16"),
     "aarch64-fma-half-globals": Edit("llvm.fma.", "llvm.fmuladd.", r"fma\.(v\d+)?f16", "llc-19"),
-    "aarch64-sve-cttz-elts": Edit("i1 false", "i1 true", "cttz.elts"),
+    "aarch64-sve-cttz-elts": Edit("i1 false", "i1 true", "cttz.elts.*i1 false"),
     "aarch64-sve-extract-chain": Edit("%v, i64 2", "%v, i64 0", "vector.extract"),
     "aarch64be-shuffle": Edit("i32 4, i32 6", "i32 4, i32 7", "shufflevector"),
     "riscv-rvv-vmerge-vl": Edit("%m, i32 2", "%m, i32 4", "vp.(select|merge)"),
@@ -53,11 +53,11 @@ EDITS = {
     "x86-rotate-compare-i3-v3": Edit("icmp eq", "icmp ult", "icmp"),
     "x86-select-poison-load": Edit("trunc nuw", "trunc", "select"),
 }
-_RUN_LINE = re.compile(r"^; RUN: .*", re.M)
+ONLY_A_RUN_SHOWS = ("x86-musttail-byval",)
 
 
 def outcome_of(text: str, checker: Checker) -> Outcome:
-    return checker.run_fresh(text, read_run_line(_RUN_LINE.search(text)[0]))
+    return checker.run_fresh(text, read_run_line(text))
 
 
 def search(neighbour: str, edit: Edit, bug: Outcome, checker: Checker, limit: float, seed: int):
@@ -85,15 +85,15 @@ def search(neighbour: str, edit: Edit, bug: Outcome, checker: Checker, limit: fl
 @click.argument("names", nargs=-1)
 @click.option("--cpu-seconds", default=120.0)
 @click.option("--seed", default=1)
-@click.option("--data", type=Path, default=DATA, help="A folder with the reproducers below it.")
 @click.option("--show", is_flag=True, help="Print the case of each finding.")
-def main(names: tuple[str, ...], cpu_seconds: float, seed: int, data: Path, show: bool) -> None:
+def main(names: tuple[str, ...], cpu_seconds: float, seed: int, show: bool) -> None:
     found = 0
     for name in names or EDITS:
-        edit, path = EDITS[name], next(data.rglob(f"{name}.ll"))
+        edit, path = EDITS[name], next(DATA.rglob(f"{name}.ll"))
         text = path.read_text()
         neighbour = text.replace(edit.old, edit.new)
-        with Checker(edit.llc, execute=path.parent.name == "wrong-code") as checker:
+        execute = path.parent.name == "wrong-code" or name in ONLY_A_RUN_SHOWS
+        with Checker(edit.llc, execute=execute) as checker:
             bug = outcome_of(text, checker)
             if not bug.violations:
                 said = "no oracle shows the bug on this compiler"
