@@ -45,9 +45,12 @@ class Options:
     size: int | None = None
     feedback: bool = True
     execute: bool = False
+    runner: str | None = None
     junit: str | None = None
 
     def __post_init__(self) -> None:
+        if self.runner is not None:
+            object.__setattr__(self, "execute", True)
         for name in ("seconds", "examples", "max_findings", "jobs", "size"):
             value = getattr(self, name)
             if value is not None and not value > 0:

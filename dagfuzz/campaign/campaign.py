@@ -100,7 +100,9 @@ class Campaign:
                 yield f"{name}: {share} checked: {reason}"
             elif not target.checked and (options.target or not summary.checked):
                 yield f"{name}: the run ended before anything was checked"
-            elif options.execute and options.target and _nothing_executed(target):
+            elif (
+                options.execute and (options.target or options.runner) and _nothing_executed(target)
+            ):
                 yield f"{name}: nothing was executed: {target.not_executed.most_common(1)[0][0]}"
             else:
                 yield from self._idle_selectors(name, target)

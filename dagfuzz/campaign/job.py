@@ -62,6 +62,7 @@ class Job:
             lambda: self.clock.all_is_over(),
             plan.execute,
             plan.declarations,
+            plan.runner,
         )
         self._searches = {  # each with its share of its target's time
             TargetSearch(generator, plan.for_selector(selector)): share

@@ -8,6 +8,7 @@ from dagfuzz.campaign.targets import Notify, resolve_targets, why_not_runnable
 from dagfuzz.checking.checker import Checker
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.model.settings import REFERENCE
+from dagfuzz.checking.trials import runner_of
 from dagfuzz.options import Options
 from dagfuzz.store.corpus import Corpus
 from dagfuzz.store.state import SearchState
@@ -28,7 +29,7 @@ def make_plan(options: Options, corpus: Corpus, notify: Notify) -> Plan:
     from_scratch = options.seed is not None and options.examples is not None
     state = SearchState(corpus.root)
     seeds = {} if from_scratch else {t.name: state.seeds(t.name) for t in targets}
-    if options.execute:  # an earlier run may have had processors that cannot be emulated
+    if options.execute and not options.runner:  # an earlier run may have had other systems
         seeds = {
             name: [s for s in kept if not why_not_runnable(s.settings)]
             for name, kept in seeds.items()
@@ -44,6 +45,7 @@ def make_plan(options: Options, corpus: Corpus, notify: Notify) -> Plan:
         shard=options.shard_numbers,
         feedback=options.feedback,
         execute=options.execute,
+        runner=runner_of(options),
         size=options.size or 0,
         cases=list(corpus.entries),
         seeds=seeds,

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from dagfuzz.campaign.generators import FuzzTarget
 from dagfuzz.checking.declarations import Declarations
 from dagfuzz.inspection.tasks import File
+from dagfuzz.execution.runners.users import UsersRunner
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.summary import SeedSummary, TargetSummary
 from dagfuzz.options import Options
@@ -27,6 +28,7 @@ class Plan:
     shard: tuple[int, int] = (1, 1)
     feedback: bool = True
     execute: bool = False
+    runner: UsersRunner | None = None
     size: int = 0  # the number of instructions that a program is grown to
     cases: Sequence[Entry] = ()  # of the corpus
     seeds: Mapping[str, Sequence[Seed]] = field(default_factory=dict)  # by target

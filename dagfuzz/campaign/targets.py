@@ -10,7 +10,7 @@ from dagfuzz.campaign.generators import FuzzTarget, reference_target
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker
 from dagfuzz.checking.declarations import load_profile
 from dagfuzz.checking.settings import ALL, pinned_settings, triple_of
-from dagfuzz.checking.trials import EXECUTION
+from dagfuzz.checking.trials import EXECUTION, runner_of
 from dagfuzz.errors import DagfuzzError, unknown_name
 from dagfuzz.execution.emulated_cpus import machine_for
 from dagfuzz.execution.narrowing import runnable
@@ -48,7 +48,9 @@ def resolve_targets(options: Options, notify: Notify) -> tuple[list[FuzzTarget],
         raise DagfuzzError("the reference engine has only SelectionDAG: add --selector sdag")
     targets: dict[str, FuzzTarget] = {}
     selectors: dict[str, Shares] = {}
-    with Checker(options.llc, options.oracle, execute=options.execute) as checker:
+    with Checker(
+        options.llc, options.oracle, execute=options.execute, runner=runner_of(options)
+    ) as checker:
         checker.require_compiler()
         for name in names:
             if name == REFERENCE:
@@ -57,7 +59,7 @@ def resolve_targets(options: Options, notify: Notify) -> tuple[list[FuzzTarget],
             is_sweep = name == ALL or (not options.target and own is None)
             for each in _expand(name, checker.compiler):
                 try:
-                    target = _llvm_target(each, options, own, checker.compiler, notify)
+                    target = _llvm_target(each, options, own, checker, notify)
                     shares = _selectors(target, options, checker.compiler, is_sweep, notify)
                     if shares and target.name not in targets:
                         targets[target.name], selectors[target.name] = target, shares
@@ -142,8 +144,9 @@ def _expand(name: str, compiler: Compiler) -> Iterator[str]:
 
 
 def _llvm_target(
-    name: str, options: Options, own: Profile | None, compiler: Compiler, notify: Notify
+    name: str, options: Options, own: Profile | None, checker: Checker, notify: Notify
 ) -> FuzzTarget:
+    compiler = checker.compiler
     triple = triple_of(name)
     pinned = pinned_settings(options)
     if name not in TRIPLES:  # a short name stands for every system that the back end serves
@@ -156,10 +159,11 @@ def _llvm_target(
     profile = profile or _probed(compiler, settings, options, notify)
     if (major := compiler.version.partition(".")[0]).isdecimal():
         profile = replace(profile, llvm_version=int(major))
-    if options.execute and (reason := why_not_runnable(settings)):
-        notify(f"compiled but not executed: {reason}")
-    elif options.execute:
-        profile = runnable(replace(profile, triple=triple)) or profile
+    if options.execute:
+        try:
+            profile = checker.runnable(replace(profile, triple=triple), settings)
+        except CannotRun as reason:
+            notify(f"compiled but not executed: cannot run {reason}")
     return FuzzTarget(triple, profile, pinned)
 
 

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Protocol
 
 from dagfuzz.errors import InputError
 from dagfuzz.execution.executor import RealExecutor
 from dagfuzz.execution.executor import Thoroughness as Thoroughness
 from dagfuzz.execution.reference_runner import reference_trials
-from dagfuzz.execution.runners.users import UsersRunner
+from dagfuzz.execution.runners.users import UsersRunner, users_runner
 from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.formats.profile import read_profile
+from dagfuzz.formats.text import read_file
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Compilation, Subject
+from dagfuzz.model.profile import Linking
 from dagfuzz.model.program import Program
 from dagfuzz.model.violation import Verdict, Violation
+from dagfuzz.options import Options
 from dagfuzz.oracles.values.execution import difference
 
 EXECUTION = "execution"
@@ -106,6 +111,19 @@ class Emulation:
 
     def restart(self) -> None:
         self.executor.close()
+
+
+def runner_of(options: Options) -> UsersRunner | None:
+    """Only the user names a runner, or a profile with a linker: never a case or a corpus."""
+    if options.runner is None:
+        return None
+    if not options.profile:
+        return users_runner(options.runner, Linking(), Path())
+    path = Path(options.profile)
+    try:
+        return users_runner(options.runner, read_profile(read_file(path)).runner, path.parent)
+    except InputError as error:
+        raise error.within(path) from error
 
 
 def _program(subject: Program | str) -> Program:

@@ -23,6 +23,7 @@ PICTURES = (".svg", ".dot", ".html")
 @common.profile_flag
 @common.oracle_flag
 @common.execute_flag
+@common.runner_flag
 @click.option(
     "--jobs", type=int, metavar="N", help="Use this many processes.  [default: all cores]"
 )

@@ -34,6 +34,9 @@ selector_flag = click.option(
 execute_flag = click.option(
     "--execute", is_flag=True, default=None, help="Also run the compiled code in an emulator."
 )
+runner_flag = click.option(
+    "--runner", metavar="COMMAND", help="Run the compiled code with this. Implies --execute."
+)
 output_flag = click.option(
     "-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path)
 )
@@ -80,7 +83,8 @@ def file_options(flags: dict[str, Any]) -> Options:
     if len(set(flags.get("selector", ()))) > 1:
         raise click.UsageError("a file is compiled by one selector: give --selector once")
     stated = read_options(Path())
-    compiler = ("llc", "td", "include", "define", "tblgen", "profile")
+    compiler: tuple[str, ...] = ("llc", "td", "include", "define", "tblgen", "profile")
+    compiler += ("runner",) * bool(flags.get("execute", True))  # `replay` has no such flag
     return Options(**{name: getattr(stated, name) for name in compiler}).overridden(flags)
 
 

@@ -21,6 +21,7 @@ BISECT_SKIP = 125
 @common.td_flags
 @common.profile_flag
 @common.oracle_flag
+@common.runner_flag
 @click.option(
     "--bisect",
     is_flag=True,
@@ -33,6 +34,7 @@ def replay(
     """Run cases, or folders of them, again, and say which still fail."""
     from dagfuzz.checking.checker import Checker
     from dagfuzz.checking.declarations import Declarations, records_of
+    from dagfuzz.checking.trials import runner_of
     from dagfuzz.model.finding import Finding
     from dagfuzz.model.tablegen import LintFinding
     from dagfuzz.report.json_output import result_json
@@ -67,7 +69,10 @@ def replay(
         statuses[str(file)] = UNCHECKED if isinstance(result, str) else KEPT if result else FIXED
         out.print(plain(f"{statuses[str(file)]:<12} {file}"), soft_wrap=True)
     with Checker(
-        options.llc, options.oracle, declarations=Declarations.of(records, options)
+        options.llc,
+        options.oracle,
+        declarations=Declarations.of(records, options),
+        runner=runner_of(options),
     ) as checker:
         try:
             checker.require_compiler()

@@ -44,6 +44,7 @@ from dagfuzz.options import PIPELINES
 @click.option("--size", type=int, metavar="N", help="Grow each program to about N instructions.")
 @click.option("--feedback/--no-feedback", default=None, help="Steer by what the compiler did.")
 @common.execute_flag
+@common.runner_flag
 @click.option("--junit", metavar="FILE", help="Also write the result as JUnit XML.")
 @common.json_flag
 def run(as_json: bool, **flags: Any) -> None:

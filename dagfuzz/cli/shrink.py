@@ -34,6 +34,7 @@ from dagfuzz.errors import InputError
 @common.profile_flag
 @common.oracle_flag
 @common.execute_flag
+@common.runner_flag
 @common.json_flag
 def shrink(
     file: Path,
@@ -52,6 +53,7 @@ def shrink(
 
     from dagfuzz.checking.checker import Checker
     from dagfuzz.checking.declarations import Declarations, records_of
+    from dagfuzz.checking.trials import runner_of
     from dagfuzz.formats.case import print_case
     from dagfuzz.inspection.shrink_file import shrink_file
     from dagfuzz.report.json_output import result_json
@@ -67,7 +69,11 @@ def shrink(
     declarations = Declarations.of(records_of(options), options)
     with (
         Checker(
-            options.llc, options.oracle, execute=options.execute, declarations=declarations
+            options.llc,
+            options.oracle,
+            execute=options.execute,
+            declarations=declarations,
+            runner=runner_of(options),
         ) as checker,
         common.console(stderr=True).status("Looking for the failure") as status,
     ):

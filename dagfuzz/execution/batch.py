@@ -11,7 +11,6 @@ from typing import NamedTuple
 from dagfuzz.errors import InputError
 from dagfuzz.execution import harness
 from dagfuzz.execution.emulated_cpus import Machine
-from dagfuzz.execution.memory_map import MAILBOX_ADDRESS, MAILBOX_SIZE
 from dagfuzz.execution.routines import routines_for
 from dagfuzz.execution.standalone import processor_of
 from dagfuzz.formats.ir import print_module
@@ -55,7 +54,7 @@ class Member(NamedTuple):
         at = harness.offsets(scenario.signature, scenario.layout)
         slots = zip(at[1:], scenario.signature.arguments, start.arguments, strict=False)
         for offset, slot, value in slots:
-            yield MAILBOX_ADDRESS + offset, self._encoded(slot, value)
+            yield self.scenario.layout.mailbox_address + offset, self._encoded(slot, value)
 
     def _encoded(self, slot: PassedType, value: Concrete) -> bytes | str:
         if isinstance(value, Pointer) and value.allocation.name in self.callees:
@@ -66,7 +65,10 @@ class Member(NamedTuple):
         return harness.offsets(signature, self.scenario.layout)[-1]
 
     def answer_address(self, signature: Signature) -> int:
-        return MAILBOX_ADDRESS + harness.offsets(signature, self.scenario.layout)[0]
+        return (
+            self.scenario.layout.mailbox_address
+            + harness.offsets(signature, self.scenario.layout)[0]
+        )
 
     def arguments_in(self, mailbox: bytes, signature: Signature) -> list[Datum]:
         layout = self.scenario.layout
@@ -164,7 +166,7 @@ class Batch:
 
         Thread-local ones are in a block that the thread pointer lays over shared memory.
         """
-        mailbox = MAILBOX_SIZE
+        mailbox = self.machine.platform.layout.mailbox_size
         size = mailbox + align_up(max(each.scenario.size for each in self.members), 4)
         lines = [
             f"@dagfuzz.memory = global [{size} x i8] zeroinitializer, "

@@ -11,7 +11,6 @@ from dagfuzz.model.settings import Settings
 from dagfuzz.semantics.arithmetic import Platform
 from dagfuzz.semantics.floats import Floats
 from dagfuzz.semantics.layout import DataLayout
-from dagfuzz.semantics.scenario import SHARED_ADDRESS
 from dagfuzz.semantics.values import CannotRun
 
 _ELF_SYSTEMS = (
@@ -90,7 +89,7 @@ class Machine:
     def thread_address(self) -> int | None:
         """The thread pointer that puts the thread-local variables in shared memory."""
         offset = self.thread_offset
-        return None if offset is None else SHARED_ADDRESS + offset
+        return None if offset is None else self.platform.layout.shared_address + offset
 
 
 def register_names(listed: str) -> list[str]:

@@ -11,7 +11,6 @@ from itertools import accumulate
 from math import gcd
 
 from dagfuzz.execution.emulated_cpus import Machine
-from dagfuzz.execution.memory_map import MAILBOX_ADDRESS, MAILBOX_SIZE
 from dagfuzz.model.trial import Datum
 from dagfuzz.model.types import I32, I64, VOID, Type
 from dagfuzz.semantics.layout import DataLayout, align_up, carrier
@@ -42,8 +41,8 @@ def offsets(signature: Signature, layout: DataLayout) -> list[int]:
         0 if s.type == VOID else align_up(layout.size(carrier(s.type)), _SLOT_ALIGN) for s in slots
     )
     found = list(accumulate(sizes, initial=_SLOT_ALIGN))
-    if found[-1] > MAILBOX_SIZE:
-        raise CannotRun(f"more than {MAILBOX_SIZE >> 10} KB of arguments")
+    if found[-1] > layout.mailbox_size:
+        raise CannotRun(f"more than {layout.mailbox_size >> 10} KB of arguments")
     return found
 
 
@@ -66,7 +65,7 @@ def received(slot: PassedType, layout: DataLayout, data: bytes) -> Datum:
 
 
 def _place(offset: int, layout: DataLayout) -> str:
-    address = MAILBOX_ADDRESS + offset
+    address = layout.mailbox_address + offset
     return f"ptr inttoptr (i32 {address} to ptr), align {gcd(offset, _SLOT_ALIGN)}"
 
 

@@ -15,9 +15,8 @@ from typing import NamedTuple
 
 from dagfuzz.execution.batch import SECTION
 from dagfuzz.execution.emulated_cpus import Machine
-from dagfuzz.execution.memory_map import MAILBOX_ADDRESS
 from dagfuzz.semantics.layout import DataLayout
-from dagfuzz.semantics.scenario import MAX_SHARED, SHARED_ADDRESS
+from dagfuzz.semantics.scenario import MAX_SHARED
 from dagfuzz.semantics.values import CannotRun
 
 IMAGE_ADDRESS = 0x100000
@@ -139,7 +138,7 @@ def _script(layout: DataLayout, names: Sequence[str], page: int, missing: Sequen
     """A flat image starts with the address of each of `names`, so nothing has to read ELF."""
     table = " ".join(f"LONG({name})" for name in names)
     stubs = " ".join(f'"{name}" = .; . += {_SPACING};' for name in missing)
-    reach = SHARED_ADDRESS + MAX_SHARED + _SPACING  # with the word at an x86 thread pointer
+    reach = layout.shared_address + MAX_SHARED + _SPACING  # with the word at an x86 thread pointer
     return f"""
 PHDRS {{ code PT_LOAD; data PT_LOAD; shared PT_LOAD; tls PT_TLS; abi {_PT_MIPS_ABIFLAGS}; }}
 SECTIONS {{
@@ -153,7 +152,7 @@ SECTIONS {{
   .tbss : {{ *(.tbss .tbss.*) }} :data :tls
   .bss : {{ *(.bss .bss.* .lbss .lbss.* .sbss .sbss.* COMMON) }} :data
   .missing : ALIGN({_SPACING}) {{ {_END} = .; {stubs} BYTE(0) }}
-  .shared {MAILBOX_ADDRESS:#x} (NOLOAD) : {{ KEEP(*({SECTION})) . = {reach}; }} :shared
+  .shared {layout.mailbox_address:#x} (NOLOAD) : {{ KEEP(*({SECTION})) . = {reach}; }} :shared
   /DISCARD/ : {{ *(.eh_frame .gcc_except_table* .ARM.ex* .note* .MIPS.options .reginfo .pdr) }}
 }}
 """

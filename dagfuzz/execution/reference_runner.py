@@ -13,7 +13,7 @@ from dagfuzz.semantics.arithmetic import Platform
 from dagfuzz.semantics.interpreter import MAX_STEPS, expectations
 from dagfuzz.semantics.layout import DataLayout, align_up
 from dagfuzz.semantics.memory import DISTURBANCE, callee_writes
-from dagfuzz.semantics.scenario import SHARED_ADDRESS, InitialState, Scenario
+from dagfuzz.semantics.scenario import InitialState, Scenario
 from dagfuzz.semantics.values import CannotRun, Concrete, Pointer
 
 PLATFORM = Platform(
@@ -94,7 +94,7 @@ class _World:
 
     def _locate(self, address: int, size: int) -> tuple[bytearray, slice]:
         for memory, base in (
-            (self._shared, SHARED_ADDRESS),
+            (self._shared, self._scenario.layout.shared_address),
             (self._stack, _STACK_ADDRESS),
         ):
             if 0 <= address - base <= len(memory) - size:

@@ -9,7 +9,6 @@ from functools import cache
 from dagfuzz.execution.emulated_cpus import Machine
 from dagfuzz.model.types import Type
 from dagfuzz.semantics.floats import FORMATS
-from dagfuzz.semantics.scenario import SHARED_ADDRESS
 
 _MODES = {"sf": "float", "df": "double", "xf": "x86_fp80", "tf": "fp128", "kf": "fp128"}
 
@@ -42,7 +41,7 @@ def _routines(machine: Machine) -> dict[str, str]:
 
 
 def _tls_address(machine: Machine, word: str) -> str:
-    start = SHARED_ADDRESS + machine.tls_bias
+    start = machine.platform.layout.shared_address + machine.tls_bias
     return f"""ptr @NAME(ptr %index) nounwind {{
   %at = getelementptr {word}, ptr %index, i32 1
   %offset = load {word}, ptr %at

@@ -9,6 +9,7 @@ from typing import IO, NamedTuple
 from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.declarations import Declarations, records_of
 from dagfuzz.checking.processes import Children, Exited
+from dagfuzz.checking.trials import runner_of
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.inspection.results import Inspection, NotChecked, Origin, Skipped
 from dagfuzz.inspection.run_task import run_task
@@ -32,7 +33,11 @@ def check_paths(
 ) -> Inspection:
     declarations = Declarations.of(records_of(options), options)
     with Checker(
-        options.llc, options.oracle, execute=options.execute, declarations=declarations
+        options.llc,
+        options.oracle,
+        execute=options.execute,
+        declarations=declarations,
+        runner=runner_of(options),
     ) as checker:
         checker.require_compiler()
         pool = _Pool(options, checker, list(dict.fromkeys(files_in(paths))), notify)
@@ -142,7 +147,11 @@ def _serve(options: Options, declarations: Declarations | None, connection: Conn
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # and they their compilers
     with Checker(
-        options.llc, options.oracle, execute=options.execute, declarations=declarations
+        options.llc,
+        options.oracle,
+        execute=options.execute,
+        declarations=declarations,
+        runner=runner_of(options),
     ) as checker:
         while True:
             try:

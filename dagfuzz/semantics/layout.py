@@ -1,7 +1,7 @@
 """How a target holds values in memory: the part of LLVM's data layout that a program can see."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
@@ -48,7 +48,14 @@ class DataLayout:
     align_of_fp80: int = 16
     align_of_fp128: int = 16
     align_of_128_bit_vectors: int = 16
+    other_alignments: Mapping[str, int] = field(default_factory=dict)  # as in "i32", "f64", "p16"
     vscale: int = 1
+    shared_address: int = 0x800000  # of the memory that a function shares with its caller
+    mailbox_size: int = 0x10000  # of the memory below that, through which compiled code is run
+
+    @property
+    def mailbox_address(self) -> int:
+        return self.shared_address - self.mailbox_size
 
     def lanes(self, type_: Type) -> int:
         return lane_count(type_, self.vscale)
@@ -149,6 +156,9 @@ def _measure(layout: DataLayout, type_: Type) -> tuple[int, int]:
         return size * layout.vscale, align
     size = (layout.bits(type_) + 7) // 8
     natural = 1 << (size - 1).bit_length()
+    kind = "v" if type_.is_vector else "p" if type_ == PTR else "f" if type_.is_float else "i"
+    if stated := layout.other_alignments.get(f"{kind}{8 * natural}"):
+        return size, stated
     if type_.is_vector:
         return size, layout.align_of_128_bit_vectors if type_.bits == 128 else natural
     if natural <= 8:

@@ -32,7 +32,6 @@ from dagfuzz.semantics.values import (
     ones,
 )
 
-SHARED_ADDRESS = 0x800000
 MAX_SHARED = 1 << 17
 STRIDE = 256  # between the targets of two pointer parameters, and before the first
 REACH = 1024  # the bytes that follow any pointer parameter
@@ -105,7 +104,9 @@ class Scenario:
     def _place(self, name: str, size: int, align: int) -> Allocation:
         start = align_up(self.size, align)
         self.size = start + size + GAP
-        return Allocation(name, size, align, self.storage, start, SHARED_ADDRESS + start)
+        return Allocation(
+            name, size, align, self.storage, start, self.layout.shared_address + start
+        )
 
     def _is_kept(self, variable: Global) -> bool:
         """Whether it has the same contents on every input, and callees leave it alone."""
@@ -173,7 +174,7 @@ class Scenario:
             whole = self.symbols[variable.symbol]
             for at, (_, size, value) in contents.cells.items():
                 if isinstance(value, Pointer) and not value.offset:
-                    start, address = whole.start + at, SHARED_ADDRESS + whole.start + at
+                    start, address = whole.start + at, self.layout.shared_address + whole.start + at
                     slot = replace(whole, size=size, start=start, address=address)
                     yield slot, value.allocation.name
                 elif any(isinstance(lane, Pointer) for lane in flattened(value)):
@@ -246,7 +247,7 @@ class Scenario:
                 value = Pointer(self.symbols[self.callees.held_by[name]])
             elif slot.type == PTR:
                 value = Pointer(self.buffer, offset - offset % (slot.attributes.align or 1))
-                regions.append(Region(name, SHARED_ADDRESS + value.offset, REACH))
+                regions.append(Region(name, self.layout.shared_address + value.offset, REACH))
                 offset += spacing
             elif kind.filling == "landmarks" and slot.type in last and rng.random() < 0.1:
                 value = last[slot.type]
@@ -258,7 +259,11 @@ class Scenario:
         for variable, contents in self.initialised(kind):
             memory[variable.start : variable.start + variable.size] = contents.data
         input_ = Input(
-            kind.name, self.shown(arguments), SHARED_ADDRESS, bytes(memory), tuple(regions)
+            kind.name,
+            self.shown(arguments),
+            self.layout.shared_address,
+            bytes(memory),
+            tuple(regions),
         )
         disturbed = 0 if kind.filling == "pointers" else self._mutable_size
         return InitialState(input_, tuple(arguments), kind, seed, disturbed)

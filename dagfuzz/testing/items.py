@@ -15,6 +15,7 @@ from dagfuzz.campaign.job import Job
 from dagfuzz.campaign.plan import Event, Found, GaveUp, Plan
 from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.declarations import Declarations
+from dagfuzz.checking.trials import runner_of
 from dagfuzz.errors import DagfuzzError, InputError
 from dagfuzz.options import Options
 from dagfuzz.report.terminal import finding_text
@@ -48,7 +49,11 @@ class Collector:
     @cached_property
     def checker(self) -> Checker:
         return self.resources.enter_context(
-            Checker(self.work.options.llc, declarations=self.work.declarations)
+            Checker(
+                self.work.options.llc,
+                declarations=self.work.declarations,
+                runner=runner_of(self.work.options),
+            )
         )
 
     def job(self, plan: Plan, number: int) -> Job:

@@ -11,7 +11,6 @@ from functools import lru_cache
 
 from dagfuzz.execution import harness
 from dagfuzz.execution.emulated_cpus import Machine, register_names
-from dagfuzz.execution.memory_map import MAILBOX_ADDRESS
 from dagfuzz.formats.ir_reader import read_type
 from dagfuzz.model.types import Type
 from dagfuzz.semantics.layout import DataLayout
@@ -119,7 +118,7 @@ define void @dagfuzz_main() nounwind {{
 }}
 
 define void @{harness.EVENT}() nounwind {{
-  %number = load volatile i32, ptr inttoptr (i32 {MAILBOX_ADDRESS} to ptr)
+  %number = load volatile i32, ptr inttoptr (i32 {layout.mailbox_address} to ptr)
   store i32 %number, ptr @number
   call void @obey()
   {_filling(layout, registers(machine.scratch))}

@@ -7,7 +7,6 @@ from dagfuzz.execution import harness
 from dagfuzz.execution.batch import Batch, Member, thread_locals
 from dagfuzz.execution.emulated_cpus import Machine, Unicorn
 from dagfuzz.execution.linker import Linked, linker_for
-from dagfuzz.execution.memory_map import MAILBOX_ADDRESS
 from dagfuzz.execution.runners import Runs
 from dagfuzz.execution.runners.emulator import Emulator, StopEmulation
 from dagfuzz.execution.runners.isolation import Isolation
@@ -15,7 +14,7 @@ from dagfuzz.model.trial import Called, Datum, Image, Run, RunFault, Touch
 from dagfuzz.model.types import I32, PTR
 from dagfuzz.oracles.values.execution import difference
 from dagfuzz.semantics.memory import DISTURBANCE, callee_writes
-from dagfuzz.semantics.scenario import SHARED_ADDRESS, InitialState
+from dagfuzz.semantics.scenario import InitialState
 from dagfuzz.semantics.signatures import Signature
 from dagfuzz.semantics.values import CannotRun
 
@@ -117,10 +116,12 @@ class _Host:
         return Run(result, self._shared(), tuple(self._log), fault, logs_plain_accesses=True)
 
     def _mailbox(self, signature: Signature) -> bytes:
-        return self._emulator.read(MAILBOX_ADDRESS, self._member.mailbox_size(signature))
+        return self._emulator.read(
+            self._layout.mailbox_address, self._member.mailbox_size(signature)
+        )
 
     def _shared(self) -> Image:
-        return Image(self._emulator.read(SHARED_ADDRESS, self._scenario.size))
+        return Image(self._emulator.read(self._layout.shared_address, self._scenario.size))
 
     def _touched(self, touch: Touch) -> None:
         if len(self._log) < _MOST_EVENTS:
@@ -128,7 +129,7 @@ class _Host:
 
     def _callee(self) -> None:
         emulator = self._emulator
-        number = self._layout.decode(I32, emulator.read(MAILBOX_ADDRESS, 4))
+        number = self._layout.decode(I32, emulator.read(self._layout.mailbox_address, 4))
         signatures = list(self._scenario.callees.signatures.items())
         if number >= len(signatures):
             raise StopEmulation(
@@ -142,7 +143,7 @@ class _Host:
         call = Called(symbol, self._arguments(signature, cue), self._shared())
         self._log.append(call)
         emulator.write(
-            SHARED_ADDRESS,
+            self._layout.shared_address,
             call.memory.data[: self._start.disturbed].translate(DISTURBANCE),
         )
         for argument in call.arguments:

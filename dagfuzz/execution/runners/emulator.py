@@ -10,11 +10,10 @@ from unicorn import ppc_const, x86_const  # noqa: F401  (the package leaves Powe
 from dagfuzz.execution import harness
 from dagfuzz.execution.emulated_cpus import Machine, register_names
 from dagfuzz.execution.linker import IMAGE_ADDRESS, PAGE, Linked
-from dagfuzz.execution.memory_map import MAILBOX_ADDRESS, MAILBOX_SIZE
 from dagfuzz.model.trial import RunFault, Touch
 from dagfuzz.model.types import PTR
 from dagfuzz.semantics.layout import align_up
-from dagfuzz.semantics.scenario import MAX_SHARED, SHARED_ADDRESS
+from dagfuzz.semantics.scenario import MAX_SHARED
 from dagfuzz.semantics.values import CannotRun
 
 MAX_INSTRUCTIONS = 5_000_000
@@ -77,7 +76,7 @@ class Emulator:
         if address is None or not self._model.thread_pointer:
             return
         self._cpu.reg_write(self._register(self._model.thread_pointer), address)
-        if address == SHARED_ADDRESS + MAX_SHARED:  # x86 reads it from there
+        if address == self._layout.shared_address + MAX_SHARED:  # x86 reads it from there
             self._cpu.mem_write(address, self._layout.encode(PTR, address))
 
     def _boot(self, code: bytes) -> None:
@@ -107,7 +106,7 @@ class Emulator:
         for address, size in (
             (image.writable_from, end - image.writable_from),
             (STACK_ADDRESS, STACK_SIZE),
-            (MAILBOX_ADDRESS, MAILBOX_SIZE + MAX_SHARED + PAGE),
+            (self._layout.mailbox_address, self._layout.mailbox_size + MAX_SHARED + PAGE),
         ):
             cpu.mem_map(address, size, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
         cpu.mem_write(IMAGE_ADDRESS, image.data)

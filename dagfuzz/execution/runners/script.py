@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 from dagfuzz.execution import harness
 from dagfuzz.execution.batch import SECTION, Batch, Member
-from dagfuzz.execution.memory_map import MAILBOX_ADDRESS
 from dagfuzz.execution.runners.driver import POINTERS, RETURNED, SLOT, Step, pattern, registers
 from dagfuzz.model.trial import Called, Image, Run, RunFault
 from dagfuzz.model.types import I32, I64, PTR
 from dagfuzz.semantics.memory import DISTURBANCE, callee_writes
-from dagfuzz.semantics.scenario import SHARED_ADDRESS, InitialState
+from dagfuzz.semantics.scenario import InitialState
 
 GREETING = b"dagfuzz:"
 _EVERY_BYTE = bytes(range(256))
@@ -95,8 +94,10 @@ class Script:
         for call in _calls(expected):
             self._callee(member, start, call)
         self._step(Step.EXPECT, 0, RETURNED)
-        self._step(Step.GET, MAILBOX_ADDRESS, member.mailbox_size(member.scenario.signature))
-        self._step(Step.GET, SHARED_ADDRESS, member.scenario.size)
+        self._step(
+            Step.GET, self._layout.mailbox_address, member.mailbox_size(member.scenario.signature)
+        )
+        self._step(Step.GET, self._layout.shared_address, member.scenario.size)
         self._step(Step.GET_REGISTERS, 0, self._registers_size)
         self._seal()
 
@@ -105,18 +106,18 @@ class Script:
         signature = scenario.callees.signatures[call.callee]
         at = harness.offsets(signature, scenario.layout)
         pointees = [
-            (MAILBOX_ADDRESS + offset, len(argument.pointee.data))
+            (self._layout.mailbox_address + offset, len(argument.pointee.data))
             for offset, argument in zip(at[1:], call.arguments, strict=False)
             if argument.pointee and argument.pointee.data
         ]
         self._step(Step.EXPECT, 0, list(member.callees).index(call.callee))
-        self._step(Step.GET, MAILBOX_ADDRESS, at[-1])
-        self._step(Step.GET, SHARED_ADDRESS, scenario.size)
+        self._step(Step.GET, self._layout.mailbox_address, at[-1])
+        self._step(Step.GET, self._layout.shared_address, scenario.size)
         for slot, size in pointees:
             self._step(Step.GET_THROUGH, slot, size)
         if changed := call.memory.data[: start.disturbed].translate(DISTURBANCE):
             rest_of_word = call.memory.data[len(changed) :][: -len(changed) % 4]
-            self._with_data(Step.PUT, SHARED_ADDRESS, changed + rest_of_word)
+            self._with_data(Step.PUT, self._layout.shared_address, changed + rest_of_word)
         for slot, size in pointees:
             self._with_data(Step.PUT_THROUGH, slot, callee_writes(size))
         self._with_data(Step.PUT, member.answer_address(signature), call.answer)
@@ -185,7 +186,7 @@ class Transcript:
             == pattern(layout, type_, index)
         }
         self._check_seal()
-        found, wanted = layout.decode(PTR, slots[2]), MAILBOX_ADDRESS
+        found, wanted = layout.decode(PTR, slots[2]), layout.mailbox_address
         if found != wanted:
             raise Misplaced(f"the section {SECTION} is at {found:#x}, not at {wanted:#x}")
 

@@ -25,6 +25,7 @@ from dagfuzz.semantics.floats import Floats
 from dagfuzz.semantics.layout import DataLayout
 from dagfuzz.semantics.values import CannotRun
 
+MAILBOX_SIZE = 0x1000
 _LINKER_LIMITS = Limits(cpu_seconds=60, seconds=120)
 _UNDEFINED = re.compile(r"undefined (?:symbol: |reference to .)([\w.]+)")
 
@@ -126,4 +127,7 @@ def read_layout(text: str, address: int) -> DataLayout:
         align_of_fp80=aligns.get("f80", 16),
         align_of_fp128=aligns.get("f128", 16),
         align_of_128_bit_vectors=aligns.get("v128", 16),
+        other_alignments=aligns,
+        shared_address=address + MAILBOX_SIZE,
+        mailbox_size=MAILBOX_SIZE,
     )

@@ -1,0 +1,72 @@
+"""What code needs of a runtime: thread-local variables, and the routines that Zig's lacks."""
+
+from dataclasses import replace
+
+import pytest
+from commands import X86
+from executing import function, needs_extra, needs_qemu
+
+from dagfuzz.checking.checker import Checker
+from dagfuzz.llvm.targets import TRIPLES
+from dagfuzz.model.settings import Settings
+
+pytestmark = needs_extra
+
+THREADS = """
+@general = external thread_local global i32
+@local = internal thread_local(localdynamic) global i32 1
+@initial = external thread_local(initialexec) global i32
+@own = dso_local thread_local(localexec) global i32 2
+declare void @h(ptr)
+define i32 @f() {
+  %a = load i32, ptr @general
+  %b = load i32, ptr @local
+  store i32 %a, ptr @initial
+  store i32 %b, ptr @own
+  %address = call ptr @llvm.threadlocal.address.p0(ptr @own)
+  call void @h(ptr %address)
+  ret i32 %b
+}
+"""
+EMBEDDED = ("x86_64", "aarch64", "riscv64", "powerpc", "s390x")
+UNDER_QEMU = ("i686", "arm", "mips", "mips64", "powerpc64le", "loongarch64")
+
+
+@pytest.fixture(scope="module")
+def run():
+    with Checker(oracles=["execution"], execute=True) as checker:
+
+        def checked(ir, settings):
+            outcome = checker.run(ir, settings)
+            assert (outcome.not_executed, outcome.verdict.violations) == ("", [])
+            return outcome.trace.trials
+
+        yield checked
+
+
+@pytest.mark.parametrize(
+    "target", [*EMBEDDED, *(pytest.param(each, marks=needs_qemu) for each in UNDER_QEMU)]
+)
+def test_each_model_of_thread_local_variable_is_linked(run, target):
+    assert run(THREADS, Settings(TRIPLES[target], relocation="pic"))
+
+
+@pytest.mark.parametrize("type_", ["float", "double", "x86_fp80", "fp128"])
+def test_rounding_to_bfloat(run, type_):
+    body = f"%r = fptrunc {type_} %x to bfloat; ret bfloat %r"
+    assert len(run(function(body, f"{type_} %x", "bfloat"), X86)) > 50
+
+
+@pytest.mark.parametrize(
+    ("name", "result"), [("rint", "double"), ("roundeven", "double"), ("lround", "i64")]
+)
+def test_rounding_to_a_whole_number(run, name, result):
+    body = f"%r = call {result} @llvm.{name}(double %x); ret {result} %r"
+    assert len(run(function(body, "double %x", result), X86)) > 50
+
+
+@pytest.mark.parametrize("name", ["minimum", "maximum", "minimumnum", "maximumnum"])
+def test_the_least_and_the_greatest(run, name):
+    body = f"%r = call float @llvm.{name}(float %x, float %y); ret float %r"
+    settings = replace(X86, triple=TRIPLES["riscv64"])
+    assert len(run(function(body, "float %x, float %y", "float"), settings)) > 50
