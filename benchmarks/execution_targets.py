@@ -2,6 +2,9 @@
 
     python benchmarks/execution_targets.py [--programs 5000] [--save DIR] [TARGET...]
 
+A target may be a triple, and may end in a pattern for its processors: `s390x/z15`. `--without`
+leaves out a construct with a known bug, which would hide what else is wrong in its programs.
+
 A program on which selection crashes or gives up has no code to run, and another is drawn for it.
 With `--save`, programs that differ are shrunk and written there, to be proved from the assembly.
 They are counted by the operations that they need.
@@ -23,6 +26,7 @@ from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.ir import print_program
 from dagfuzz.formats.run_line import print_run_line
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
+from dagfuzz.model.profile import Unsupported
 from dagfuzz.reduce.program import reduce_program
 from dagfuzz.strategies import random_recipe
 from dagfuzz.triage.operations import operations_of
@@ -50,12 +54,20 @@ def save(path, program, settings, source, checker):
 
 class Sweep:
     def __init__(self, name, options, checker):
-        profile = runnable(builtin_profile(name))
+        target, _, processors = name.partition("/")
+        profile = runnable(builtin_profile(target))
+        drawn = [p for p in profile.processors if re.search(processors, f"{p.cpu} {p.features}")]
+        left_out = [Unsupported("--without", tuple(options.without))] * bool(options.without)
+        profile = replace(
+            profile, processors=tuple(drawn), unsupported=(*profile.unsupported, *left_out)
+        )
         self.name, self.options, self.checker = name, options, checker
-        self.source = LlvmPrograms(FuzzTarget(profile.triple, profile))
+        self.source = LlvmPrograms(
+            FuzzTarget(profile.triple, profile, {"selector": options.selector})
+        )
         self.rng = random.Random(f"{name}/{options.seed}")
         self.skipped, self.differing = Counter(), Counter()
-        self.drawn = self.compiled = 0
+        self.drawn = self.compiled = self.fallbacks = 0
 
     def run_batch(self):
         source, size = self.source, min(self.options.batch, self.options.programs - self.compiled)
@@ -69,19 +81,21 @@ class Sweep:
 
     def count(self, program, outcome):
         self.drawn += 1
+        self.fallbacks += bool(outcome.trace.fallback)
         self.compiled += bool(outcome.trace.trials or outcome.not_executed)
         if outcome.not_executed:
             self.skipped[re.sub(r"\b\d+", "N", outcome.not_executed)[:150]] += 1
         elif violation := wrong_result(outcome.verdict):
             folder, name = self.options.save, violation.rule
             if folder:
-                path = folder / f"{self.name}-{self.drawn}.ll"
+                path = folder / f"{self.name.partition('/')[0]}-{self.drawn}.ll"
                 name = save(path, program, outcome.settings, self.source, self.checker)
             self.differing[name] += 1
 
     def report(self):
         print(
             f"{self.name}: {self.compiled} programs of {self.drawn} drawn, "
+            f"{self.fallbacks} fell back, "
             f"{self.skipped.total() / (self.compiled or 1):.1%} skipped, "
             f"{self.differing.total()} differ"
         )
@@ -97,6 +111,8 @@ def main():
     parser.add_argument("--programs", type=int, default=5000)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="stop early")
     parser.add_argument("--batch", type=int, default=40, help="programs that share their settings")
+    parser.add_argument("--selector", default="sdag")
+    parser.add_argument("--without", action="append", default=[], metavar="CONSTRUCT")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--save", type=Path)
     options = parser.parse_args()

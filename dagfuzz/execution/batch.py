@@ -14,6 +14,7 @@ from dagfuzz.execution.emulated_cpus import Machine
 from dagfuzz.execution.routines import routines_for
 from dagfuzz.execution.standalone import processor_of
 from dagfuzz.formats.ir import print_module
+from dagfuzz.formats.llc_options import UNVERIFIED
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.program import Program
@@ -216,6 +217,8 @@ _compile_remembered = lru_cache(maxsize=512)(_compile_made_up)
 
 
 def _compile(compiler: Compiler, ir: str, settings: Settings, detail: Detail, what: str) -> bytes:
+    if detail is not Detail.OBJECT:  # code that the verifier refuses is run all the same
+        settings = replace(settings, arguments=(*settings.arguments, UNVERIFIED))
     try:
         output = compiler.compile(ir, replace(settings, whole_pipeline=True, stop_at=""), detail)
     except InputError as error:

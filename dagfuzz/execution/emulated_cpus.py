@@ -57,6 +57,7 @@ class Linux:
     vscale_bits: int = 0  # the length of a vector register when vscale is 1, if it can vary
     longest_vector: int = 0
     misrun: str = ""
+    avoided: Sequence[Mapping[str, Sequence[str]]] = ()  # gaps, for what it mostly gets wrong
     undrawn: str = ""  # a pattern for the processors whose code mostly meets a missing instruction
     host: Sequence[str] = ()  # `uname -m`, and the CPU flags of a host that is a witness, a runner
 

@@ -26,6 +26,7 @@ def runnable(profile: Profile, own: Machine | None = None) -> Profile | None:
     families = [*profile.types, *vectors]
     unread = tuple(each for each in families if each not in machine.platform.va_arg_types)
     readers = ("va_arg", "variadic-call") if machine.variadics == "va_arg" else ("va_arg",)
+    misrun = machine.linux.avoided if machine.linux and not own else ()
     without_threads = ("thread-local",) * (machine.thread_offset is None)
     return replace(
         profile,
@@ -39,6 +40,7 @@ def runnable(profile: Profile, own: Machine | None = None) -> Profile | None:
             *profile.unsupported,
             Unsupported(_REASON, (*without_threads, "stack-protector", *_POISONOUS, *_NOT_LINKED)),
             Unsupported(_REASON, readers, unread),
+            *(Unsupported(_REASON, tuple(g["constructs"]), tuple(g["types"])) for g in misrun),
             *[Unsupported(_REASON, ("variadic-call",), vectors)]
             * (not machine.names_variadic_vectors),
         ),

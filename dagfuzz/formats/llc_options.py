@@ -13,6 +13,7 @@ from dagfuzz.model.settings import AnySettings, Settings
 STOP_AFTER_SELECTION = "-stop-after=finalize-isel"
 BISECT_LIMIT = "-opt-bisect-limit="
 VERIFY = "-verify-machineinstrs"
+UNVERIFIED = f"{VERIFY}=false"
 # Without these, O0 bypasses SelectionDAG in part (x86) or in whole (AArch64).
 DAG_SELECTOR_ONLY = ("-fast-isel=false", "-global-isel=false")
 TRACE = ("-debug-only=isel,isel-dump,pre-RA-sched", "-dag-dump-verbose")
@@ -76,7 +77,7 @@ def llvm_options(settings: Settings) -> list[str]:
         *(DAG_SELECTOR_ONLY if settings.opt == 0 and settings.selector == "sdag" else ()),
         *settings.arguments,
         *filter(None, (selector, stop)),
-        VERIFY,
+        *[VERIFY] * (UNVERIFIED not in settings.arguments),
         *(TRACE if settings.traced else ()),
     ]
 
