@@ -6,9 +6,9 @@ from dagfuzz.campaign.plan import Plan
 from dagfuzz.campaign.seeds.files import seed_files
 from dagfuzz.campaign.targets import Notify, resolve_targets, why_not_runnable
 from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.trials import runner_of
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.model.settings import REFERENCE
-from dagfuzz.checking.trials import runner_of
 from dagfuzz.options import Options
 from dagfuzz.store.corpus import Corpus
 from dagfuzz.store.state import SearchState

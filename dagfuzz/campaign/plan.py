@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 
 from dagfuzz.campaign.generators import FuzzTarget
 from dagfuzz.checking.declarations import Declarations
-from dagfuzz.inspection.tasks import File
 from dagfuzz.execution.runners.users import UsersRunner
+from dagfuzz.inspection.tasks import File
 from dagfuzz.model.finding import Finding
 from dagfuzz.model.summary import SeedSummary, TargetSummary
 from dagfuzz.options import Options

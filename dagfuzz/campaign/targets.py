@@ -13,7 +13,6 @@ from dagfuzz.checking.settings import ALL, pinned_settings, triple_of
 from dagfuzz.checking.trials import EXECUTION, runner_of
 from dagfuzz.errors import DagfuzzError, unknown_name
 from dagfuzz.execution.emulated_cpus import machine_for
-from dagfuzz.execution.narrowing import runnable
 from dagfuzz.formats.profile import write_profile
 from dagfuzz.llvm import Compiler, OutOfTime, open_compiler
 from dagfuzz.llvm.rejection import CompilerBroken, UnhonouredSetting

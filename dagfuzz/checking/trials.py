@@ -5,14 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
+from dagfuzz.checking.declarations import load_profile
 from dagfuzz.errors import InputError
 from dagfuzz.execution.executor import RealExecutor
 from dagfuzz.execution.executor import Thoroughness as Thoroughness
 from dagfuzz.execution.reference_runner import reference_trials
 from dagfuzz.execution.runners.users import UsersRunner, users_runner
 from dagfuzz.formats.ir_reader import read_program
-from dagfuzz.formats.profile import read_profile
-from dagfuzz.formats.text import read_file
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Compilation, Subject
@@ -120,10 +119,7 @@ def runner_of(options: Options) -> UsersRunner | None:
     if not options.profile:
         return users_runner(options.runner, Linking(), Path())
     path = Path(options.profile)
-    try:
-        return users_runner(options.runner, read_profile(read_file(path)).runner, path.parent)
-    except InputError as error:
-        raise error.within(path) from error
+    return users_runner(options.runner, load_profile(path).runner, path.parent)
 
 
 def _program(subject: Program | str) -> Program:
