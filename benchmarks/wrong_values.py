@@ -46,17 +46,6 @@ ORDERS = range(101, 125)  # the seeds of random orders
 CHANGES, SAME, UNKNOWN = "changes a result", "is not seen to", "is of a node with no known value"
 
 
-class Numbers:
-    """Random bits, a few small numbers, the constants of every stage, or a mixture."""
-
-    def __init__(self, landmarks, number):
-        kinds = [ordinary, small, landmarks.draw]
-        self._kinds = [[ordinary], [small], [landmarks.draw], kinds, kinds][number % 5]
-
-    def draw(self, rng, type_):
-        return rng.choice(self._kinds)(rng, type_)
-
-
 class Referee:
     """Judges the damages of one stage of one block."""
 
@@ -71,10 +60,14 @@ class Referee:
 
     def _sound_runs(self, landmarks, attempts):
         """On inputs for which the first DAG is defined."""
-        stages = self._stages
+        stages, kinds = self._stages, (ordinary, small, landmarks.draw)
+
+        def mixed(rng, type_):
+            return rng.choice(kinds)(rng, type_)
+
         for number in range(attempts):
-            numbers = Numbers(landmarks, number)
-            input_ = Input(10**6 + number, numbers, stages.block.addresses, number % 2 == 0)
+            equal, draw = (1, 0, 0.5)[number % 3], (*kinds, mixed, mixed)[number % 5]
+            input_ = Input(10**6 + number, landmarks, stages.block.addresses, equal, draw)
             with suppress(Undefined):
                 run = stages[0].run(input_)
                 yield self._sound.run(input_)

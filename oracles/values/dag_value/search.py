@@ -20,11 +20,16 @@ from dagfuzz.semantics.dag.lanes import POISON
 from dagfuzz.semantics.dag.orders import LOADS_FIRST, STORES_FIRST
 from dagfuzz.semantics.dag.state.inputs import Input
 from dagfuzz.semantics.dag.state.memory import Run
+from dagfuzz.semantics.inputs import ordinary, small
 from dagfuzz.semantics.values import Undefined
 
 _TYPES_ARE_LEGAL = STAGES.index("Optimized type-legalized")
 _ORDERS = (STORES_FIRST, LOADS_FIRST, LOADS_FIRST, STORES_FIRST)
-_RANDOM_ORDERS = 6
+_RANDOM_ORDERS = 23
+_FURTHER = 3  # times as many inputs again in a thorough search, on the last stages alone
+_MOST_FURTHER = 96
+# Most inputs are landmarks. A misplaced bit shows in random ones, and small ones are often equal.
+_DRAWS = (None, ordinary, None, None, None, small, None)
 _FOR_TIES = 4
 _ATTEMPTS = 3  # for each input, since some are undefined
 
@@ -90,13 +95,16 @@ class Search:
         program, bits = stages.program, stages.pointer_bits
         is_first = stages.graphs[0].stage == STAGES[0]
         from_ir = FromIr(program, stages[0], bits or 64) if program and is_first else None
-        for number, run in self.first_runs(inputs):
+        further = min(_FURTHER * inputs, _MOST_FURTHER) * self._is_thorough
+        for number, run in self.first_runs(inputs + further):
+            if number >= inputs and self.rank and not self.rank[0]:
+                break
             if from_ir and from_ir.applies and (self._is_thorough or number < 2):
                 found = from_ir.mismatch(run)
                 if found and is_possible(stages.function, True, stages[0], run):
                     self.ir_mismatch = self.ir_mismatch or found
                     self.ir_mismatch = found if found.rule != POISONED else self.ir_mismatch
-            self._try(run, number)
+            self._try(run, number, self._is_thorough and number < inputs)
             if self.rank in ((False, 0), (False, 1)):
                 break
 
@@ -120,8 +128,7 @@ class Search:
         for seed in range(count * _ATTEMPTS):
             number = len(runs)
             input_ = steering.variant(runs[-2], seed) if number % 4 > 1 and seed % 5 < 4 else None
-            is_equal = seed % 2 == 0
-            input_ = input_ or Input(seed, stages.landmarks, stages.block.addresses, is_equal)
+            input_ = input_ or self._fresh(seed)
             try:
                 runs.append(run := stages[0].run(input_))
             except Undefined as undefined:
@@ -132,13 +139,17 @@ class Search:
             if len(runs) == count or (len(runs) > 1 and not (run.input.registers or run.accesses)):
                 return
 
-    def _try(self, first: Run, number: int) -> None:
+    def _fresh(self, seed: int) -> Input:
+        """Where all pointers are equal, stores hide each other, and the program may forbid it."""
+        equal = (1, 0, 1, 0, 0.6, 0)[seed % 6]
+        draw = _DRAWS[seed % len(_DRAWS)]
+        return Input(seed, self.stages.landmarks, self.stages.block.addresses, equal, draw)
+
+    def _try(self, first: Run, number: int, at_each_stage: bool) -> None:
         stages = self.stages
-        is_random = number >= 8 and number % 3 == 0
-        order = (
-            STORES_FIRST + 1 + number // 3 % _RANDOM_ORDERS if is_random else _ORDERS[number % 4]
-        )
-        if self._is_thorough:
+        is_random = number >= 8 and number % 5 < 3
+        order = STORES_FIRST + 1 + number % _RANDOM_ORDERS if is_random else _ORDERS[number % 4]
+        if at_each_stage:
             self._try_each(first, order)
             return
         # A wrong value stays wrong, so an earlier stage matters only for what a later one hides.
@@ -147,6 +158,9 @@ class Search:
                 stages[0], first, stages[at], stages[at].run(first.input, order)
             )
             self._count(comparison, *(end for end in self._doubts if end <= at))
+            if comparison.mismatches and self._is_thorough:
+                self._try_each(first, order)
+                return
             if comparison.mismatches:
                 self._confirm(comparison, at, order)
             if not comparison.doubts:

@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Callable
 from copy import copy
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from dagfuzz.semantics.inputs import Landmarks
 from dagfuzz.semantics.values import signed
 
 ENTRY = ""  # the epoch before the first call
+
+Draw = Callable[[random.Random, Type], int]
 
 
 class Role(NamedTuple):
@@ -40,14 +43,20 @@ class Input:
     """Memory is new after each call, so its contents are kept by epoch: the last call's name."""
 
     def __init__(
-        self, seed: int, landmarks: Landmarks, addresses: Addresses, equal_pointers: bool
+        self,
+        seed: int,
+        landmarks: Landmarks,
+        addresses: Addresses,
+        equal_pointers: float,
+        draw: Draw | None = None,
     ) -> None:
+        """Each pointer has the chance `equal_pointers` to be one of those that are equal."""
         self.registers: dict[tuple[str, str], Value] = {}  # by the call that defines one, and name
         self.memory: defaultdict[str, dict[int, Lane]] = defaultdict(dict)
         self.constant: set[int] = set()  # the bytes that an invariant load reads
         self.equal_pointers = equal_pointers
         self.random = random.Random(seed)
-        self._landmarks, self._addresses = landmarks, addresses
+        self._draw, self._addresses = draw or landmarks.draw, addresses
         self._drawn: defaultdict[Type, list[int]] = defaultdict(list)
         self._pointers = 0
 
@@ -68,14 +77,15 @@ class Input:
         rng, drawn = self.random, self._drawn[type_]
         dice = rng.getrandbits(8)
         if role.is_pointer:
-            self._pointers += not self.equal_pointers
-            value = self._addresses.pointer(self._pointers) + role.skew[1]
+            self._pointers += 1
+            number = 0 if dice < 256 * self.equal_pointers else self._pointers
+            value = self._addresses.pointer(number) + role.skew[1]
         elif role.is_index and dice & 3:
             value = dice >> 2 & (1, 3, 7, 63)[rng.getrandbits(2)]
         elif drawn and dice < 32:  # equal operands
             value = drawn[-1 - (dice & 3) % len(drawn)]
         else:
-            drawn.append(value := self._landmarks.draw(rng, role.element or type_))
+            drawn.append(value := self._draw(rng, role.element or type_))
         return value if role is PLAIN else role.fit(value, type_.bits)
 
 
