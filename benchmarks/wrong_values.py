@@ -24,6 +24,7 @@ from value_damage import EDITS, damaged, places_for, some_stage
 
 from dagfuzz.formats.dag.node import print_node
 from dagfuzz.llvm import open_compiler
+from dagfuzz.model.dag import CHAIN, Use
 from dagfuzz.oracles import check_trace
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.operands import constant_of
@@ -80,13 +81,15 @@ class Referee:
         wrong = Stage(Graph(dag), self._stages.block, self._stages.dialect)
         has_been_known = False
         for number, before in enumerate(copy(self._runs)):
+            has_been_known |= not _is_unknown(before, results)
+            if number > len(ORDERS) and not has_been_known:
+                break
+            if _gives_the_same(sound.translation, wrong.translation, name, before):
+                continue
             after = wrong.run(before.input, ORDERS[number % len(ORDERS)])
             comparison = Comparison(sound, before, wrong, after)
             if comparison.mismatches and self._is_wrong(wrong, after):
                 return CHANGES
-            has_been_known |= not (comparison.doubts and _is_unknown(before, results))
-            if number > len(ORDERS) and not has_been_known:
-                break
         return SAME if has_been_known else UNKNOWN
 
     def _is_wrong(self, wrong, after):
@@ -99,6 +102,22 @@ class Referee:
             return False
         is_allowed = not (comparison.mismatches or comparison.doubts)
         return not is_allowed and is_possible(stages.function, stages.is_entry, stages[0], first)
+
+
+def _gives_the_same(sound, wrong, name, run):
+    """Whether a node with no effect is unharmed on this input, which spares running the rest."""
+    node, values = wrong.nodes[name], wrong.initial.copy()
+    uses = [each for each in node.operands if isinstance(each, Use)]
+    pairs = list(zip(sound.terms[name], wrong.terms[name], strict=True))
+    if CHAIN in node.types or not all(isinstance(each, Term) for pair in pairs for each in pair):
+        return False
+    if not all(isinstance(x, Term) for each in uses for x in wrong.terms[each.node]):
+        return False
+    for each in uses:
+        values[wrong.term(each).slot] = run.values[sound.term(each).slot]
+    for slot, compute, fetch in wrong.steps.get(name, ()):
+        values[slot] = compute(*fetch(values))
+    return all(run.values[old.slot] == values[new.slot] for old, new in pairs)
 
 
 def _is_unknown(run, results):
@@ -162,6 +181,7 @@ def main():
                     tallies[name].update(marks)
                 if tallies[target][CHANGES] == options.each:
                     break
+            print(f"{target}: {tallies[target]['check']} of {options.each}", flush=True)
     print_table(tallies)
     sys.exit(tallies["all"]["check"] < GOAL * tallies["all"][CHANGES])
 

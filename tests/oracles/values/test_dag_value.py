@@ -119,6 +119,19 @@ def load_then_store(chain, address="t2", flags=""):
     )
 
 
+@pytest.mark.parametrize(("va_list", "found"), [("FrameIndex:i32<0>", ["wrong-value"]), ("t2", [])])
+def test_a_va_list_on_the_stack_hides_no_other_memory(va_list, found):
+    def block(number):
+        return returning(
+            f"t3: ch = store<(store (s32) into %ir.p)> t0, Constant:i32<{number}>, t1, undef:i32",
+            f"t4: ch = vastart t3, {va_list}, SrcValue:ch<0x1>",
+            "t9: i32 = add t1, t1",
+            chain="t4",
+        )
+
+    assert rules(block(1), block(2)) == found
+
+
 def test_a_lost_chain_shows_as_a_wrong_value_with_equal_pointers():
     (found,) = verdict(load_then_store("t9:1"), load_then_store("t0"), TWO_POINTERS).violations
     assert "orders that its chains allow" in found.message

@@ -36,6 +36,7 @@ _UPDATES = {
     "AtomicLoadMin": "smin",
     "AtomicLoadMax": "smax",
 }
+_VA_LIST = scalar(256)  # the largest, which AArch64 and SystemZ have
 _DOUBTFUL_MASK = Unknown("a mask that is not fully defined")
 
 Meaning = Callable[["Translation", Node, Sequence[Term]], Sequence[Term]]
@@ -194,6 +195,21 @@ def _atomic_update(t: Translation, node: Node, operands: Sequence[Term]) -> Sequ
     return results
 
 
+def _va_list(t: Translation, node: Node, operands: Sequence[Term]) -> Sequence[Term]:
+    """What it writes is up to the target, but it writes only its list, where that is an object."""
+    doubt = Unknown(node.opcode)
+
+    def write(run: Run, address: Lane) -> None:
+        run.load_from_anywhere()
+        if found := type(address) is int and run.addresses.object_at(address):
+            run.store(Site("", _VA_LIST, objects=frozenset([found.address])), doubt, address)
+        else:
+            run.forget(doubt)
+
+    t.effect(write, operands[0])
+    return []
+
+
 def load_lanes(t: Translation, site: Site, addresses: Term, mask: Term, rest: Term) -> Term:
     def read(run: Run, places: Value, enabled: Value, others: Value) -> Value:
         lanes = zip(places, enabled, others, strict=True)
@@ -283,6 +299,7 @@ _OTHER_UPDATES = ("Nand", "Clr", "FMin", "FMax", "FMinimum", "FMaximum", "UIncWr
 MEANINGS: dict[str, Meaning] = {
     "load": _load,
     "store": _store,
+    **dict.fromkeys(("vastart", "vacopy", "vaarg"), _va_list),
     "AtomicLoad": _atomic_load,
     "AtomicStore": _atomic_store,
     **dict.fromkeys(("AtomicSwap", "AtomicCmpSwap", "AtomicCmpSwapWithSuccess"), _atomic_update),
