@@ -22,6 +22,8 @@ def _as_code(words: str) -> str:
     """The sentence's own brackets and punctuation stay outside."""
     if enclosed := re.fullmatch(r"\(([^()]+)(\)[,.;:]?)", words):
         return f"({span(enclosed[1])}{enclosed[2]}"
+    if opening := re.fullmatch(r'"([^"]+)', words):
+        return f'"{span(opening[1])}'
     if closing := re.fullmatch(r"([^()]+)(\)[,.;:]?)", words):
         return span(closing[1]) + closing[2]
     if ended := re.fullmatch(r"(.*[\w>)\]])([,.;:])", words):

@@ -21,7 +21,7 @@ from dagfuzz.report.export.title import components, symptom
 from dagfuzz.report.markdown import block, paragraphs, prose, row, span
 from dagfuzz.triage.findings import without_regmask
 
-MAX_TITLE = 150  # characters
+MAX_TITLE = 180  # characters
 MAX_RESULT = 120
 MAX_LINES = 40  # of the compiler's output
 MAX_FRAMES = 8

@@ -21,7 +21,7 @@ from dagfuzz.triage.operations import name_of, operations_of
 from dagfuzz.triage.proving import Proof
 
 MAX_NAMES = 2
-MAX_QUOTE = 70  # characters
+MAX_QUOTE = 90  # characters
 
 _WRONG = {
     "result": "wrong result",
@@ -105,7 +105,7 @@ def crash_words(said: Diagnostic) -> str:
 
 def _short(words: str) -> str:
     words = words.rstrip(".! ")
-    return words if len(words) <= MAX_QUOTE else f"{words[:MAX_QUOTE].rpartition(' ')[0]} ..."
+    return words if len(words) <= MAX_QUOTE else f"{words[:MAX_QUOTE].rpartition(' ')[0]}..."
 
 
 def _subject(program: Program) -> str:
