@@ -53,11 +53,13 @@ class Comparison:
         self.earlier, self.before, self.later, self.after = earlier, before, later, after
         self.mismatches: list[Mismatch] = []
         self.doubts: dict[Hashable, Unknown] = {}
+        self.hides_something = False  # the later DAG has no value where the earlier has one
         self._doubtful: dict[tuple[str, Hashable], Unknown] = {}  # bytes
         if earlier.translation.calls != later.translation.calls or (
             before.snapshots.keys() != after.snapshots.keys()
         ):
             self.doubts = dict.fromkeys(results_of(earlier), _OTHER_CALLS)
+            self.hides_something = True
             return
         self._registers()
         self._memory()
@@ -78,6 +80,7 @@ class Comparison:
                 self.mismatches.append(Mismatch(verdict, kind, where, is_tainted))
             elif isinstance(verdict, Unknown):
                 doubt = verdict
+                self.hides_something |= type(old) is not Unknown
         return doubt
 
     def _registers(self) -> None:
@@ -86,6 +89,7 @@ class Comparison:
             old, other = self.before.values[term.slot], copies.get(key)
             if other is None or other.type != term.type:
                 self.doubts[key] = old if type(old) is Unknown else _NO_COPY
+                self.hides_something = True
             elif doubt := self._note(
                 REGISTER, key, old, self.after.values[other.slot], term.type.bits
             ):
@@ -133,7 +137,7 @@ class Comparison:
         if not self.earlier.translation.branches or old is POISON:
             return
         if doubt := next((each for each in (old, new) if type(each) is Unknown), None):
-            self.doubts[BRANCH] = doubt
+            self.doubts[BRANCH], self.hides_something = doubt, self.hides_something or doubt is new
         elif new is POISON:
             self.mismatches.append(Mismatch(POISONED, BRANCH, BRANCH))
         elif old != new and ((old and new) or (old or new) in self._conditional()):

@@ -163,7 +163,7 @@ class Search:
                 return
             if comparison.mismatches:
                 self._confirm(comparison, at, order)
-            if not comparison.doubts:
+            if not comparison.hides_something:
                 break
         if self._doubts.get(0):
             self._count(Comparison(stages[0], first, stages[0], first), 0)
