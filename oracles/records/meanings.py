@@ -46,7 +46,7 @@ def meanings_from_records(target: Target) -> dict[str, str]:
         name = target.expander.without_type(pattern.result).operator
         if not (name in patterns and patterns[name][0].name == name):
             patterns.setdefault(name, []).append(pattern)
-    table: dict[str, str] = {}
+    table = {"COPY | COPY_TO_REGCLASS(a)": "a if type(a) == result else opaque()"}
     for instruction in target.instructions:
         name = instruction.name
         is_named_apart = _NAME.fullmatch(name) and not name.islower()  # unlike a generic node
@@ -67,7 +67,7 @@ def _meaning(
         except _Unsound:
             continue
         # One of generic nodes alone needs no other table.
-        if form.guard not in forms or (forms[form.guard].has_target_node > form.has_target_node):
+        if form.guard not in forms or (forms[form.guard].needs_table > form.needs_table):
             forms[form.guard] = form
     chosen = sorted(forms.values(), key=lambda form: not form.guard)[:_MAX_FORMS]
     if chosen and all(form.parameters == chosen[0].parameters for form in chosen):
@@ -84,7 +84,7 @@ class _Form:
     def __init__(self, target: Target, instruction: InstructionRecord, pattern: PatternRecord):
         self._records, self._expander = target.records, target.expander
         self.parameters: list[str] = []
-        self.has_target_node = False
+        self.needs_table = False
         self._guards: dict[str, None] = {}
         self._unread: set[str] = set()
         self._operands: dict[str, list[str]] = {}  # the parameters for each name in the pattern
@@ -140,6 +140,7 @@ class _Form:
         tree = self._expander.without_type(tree)
         if tree.operator in self._records.complex_patterns:
             _require(_NAME.fullmatch(tree.operator))
+            self.needs_table = True
             parts = map(self._expander.without_type, tree.operands or (tree,))
             names = [name for part in parts for name in self._read(part)]
             return f"ComplexPattern.{tree.operator}({', '.join(names)})"
@@ -202,7 +203,7 @@ class _Form:
         space, _, name = node.opcode.partition("::")
         if not node.is_generic:
             _require(is_root and _NAME.fullmatch(space) and _NAME.fullmatch(name))
-            self.has_target_node = True
+            self.needs_table = True
             values = [self._value(each, "") for each in operands]
             values += [self._glue()] if node.takes_glue else []
             return f"{space}.{name}({', '.join(values)})"

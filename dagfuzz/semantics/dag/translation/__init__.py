@@ -286,7 +286,8 @@ class Translation(Steps):
     def _results(self, node: Node) -> Sequence[Term | Record]:
         opcode = node.opcode
         # Only lowering may rely on what the target makes of a generic node.
-        if self.block.definitions.has(opcode) and not (self.is_first and opcode in BUILDERS):
+        is_generic = opcode in BUILDERS and (self.is_first or node.detail)
+        if self.block.definitions.has(opcode) and not is_generic:
             return expand(self, node)
         if opcode == "CopyFromReg" and (glue := self._glued_record(node)):
             register = control.register_of(self, node)

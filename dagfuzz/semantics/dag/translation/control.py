@@ -144,6 +144,8 @@ def _libcall(t: Translation, node: Node, sequence: str) -> None:
         t.effect(lambda run, *values: run.forget_temporaries(Unknown(name), values), *operands)
     types = [each.type for each in arguments]
     doubt = Unknown(name or node.opcode)
+    if t.is_selected:
+        t.effect(partial(_forget_if_unknown, sequence), *arguments)
     libcall = libcall_named(usual, t.dialect) if t.block.has_usual_libcalls else None
     if libcall and all(each.bits and not each.lanes for each in types):
         compute = partial(perform, libcall, name, types, sequence)
@@ -156,6 +158,13 @@ def _libcall(t: Translation, node: Node, sequence: str) -> None:
         else:
             t.effect(lambda run: run.forget(doubt))
     t.callees[node.name] = Callee(node.name, result)
+
+
+def _forget_if_unknown(sequence: str, run: Run, *values: Value) -> None:
+    """An instruction with no meaning may have made the address at which a libcall stores."""
+    passed = (*values, *run.outgoing[sequence].values())
+    if doubt := next((each for each in passed if type(each) is Unknown), None):
+        run.forget(doubt)
 
 
 def block_of(t: Translation, operand: Operand) -> str:

@@ -218,6 +218,7 @@ class Expansion(Functions):
             return number
         if isinstance(a, ValueType | str) and opcode in ("seteq", "setne"):
             return int(on_numbers(a, b))
+        require(list not in (type(a), type(b)))
         return self.generic(opcode, [a, b])
 
     def _unary(self, tree: ast.UnaryOp, scope: Scope) -> Item:
