@@ -9,6 +9,7 @@ import argparse
 import contextlib
 import gc
 import random
+import re
 import time
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -17,9 +18,10 @@ from pathlib import Path
 from dagfuzz.checking.representation import representations_of
 from dagfuzz.errors import InputError
 from dagfuzz.formats.ir import print_program
+from dagfuzz.formats.llc_options import UNVERIFIED
 from dagfuzz.formats.run_line import print_run_line
 from dagfuzz.llvm import UnhonouredSetting, open_compiler
-from dagfuzz.llvm.compiler import PRINTING
+from dagfuzz.llvm.compiler import PRINTING, read_output
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.violation import ValueShare
@@ -29,8 +31,21 @@ from dagfuzz.strategies import build_program, random_recipe, random_settings
 BATCH = 25
 ROUND = 4  # batches
 
+# The short search runs these stages only once a later one differs, so they need not be read.
+PASSED_OVER = re.compile(
+    r"^(?:Type-legalized|Vector\S+|Optimized vector-legalized|Legalized|Selected) selection DAG:"
+    r".*\n(?:.+\n)+\n",
+    re.M,
+)
 # The scheduler's trace is most of a log, and this oracle reads none of it.
 PRINTING[Detail.DAGS] = tuple(each.replace(",pre-RA-sched", "") for each in PRINTING[Detail.DAGS])
+
+
+def judged(output, settings, representations, is_suspect):
+    trace = read_output(output, settings)[-1]
+    trace.representations, trace.is_suspect = representations, is_suspect
+    start = time.process_time()
+    return check_trace(trace, ["dag-value"]), time.process_time() - start
 
 
 class Survey:
@@ -42,20 +57,20 @@ class Survey:
 
     def batch(self, profile, number):
         rng = random.Random(f"{self.options.seed} {profile.name} {number}")
-        settings = replace(random_settings(rng, profile), selector="sdag", arguments=())
+        settings = replace(random_settings(rng, profile), selector="sdag", arguments=(UNVERIFIED,))
         allowed = profile.under(settings)
         programs = [build_program(random_recipe(rng, allowed), allowed) for _ in range(BATCH)]
         representations = representations_of(self.compiler, settings)
-        results = self.compiler.trace_each(programs, settings, Detail.DAGS, hurry=True)
-        for index, (program, result) in enumerate(zip(programs, results, strict=True)):
-            if isinstance(result, InputError):
+        outputs = self.compiler.outputs(programs, settings, Detail.DAGS, hurry=True)
+        for index, (program, output) in enumerate(zip(programs, outputs, strict=True)):
+            if isinstance(output, InputError):
                 continue
-            trace = result.traces[-1]
-            trace.representations = representations
-            trace.is_suspect = rng.random() < self.options.thorough
-            start = time.process_time()
-            verdict = check_trace(trace, ["dag-value"])
-            self.seconds[profile.name] += time.process_time() - start
+            is_suspect = rng.random() < self.options.thorough
+            short = output if is_suspect else replace(output, log=PASSED_OVER.sub("", output.log))
+            verdict, seconds = judged(short, settings, representations, is_suspect)
+            if verdict.violations and not is_suspect:  # for the stage
+                verdict, _ = judged(output, settings, representations, is_suspect)
+            self.seconds[profile.name] += seconds
             self.programs[profile.name] += 1
             self.shares[profile.name].add(verdict.values)
             for violation in verdict.violations:
@@ -98,7 +113,7 @@ def main():
     parser.add_argument("--target", action="append", choices=TRIPLES, help="repeats; default all")
     parser.add_argument("--count", type=int, default=5000, help="programs for each target")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--thorough", type=float, default=0.02, help="the share searched at length")
+    parser.add_argument("--thorough", type=float, default=0.01, help="the share searched at length")
     parser.add_argument("--obstacles", type=int, default=3, help="how many to list for a target")
     parser.add_argument("--save", type=Path, metavar="FOLDER")
     options = parser.parse_args()

@@ -4,6 +4,7 @@ Each probe is a function whose DAGs agree only if they are read in the right way
 """
 
 import re
+from collections.abc import Hashable
 from dataclasses import replace
 from itertools import compress, product
 from typing import Any
@@ -54,6 +55,7 @@ _BOOLEANS = {
 
 _Known = dict[tuple[str, str], list[Representation]]  # by triple and processor
 _KNOWN: WeakKeyDictionary[Engine[Any], _Known] = WeakKeyDictionary()
+_FITTING: dict[Hashable, list[bool]] = {}
 
 
 def representations_of(engine: Engine[Any], settings: AnySettings) -> tuple[Representation, ...]:
@@ -89,16 +91,23 @@ def _probe(engine: Engine[Any], settings: Settings) -> list[Representation]:
 
 
 def _fitting(trace: Trace | None, if_not: Representation, if_so: Representation) -> list[bool]:
-    def fits(representation: Representation) -> bool:
-        if not trace or not trace.blocks:
-            return True
-        # A short search passes over a stage if a later one is right, so it is cut off at two.
-        dags = trace.blocks[0].dags
-        for end in (sum(dag.stage in STAGES[:_TYPES_ARE_LEGAL] for dag in dags), len(dags)):
-            blocks = [replace(trace.blocks[0], dags=dags[:end])]
-            tried = replace(trace, blocks=blocks, representations=(representation,))
-            if check_trace(tried, [NAME]).violations:
-                return False
-        return True
+    if not trace or not trace.blocks:
+        return [False, True]
+    # Most processors of a target give the same DAGs.
+    dags = tuple((dag.stage, dag.root, *dag.nodes.values()) for dag in trace.blocks[0].dags)
+    if (key := (trace.target.name, if_not, if_so, dags)) not in _FITTING:
+        fitting = [is_so for is_so in (False, True) if _fits(trace, if_so if is_so else if_not)]
+        _FITTING[key] = fitting or [False, True]
+    return _FITTING[key]
 
-    return [is_so for is_so in (False, True) if fits(if_so if is_so else if_not)] or [False, True]
+
+def _fits(trace: Trace, representation: Representation) -> bool:
+    """A short search passes over a stage if a later one is right, so there are two."""
+    block = trace.blocks[0]
+    early = [dag for dag in block.dags if dag.stage in STAGES[:_TYPES_ARE_LEGAL]]
+    for dags in (early, block.dags):
+        blocks = [replace(block, dags=dags)]
+        tried = replace(trace, blocks=blocks, representations=(representation,))
+        if check_trace(tried, [NAME]).violations:
+            return False
+    return True

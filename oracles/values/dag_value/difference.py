@@ -143,14 +143,10 @@ class Difference:
         places = dict.fromkeys(describe(each.address or 0) for each in before.accesses)
         was = f"one of {', '.join(list(places)[:6])}" if places else "none"
         now = "poison" if access.address is None else describe(access.address)
-        gone = [e.node for e in before.accesses if e.node and e.node not in self._later]
-        users = [
-            name
-            for name, node in self._earlier.items()
-            if set(_data(self._earlier, node)) & set(gone)
-        ]
+        order = self._later[access.node].order
+        alike = [name for name, node in self._earlier.items() if node.order == order]
         what = f"the address that {access.node} {'writes' if access.writes else 'reads'}"
-        old = [access.node] if access.node in self._earlier else users[:2] + gone
+        old = [access.node] if access.node in self._earlier else alike[-1:]
         return _Result(what, was, now, old, [access.node])
 
     def _narrowed(self, old: list[str], new: list[str]) -> tuple[list[str], list[str]]:

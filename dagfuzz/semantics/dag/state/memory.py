@@ -219,6 +219,8 @@ class Run:
     def _check(self, site: Site, address: int) -> None:
         if address % site.align or (address - site.offset) % site.base_align:
             raise Undefined("an access is not as aligned as it says")
+        if site.space and address >> 31:  # its pointers may be wider or narrower than the machine's
+            raise Undefined("an address points at nothing")
         for at in (address, address + site.size - 1):
             found = self.addresses.object_at(at)
             if found.address not in site.objects if found else site.objects:

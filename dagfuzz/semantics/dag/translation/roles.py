@@ -134,6 +134,8 @@ class Roles:
             is_swapped = not left or any(isinstance(base, Leaf) for base in right)
             self._index(node.operands[not is_swapped], _DEPTH)
             return right if is_swapped and right else left
+        if node.opcode == "build_pair" and (high := self._source(node.operands[1])):
+            self._note(high.name, align=1 << 64)  # which makes it zero
         is_each = node.opcode == "BUILD_VECTOR"
         carriers = node.operands[_SELECTS.get(node.opcode, slice(None if is_each else 1))]
         if node.opcode in _SCALINGS - _SAME_VALUE or node.opcode == "and":
