@@ -1,4 +1,4 @@
-"""Changes an input so that a compare goes the way that it has not yet gone."""
+"""Changes an input so that a compare goes the way that it has not yet gone, or only just does."""
 
 import random
 from collections.abc import Iterator
@@ -31,6 +31,7 @@ class Steering:
             if node.opcode == "setcc" and not translation.term(node.operands[0]).type.lanes
         ]
         self._seen: set[tuple[str, int]] = set()  # a compare, and the sign of its difference
+        self._met: set[tuple[str, int]] = set()  # likewise, with the difference itself
 
     def observe(self, run: Run) -> None:
         for node in self._compares:
@@ -40,12 +41,16 @@ class Steering:
                 if "setu" not in str(node.operands[-1]):
                     a, b = signed(a, bits), signed(b, bits)
                 self._seen.add((node.name, (a > b) - (a < b)))
+                self._met.add((node.name, a - b))
 
     def variant(self, run: Run, seed: int) -> Input | None:
         rng = random.Random(seed)
         goals = [(n, side) for n in self._compares for side in (0, 1, -1)]
-        goals = [goal for goal in goals if (goal[0].name, goal[1]) not in self._seen]
-        for node, side in rng.sample(goals, min(len(goals), 4)):
+        goals = [goal for goal in goals if (goal[0].name, goal[1]) not in self._met]
+        rng.shuffle(goals)
+        # A side not yet taken comes first. A bound that is off by one shows only right beside it.
+        goals.sort(key=lambda goal: (goal[0].name, goal[1]) in self._seen)
+        for node, side in goals[:4]:
             for at, sign in ((0, 1), (1, -1)):
                 other = self._value(run, node.operands[1 - at])
                 changed = run.input.variant(seed)
