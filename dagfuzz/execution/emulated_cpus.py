@@ -38,6 +38,7 @@ class Unicorn:
     setup: Mapping[str, int] = field(default_factory=dict)  # registers that turn floating point on
     boot: str = ""  # machine code that does the same, where the emulator has no such register
     misrun: str = ""  # a pattern for the instructions that it gets wrong
+    misread: str = ""  # a pattern, as for `runtime`, for objects in an encoding that it lacks
 
     def suffices_for(self, cpu: str, features: str) -> bool:
         listed = filter(None, features.split(","))

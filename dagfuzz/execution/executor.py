@@ -287,7 +287,10 @@ class _Group:
         ]
         right = [name for name, run in witnesses if not difference(*trial[:2], run)]
         if 2 * len(right) > len(witnesses):
-            raise _Disputed(f"code on which {runner.name} and {right[0]} disagree")
+            # Off its own ground the embedded emulator just gives way to the next runner.
+            gives_way = runner.is_sandboxed and not self._choice.embedded_suffices
+            refusal = CannotRun if gives_way else _Disputed
+            raise refusal(f"code on which {runner.name} and {right[0]} disagree")
         if self._thoroughness is not Thoroughness.ALONE:
             return trial
 

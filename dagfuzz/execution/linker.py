@@ -127,7 +127,7 @@ class Linker:
         self._needs_runtime = True
 
     def _zig_target(self, target: str, example: bytes) -> Sequence[str]:
-        key = f"{target} {_elf_flags(example):x}"
+        key = described(target, example)
         return next(row[1:] for row in self._machine.runtime if re.search(row[0], key))
 
 
@@ -156,6 +156,11 @@ SECTIONS {{
   /DISCARD/ : {{ *(.eh_frame .gcc_except_table* .ARM.ex* .note* .MIPS.options .reginfo .pdr) }}
 }}
 """
+
+
+def described(target: str, code: bytes) -> str:
+    """What the patterns of a machine are matched against."""
+    return f"{target} {_elf_flags(code):x}"
 
 
 def _flags_offset(code: bytes) -> int:

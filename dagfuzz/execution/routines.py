@@ -130,6 +130,35 @@ def _narrowing(type_: Type, narrow: str, result: str) -> str:
 }}"""
 
 
+def _scaling(type_: Type) -> str:
+    """By steps that are exact, so that only the last can round into a subnormal."""
+    format_, whole = FORMATS[type_], f"i{type_.bits}"
+    most, least = format_.bias, 1 - format_.bias
+    return f"""{type_} @NAME({type_} %x, i32 %n) nounwind {{
+entry:
+  %at_most = call i32 @llvm.smin.i32(i32 %n, i32 {4 * most})
+  %bounded = call i32 @llvm.smax.i32(i32 %at_most, i32 {4 * least})
+  br label %loop
+loop:
+  %value = phi {type_} [%x, %entry], [%scaled, %loop]
+  %left = phi i32 [%bounded, %entry], [%rest, %loop]
+  %up = call i32 @llvm.smin.i32(i32 %left, i32 {most})
+  %is_far_down = icmp slt i32 %left, {least}
+  %step = select i1 %is_far_down, i32 {least + format_.fraction_bits + 1}, i32 %up
+  %exponent = add i32 %step, {format_.bias}
+  %wide = {"bitcast" if whole == "i32" else "zext"} i32 %exponent to {whole}
+  %placed = shl {whole} %wide, {format_.exponent_shift}
+  %bits = or {whole} %placed, {format_.join(False, 1, 0) - (1 << format_.exponent_shift)}
+  %power = bitcast {whole} %bits to {type_}
+  %scaled = fmul {type_} %value, %power
+  %rest = sub i32 %left, %step
+  %is_done = icmp eq i32 %rest, 0
+  br i1 %is_done, label %done, label %loop
+done:
+  ret {type_} %scaled
+}}"""
+
+
 def _math(type_: Type, word: str) -> Iterator[tuple[str, str]]:
     whole = f"i{type_.bits}"
 
@@ -156,6 +185,7 @@ def _math(type_: Type, word: str) -> Iterator[tuple[str, str]]:
         for prefix, integer in (("l", word), ("ll", "i64")):
             body = f"{rounding}\n  %r = fptosi {type_} %whole to {integer}"
             yield prefix + name, function(integer, "x", body)
+    yield "ldexp", _scaling(type_)
     # Of two zeros, `or` gives the negative one and `and` the positive.
     for name, order, zeros in (("fminimum", "olt", "or"), ("fmaximum", "ogt", "and")):
         for ending, if_nan in (("", "uno"), ("_num", "ord")):

@@ -70,3 +70,11 @@ def test_the_least_and_the_greatest(run, name):
     body = f"%r = call float @llvm.{name}(float %x, float %y); ret float %r"
     settings = replace(X86, triple=TRIPLES["riscv64"])
     assert len(run(function(body, "float %x, float %y", "float"), settings)) > 50
+
+
+@pytest.mark.parametrize("type_", ["float", "x86_fp80"])
+def test_scaling_by_a_power_of_two(run, type_):
+    body = (
+        f"%n = sext i9 %m to i32; %r = call {type_} @llvm.ldexp({type_} %x, i32 %n); ret {type_} %r"
+    )
+    assert len(run(function(body, f"{type_} %x, i9 %m", type_), X86)) > 50

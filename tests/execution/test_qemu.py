@@ -185,3 +185,10 @@ def test_a_strangers_case_does_not_reach_the_host(line, words, in_empty_folder):
     assert result.exit_code == 2
     assert words in " ".join(result.output.split())
     assert list(Path().iterdir()) == [Path("case.ll")]
+
+
+def test_an_encoding_that_the_embedded_emulator_misreads_goes_to_qemu(checker):
+    settings = Settings("mips-unknown-linux-gnu", cpu="mips32r6", relocation="pic")
+    outcome = checker.run(function("ret void", ""), settings)
+    assert {trial.runner for trial in outcome.trace.trials} == {"qemu-mips"}
+    assert outcome.violations == {}

@@ -1,12 +1,13 @@
 """The runner that needs nothing installed: Unicorn, in a forked process."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 from dagfuzz.execution import harness
 from dagfuzz.execution.batch import Batch, Member, thread_locals
 from dagfuzz.execution.emulated_cpus import Machine, Unicorn
-from dagfuzz.execution.linker import Linked, linker_for
+from dagfuzz.execution.linker import Linked, described, linker_for
 from dagfuzz.execution.runners import Runs
 from dagfuzz.execution.runners.emulator import Emulator, StopEmulation
 from dagfuzz.execution.runners.isolation import Isolation
@@ -44,9 +45,20 @@ class EmbeddedRunner:
         refusals = [self._refusal(batch, each) for each in batch.members]
         members = [each for each, why in zip(batch.members, refusals, strict=True) if not why]
         results = iter(self._run(batch, members) if members else ())
-        return [CannotRun(why) if why else next(results) for why in refusals]
+        return [CannotRun(why) if why else self._trusted(next(results)) for why in refusals]
+
+    def _trusted(self, runs: Runs | CannotRun) -> Runs | CannotRun:
+        """An instruction of a unit that it has not turned on raises an exception like any other."""
+        fault = isinstance(runs, Runs) and runs.actual[-1].fault
+        if self.is_wary and fault and fault.kind == "trap":
+            return CannotRun(f"an instruction that {self.name} lacks")
+        return runs
 
     def _refusal(self, batch: Batch, member: Member) -> str:
+        if self.cpu.misread and re.search(
+            self.cpu.misread, described(batch.target, batch.objects[0])
+        ):
+            return f"an encoding that {self.name} lacks"
         if self.is_wary and (found := batch.instruction_of(member, self.misrun)):
             return f"`{found}`, which {self.name} gets wrong"
         if thread_locals(member.program) and not self.cpu.thread_pointer:
