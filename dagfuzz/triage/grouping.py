@@ -13,8 +13,8 @@ from dagfuzz.checking.failure_place import back_end, oracle_family
 from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.model.finding import Case, Finding
 from dagfuzz.oracles.analysis.keys import wording
+from dagfuzz.oracles.values.dag_value.explanation import REWRITE
 from dagfuzz.triage.operations import Operations, operations_in
-from dagfuzz.triage.rewrites import REWRITE
 
 MAX_OPERATIONS = 10  # a larger case was not shrunk to the end, and has a little of everything
 

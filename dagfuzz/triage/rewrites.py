@@ -23,9 +23,8 @@ from dagfuzz.model.trace import Trace
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import check_trace
 from dagfuzz.oracles.analysis.graph import graph_of
-from dagfuzz.oracles.values.dag_value import NAME
+from dagfuzz.oracles.values.dag_value.explanation import NAME, REWRITE
 
-REWRITE = "rewrite:"  # opens its lines in a proof
 MAX_SHOWN = 6  # nodes on each side
 
 _EVENT = re.compile(rf"^Combining: (?P<node>.*)|^=== (?P<function>.*)|^{DAG_HEADER.pattern}", re.M)
@@ -77,7 +76,7 @@ class _Bisection:
             f"{REWRITE}  the combiner's visit {number}, to {_shown(visited)}",
             *(f"  - {_shown(node)}" for node in gone[-MAX_SHOWN:]),
             *(f"  + {_shown(node)}" for node in made[-MAX_SHOWN:]),
-            f"          -debug-counter=dagcombine={_first(number - 1)} stops just before it",
+            f"without:  -debug-counter=dagcombine={_first(number - 1)}",
         ]
         rewrite = f"{visited.opcode} into {', '.join(opcodes) or 'a value that it had'}"
         message = f"{self._wrong.message} The combiner does it when it rewrites {rewrite}."

@@ -1,7 +1,7 @@
 """Accesses that touch the same bytes in a run, and whether the program lets them."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from dagfuzz.oracles.values.dag_value.function import Function
 from dagfuzz.oracles.values.dag_value.stages import Stage
@@ -48,7 +48,9 @@ def has_race(stage: Stage, run: Run) -> bool:
         above[name] = bit.get(name, 0)
         for earlier in chain(graph.chains.get(name, ()), graph.glues.get(name, ())):
             above[name] |= above[earlier]
-    pairs = chain(_overlapping(run), _seen_by_calls(stage, run))
+    pairs = chain(
+        _overlapping(run), _seen_by_calls(stage, run), pairwise(filter(None, run.snapshots))
+    )
     return any(not (above[a] & bit[b] or above[b] & bit[a]) for a, b in pairs)
 
 

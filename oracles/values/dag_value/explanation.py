@@ -19,6 +19,7 @@ from dagfuzz.oracles.values.dag_value.stages import Stages
 from dagfuzz.semantics.dag.orders import LOADS_FIRST, STORES_FIRST
 
 NAME = "dag-value"
+REWRITE = "rewrite:"  # opens its lines in a proof
 MAX_INPUTS = 16
 
 _LATENT = " The code may work today, but any later combine may make use of the poison."
@@ -60,6 +61,8 @@ def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
         proof += ("order:    one that the chains allow; in another the value is right",)
         message += " That is in one of the orders that its chains allow."
         fix = "Keep the chain between the accesses, or stop claiming that they cannot alias."
+    rewrite = _expanded(c, difference) if rule == POISONED else ""
+    proof += (f"{REWRITE}  the legalization of {rewrite}",) * bool(rewrite)
     return Violation(
         NAME,
         rule,
@@ -74,7 +77,15 @@ def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
         fix=fix,
         key=later,
         proof=proof,
+        rewrite=rewrite,
     )
+
+
+def _expanded(c: Comparison, difference: Difference) -> str:
+    """The one node that a legalizer replaced. Its expansion makes poison whatever leads to it."""
+    top = c.earlier.graph.nodes[difference.earlier_nodes[-1]] if difference.earlier_nodes else None
+    is_gone = top and not top.memory and top.name not in c.later.graph.live
+    return top.opcode if top and is_gone and not c.later.name.startswith("Optimized") else ""
 
 
 def _is_right_in_another_order(c: Comparison) -> bool:

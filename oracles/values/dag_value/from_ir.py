@@ -55,8 +55,9 @@ class FromIr:
             value.text: [n.name for n in early if self._type_of(n) == self._dag_type(value.type)]
             for value in parameters
         }
-        roles, live = self._translation.roles, first.graph.live
-        self._pointers = {n.name for n in early if n.name in live and roles.of(n.name).is_pointer}
+        last = nodes[first.graph.root].order
+        stores = (nodes[name] for name in self._translation.stores)
+        self._returns_in_memory = any(node.order == last for node in stores)
         symbols = {x.root for n in nodes.values() for x in _objects(n)}
         self._binding = _usual_binding(early, self._candidates)
         self.applies = (
@@ -67,9 +68,8 @@ class FromIr:
 
     def mismatch(self, run: Run) -> IrMismatch | None:
         assert self._binding is not None
-        pointers = [run.values[self._translation.term(Use(x)).slot] for x in self._pointers]
-        if len(set(pointers)) < len(pointers) and not self._pointers <= {*self._binding.values()}:
-            return None  # one that the convention added, as for a result, equals no other
+        if self._returns_in_memory and run.input.equal_pointers:
+            return None  # the place for its result is no other pointer's
         found = self._compare(run, self._binding)
         others = (
             dict(zip(self._candidates, each, strict=True))

@@ -10,6 +10,7 @@ from dagfuzz.model.types import Type
 from dagfuzz.semantics.dag.lanes import Lane, Value
 from dagfuzz.semantics.dag.state.addresses import Addresses
 from dagfuzz.semantics.dag.types import ValueType
+from dagfuzz.semantics.floats import Floats, canonical
 from dagfuzz.semantics.inputs import Landmarks
 from dagfuzz.semantics.values import signed
 
@@ -26,6 +27,7 @@ class Role(NamedTuple):
     zero_above: int = 0  # it is asserted to be extended from so many bits
     sign_above: int = 0
     align: int = 1
+    narrower: Type | None = None  # the float that it is promised to be an extension of
     skew: tuple[int, int] = (1, 0)  # of a pointer: an alignment, and how far it lies past that
     element: Type | None = None  # the float that its bits become
 
@@ -82,6 +84,9 @@ class Input:
             value = self._addresses.pointer(number) + role.skew[1]
         elif role.is_index and dice & 3:
             value = dice >> 2 & (1, 3, 7, 63)[rng.getrandbits(2)]
+        elif role.narrower:
+            bits = canonical(role.narrower, self._draw(rng, role.narrower))
+            value = Floats().convert(role.narrower, type_, max(bits or 0, 0))  # no NaN
         elif drawn and dice < 32:  # equal operands
             value = drawn[-1 - (dice & 3) % len(drawn)]
         else:

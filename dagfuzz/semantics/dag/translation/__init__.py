@@ -38,7 +38,7 @@ _HARMLESS = frozenset(
     {"AtomicFence", "MemBarrier", "Prefetch", "lifetime.start", "eh_label", "annotation_label"}
     | {"inlineasm", "trap", "debugtrap", "ubsantrap", "stacksave", "stackrestore", "vaend"}
     | {"get_rounding", "set_rounding", "ReadCycleCounter", "ReadSteadyCounter", "fake_use"}
-    | {"dynamic_stackalloc", "brind", "br_jt", "JUMP_TABLE_DEBUG_INFO", "pseudoprobe"}
+    | {"brind", "br_jt", "JUMP_TABLE_DEBUG_INFO", "pseudoprobe"}
 )
 # After selection, any other opcode is an instruction's, however it is spelt.
 _NEVER_SELECTED = ("Assert", "lifetime.", "merge_values")
@@ -108,6 +108,7 @@ class Translation(Steps):
         self.is_selected, self._root = is_selected, [*nodes][-1]
         self._operands = _Operands(self._operand)
         self._open: dict[str, tuple[str, ...]] = {}  # the call sequences that are open after a node
+        self._closed: set[str] = set()
         self._translate_all()
         block.addresses.has_first_dag = True
         self.stores = [
@@ -157,7 +158,9 @@ class Translation(Steps):
         return objects
 
     def sequence_of(self, node: Node) -> str:
-        return self._open[node.name][-1] if self._open.get(node.name) else ""
+        """A chain from inside a sequence may lead past its end."""
+        sequence = self._open.get(node.name, ("",))[-1]
+        return "" if sequence in self._closed else sequence
 
     def argument_slot(self, node: Node, address: Operand) -> tuple[str, int] | None:
         """The call sequence and the offset, if this store passes an argument on the stack."""
@@ -278,6 +281,8 @@ class Translation(Steps):
         for operand in node.operands if is_open else ():
             if operand[0] in is_open and self._operands[operand] is _CHAIN:
                 before = before or is_open[operand[0]]
+        if role == END:
+            self._closed.update(before[-1:])
         after = (*before, node.name) if role == START else before[:-1] if role == END else before
         if after:
             is_open[node.name] = after
@@ -329,11 +334,20 @@ class Translation(Steps):
             "br_jt",
         ):
             control.branch(self, node, self.filled(BOOLEAN, doubt), "any block")
+        elif sequence := self._copies_argument(node):
+            # That is the copy of a `byval` argument, which no other argument overlaps.
+            self.has_stack_arguments.add(sequence)
+            self.effect(Run.load_from_anywhere)
         elif CHAIN in node.types and self._may_write(node):
             self.effect(lambda run: run.forget(doubt))
         elif node.memory:
             self.effect(Run.load_from_anywhere)
         return [self.unknown(self.type(each), cause) for each in self.value_types(node)]
+
+    def _copies_argument(self, node: Node) -> str:
+        """The call sequence, if this node of the target's own writes memory inside one."""
+        is_own = "::" in node.opcode and not node.memory and CHAIN in node.types
+        return self.sequence_of(node) if is_own and self._may_write(node) else ""
 
     def _may_write(self, node: Node) -> bool:
         if node.memory:

@@ -17,6 +17,7 @@ from dagfuzz.semantics.dag.translation.libcalls import (
     libcall_named,
     perform,
 )
+from dagfuzz.semantics.dag.translation.roles import alloca_of
 from dagfuzz.semantics.dag.translation.steps import RUN, Term
 from dagfuzz.semantics.dag.types import BOOLEAN, ValueType, require, scalar
 
@@ -208,6 +209,7 @@ def _lifetime_end(t: Translation, _: Node, operands: Sequence[Term]) -> Sequence
 COPIES = {"CopyFromReg": _copy_from, "CopyToReg": _copy_to}
 MEANINGS: dict[str, Meaning] = {
     **dict.fromkeys(("br", "brcond", "br_cc"), _branch),
+    "dynamic_stackalloc": lambda t, node, _: [t.term(alloca_of(node))],
     "lifetime.end": _lifetime_end,
     "merge_values": lambda t, node, operands: operands,
 }

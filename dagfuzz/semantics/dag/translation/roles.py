@@ -21,6 +21,11 @@ def is_source(node: Node) -> bool:
     return node.opcode == "CopyFromReg" or bool(node.memory)
 
 
+def alloca_of(node: Node) -> Leaf:
+    """A dynamic `alloca` is an object like a global, until it is lowered."""
+    return Leaf("ExternalSymbol", node.types[0], f"the alloca of instruction {node.order}")
+
+
 class Roles:
     def __init__(self, nodes: Mapping[str, Node], is_first: bool) -> None:
         self._nodes = nodes
@@ -41,6 +46,8 @@ class Roles:
                 continue
             elif opcode == "bitcast":
                 self._cast(node)
+            elif opcode in ("fp_round", "strict_fp_round"):
+                self._round(node)
             elif opcode in _INDEXED:
                 self._index(node.operands[_INDEXED[opcode]], _DEPTH)
             elif opcode.startswith("vp_"):
@@ -107,6 +114,13 @@ class Roles:
         if source and type_.element.is_float and value_type(source.types[0], 1).bits >= type_.bits:
             self._note(source.name, element=type_.element)
 
+    def _round(self, node: Node) -> None:
+        """A float that is passed in a wider register comes with a promise that it is exact."""
+        source, promise = self._source(node.operands[-2]), node.operands[-1]
+        narrower = value_type(node.types[0], 1).element
+        if source and isinstance(promise, Leaf) and promise.detail == "<1>" and narrower.is_float:
+            self._note(source.name, narrower=narrower)
+
     def _index(self, operand: Operand, depth: int) -> None:
         node = self._nodes.get(operand.node) if isinstance(operand, Use) else None
         if node and is_source(node):
@@ -129,6 +143,8 @@ class Roles:
             return frozenset([node.name])
         if not node.operands:
             return self._bases_of(Leaf(node.opcode, node.types[0], node.detail), depth)
+        if node.opcode == "dynamic_stackalloc":
+            return frozenset([alloca_of(node)])
         if node.opcode in _SUMS and len(node.operands) == 2:
             left, right = (self._bases_of(operand, depth) for operand in node.operands)
             is_swapped = not left or any(isinstance(base, Leaf) for base in right)
