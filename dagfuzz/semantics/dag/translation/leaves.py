@@ -71,8 +71,9 @@ def address_of(leaf: Leaf, dialect: Dialect, addresses: Addresses) -> int | None
     elif opcode == "ExternalSymbol":
         base = addresses.of_symbol(leaf.detail.partition(" [")[0])
     elif opcode == "ConstantPool" and (found := _POOL.fullmatch(leaf.detail)):
-        data = _pool_bytes(found[1], dialect)
-        base, offset = addresses.of_constant(found[1], data) if data else None, found[2]
+        # PowerPC prints a flag in the place of the offset, so an entry with one is unknown.
+        data = None if int(found[2] or 0) else _pool_bytes(found[1], dialect)
+        base = addresses.of_constant(found[1], data) if data else None
     address = base + int(offset or 0) if base else -1
     return address if 0 <= address < 1 << (16 if addresses.is_narrow else 31) else None
 
