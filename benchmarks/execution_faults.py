@@ -13,6 +13,7 @@ from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.formats.case import print_subject
 from dagfuzz.reference import FAULTS
+from dagfuzz.strategies import random_recipe
 
 WRONG_CODE = [name for name, fault in FAULTS.items() if EXECUTION in fault.oracles]
 
@@ -24,7 +25,7 @@ def measure(fault, programs):
         rng = random.Random(number)
         if number % 10 == 1:
             settings = source.draw_settings(rng)
-        program = source.build(source.draw(rng, settings, {}), settings)
+        program = source.build(random_recipe(rng, source.profile(settings)), settings)
         oracles = {each.oracle for each in checker.run(program, settings).verdict.violations}
         structural += bool(oracles - {EXECUTION})
         if EXECUTION in oracles:

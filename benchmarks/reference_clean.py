@@ -15,6 +15,7 @@ from collections import Counter
 from dagfuzz.campaign.generators import generators_of, reference_target
 from dagfuzz.checking.checker import Checker
 from dagfuzz.formats.case import print_subject
+from dagfuzz.strategies import random_recipe
 
 HARD_PATHS = (
     "multi-node merge",
@@ -44,10 +45,11 @@ def main() -> int:
         for number in range(options.first, options.first + count):
             if number == options.first or number % SETTINGS_EVERY == 0:
                 settings = source.draw_settings(random.Random(f"{number // SETTINGS_EVERY}"))
-            subject = source.build(source.draw(random.Random(number), settings, {}), settings)
-            outcome = checker.run(subject, settings)
+            recipe = random_recipe(random.Random(number), source.profile(settings))
+            subject = source.build(recipe, settings)
+            (outcome,) = checker.run_each([subject], settings)
             events.update(outcome.trace.events)
-            checked.update(outcome.verdict.ran)
+            checked.update(outcome.verdict.judged)
             if (number + 1) % PROGRESS_EVERY == 0:
                 print(f"{kind} {number + 1}: {findings.total()} findings", file=sys.stderr)
             for signature, violation in outcome.violations.items():
@@ -58,7 +60,7 @@ def main() -> int:
 
     print(f"{options.programs} programs and {options.dags} DAGs: {time.process_time():.0f} CPU s")
     events.update(dict.fromkeys(HARD_PATHS, 0))
-    for title, counter in ("paths", events), ("inputs checked", checked), ("findings", findings):
+    for title, counter in ("paths", events), ("inputs judged", checked), ("findings", findings):
         print(f"\n{title}:" if counter else f"\nno {title}")
         for name, times in counter.most_common():
             print(f"{times:9} {name}")
