@@ -131,6 +131,9 @@ class Run:
             self._note_poison(site, address, writes=True)
             self.forget(address if type(address) is Unknown else _DOUBTFUL_ADDRESS)
 
+    def has_written(self, temporary: Lane) -> bool:
+        return temporary in self._written[Kind.PRIVATE]
+
     def load_from_anywhere(self) -> None:
         self.has_unknown_accesses = True
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from dagfuzz.model.types import Type
 from dagfuzz.semantics.dag.floats import INTRINSICS
-from dagfuzz.semantics.dag.lanes import Lane, Unknown, choose, field, joined
+from dagfuzz.semantics.dag.lanes import POISON, Lane, Unknown, choose, field, joined, undefined
 from dagfuzz.semantics.dag.operations import kernel_of
 from dagfuzz.semantics.dag.state.addresses import Kind
 from dagfuzz.semantics.dag.state.memory import Run, Site, from_bytes
@@ -122,11 +122,11 @@ class _Passed:
     def __init__(self, run: Run, registers: Sequence[tuple[ValueType, Lane]], stack: list[Lane]):
         self.run, self.registers, self.stack = run, list(registers), stack
 
-    def pointer(self) -> int | None:
-        """Takes the next register if it holds the address of a temporary."""
+    def pointer(self, is_filled: bool) -> int | None:
+        """Takes the next register if it points at a temporary, for an argument or a result."""
         address = self.registers[0][1] if self.registers else None
         found = self.run.addresses.object_at(address) if type(address) is int else None
-        if not found or found.kind is not Kind.PRIVATE:
+        if not found or found.kind is not Kind.PRIVATE or is_filled > self.run.has_written(address):
             return None
         return int(self.registers.pop(0)[1])
 
@@ -139,7 +139,7 @@ class _Passed:
             if type_ is _WORD or type_.bits <= part.bits:
                 del self.registers[0]
                 return field(value, 0, type_.bits or 16)
-            if may_be_indirect and type_.bits >= 128 and (address := self.pointer()):
+            if may_be_indirect and type_.bits >= 128 and (address := self.pointer(is_filled=True)):
                 return self.run.load(Site("", type_), address)
             count = type_.bits // part.bits
             if [each for each, _ in self.registers[:count]] == [part] * count:
@@ -161,13 +161,15 @@ def perform(
     doubt = Unknown(name)
     for has_hidden_result in (False, True) if libcall.result.bits > 32 else (False,):
         passed = _Passed(run, list(zip(types, values, strict=True)), stack)
-        target = passed.pointer() if has_hidden_result else None
+        target = passed.pointer(is_filled=False) if has_hidden_result else None
         try:
             arguments = [passed.argument(each, not stack) for each in libcall.arguments]
         except _Mismatch:
             continue
         if not passed.registers and not passed.stack and not (stack and run.ever_doubted):
             result = libcall.compute(*arguments)
+            if result is POISON:  # which no call returns
+                result = undefined(run.dialect, libcall.result)
             if target:
                 run.store(Site("", libcall.result), result, target)
             return doubt if target else result
