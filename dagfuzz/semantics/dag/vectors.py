@@ -9,9 +9,9 @@ from itertools import chain
 
 from dagfuzz.semantics.dag import floats, integers
 from dagfuzz.semantics.dag.lanes import (
-    POISON,
     Lane,
     Loose,
+    Unknown,
     Value,
     field,
     first_doubt,
@@ -172,7 +172,7 @@ def _deinterleave(shape: Shape) -> Kernel:
 def _compress(shape: Shape) -> Kernel:
     def compress(vector: Value, mask: Value, rest: Value) -> Value:
         if any(type(lane) is not int for lane in mask):
-            return (first_doubt(mask) or POISON,) * len(vector)
+            return (first_doubt(mask) or Unknown("a mask with undefined bits"),) * len(vector)
         kept = [lane for lane, is_on in zip(vector, mask, strict=True) if is_on & 1]
         return (*kept, *rest[len(kept) :])
 

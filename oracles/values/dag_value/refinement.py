@@ -134,14 +134,14 @@ class Comparison:
 
     def _branch(self) -> None:
         old, new = self.before.branch, self.after.branch
-        if not self.earlier.translation.branches or old is POISON:
+        if not self.earlier.translation.branches or old is POISON or self.before.is_branch_loose:
             return
         if doubt := next((each for each in (old, new) if type(each) is Unknown), None):
             self.doubts[BRANCH], self.hides_something = doubt, self.hides_something or doubt is new
         elif new is POISON:
             self.mismatches.append(Mismatch(POISONED, BRANCH, BRANCH))
         elif old != new and ((old and new) or (old or new) in self._conditional()):
-            self.mismatches.append(Mismatch(WRONG, BRANCH, BRANCH, False))
+            self.mismatches.append(Mismatch(WRONG, BRANCH, BRANCH, self.after.is_branch_loose))
         elif old != new:
             self.doubts[BRANCH] = Unknown("falling through")
 

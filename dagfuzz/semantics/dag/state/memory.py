@@ -99,6 +99,7 @@ class Run:
         )
         self.values: list[Value] = []  # by slot
         self.branch: Lane | str = ""  # the block that it goes to; empty until that is decided
+        self.is_branch_loose = False  # with another filling it may go elsewhere
         self.accesses: list[Access] = []
         self.snapshots: dict[str, Snapshot] = {}  # by the epoch that each ends
         self.outgoing: defaultdict[str, dict[int, Lane]] = defaultdict(dict)  # by call sequence

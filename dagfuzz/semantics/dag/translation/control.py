@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dagfuzz.model.dag import GLUE, Node, Operand, Use
 from dagfuzz.semantics.dag.conditions import truth_of
-from dagfuzz.semantics.dag.lanes import POISON, Lane, Loose, Unknown, Value, field, splat
+from dagfuzz.semantics.dag.lanes import Lane, Loose, Unknown, Value, field, splat
 from dagfuzz.semantics.dag.state.inputs import ENTRY
 from dagfuzz.semantics.dag.state.memory import Run
 from dagfuzz.semantics.dag.translation.libcalls import (
@@ -178,7 +178,8 @@ def branch(t: Translation, node: Node, condition: Term, target: str) -> None:
 
     def take(run: Run, is_taken: Lane) -> None:
         if type(is_taken) is Loose:
-            is_taken = POISON if is_taken.mask & 1 else is_taken.bits
+            run.is_branch_loose |= bool(is_taken.mask & 1) and run.branch == ""
+            is_taken = is_taken.bits
         if run.branch == "":
             run.branch = (target if is_taken & 1 else "") if type(is_taken) is int else is_taken
 
