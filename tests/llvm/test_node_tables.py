@@ -15,14 +15,14 @@ define <4 x i32> @f(i64 %a, i64 %b, ptr %p, <4 x i32> %v, <4 x i32> %w) {
   %x = trunc i64 %a to i16
   %y = trunc i64 %b to i16
   %less = icmp slt i16 %x, %y
-  %difference = sub i64 %b, %a
+  %difference = xor i64 %b, %a
   %chosen = select i1 %less, i64 %difference, i64 7
   store i64 %chosen, ptr %p
   %low = trunc i64 %a to i32
   store i32 %low, ptr getelementptr (i8, ptr @g, i64 8)
   %mixed = shufflevector <4 x i32> %v, <4 x i32> %w, <4 x i32> <i32 0, i32 4, i32 1, i32 5>
   %shifted = ashr <4 x i32> %mixed, splat (i32 3)
-  %raised = add <4 x i32> %shifted, <i32 1, i32 20, i32 300, i32 4000>
+  %raised = xor <4 x i32> %shifted, <i32 1, i32 20, i32 300, i32 4000>
   ret <4 x i32> %raised
 }
 """
@@ -43,7 +43,7 @@ def checker():
         (Settings("aarch64_be-unknown-linux-gnu"), "AArch64ISD::ADDlow(page, symbol)", "page + 4"),
         (
             Settings("riscv64-unknown-linux-gnu", features="+v"),
-            "RISCVISD::ADD_VL(a, b, rest, mask, vl)",
+            "RISCVISD::XOR_VL(a, b, rest, mask, vl)",
             "a - b",
         ),
         (Settings("msp430-unknown-unknown"), "MSP430ISD::Wrapper(symbol)", "address(symbol) + 2"),

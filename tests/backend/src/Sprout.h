@@ -43,6 +43,7 @@ public:
   // ISelLowering.cpp
   SproutLowering(const TargetMachine &, const TargetSubtargetInfo &);
   const char *getTargetNodeName(unsigned) const override;
+  bool isOffsetFoldingLegal(const GlobalAddressSDNode *GA) const override;
   EVT getSetCCResultType(const DataLayout &, LLVMContext &, EVT) const override;
   std::pair<unsigned, const TargetRegisterClass *>
   getRegForInlineAsmConstraint(const TargetRegisterInfo *, StringRef, MVT) const override;

@@ -1,5 +1,5 @@
 ; RUN: llc -mtriple=sprout-unknown-unknown-elf -O2 < %s
-@g = dso_local global [4 x i32] zeroinitializer
+@g = global [4 x i32] zeroinitializer
 
 define i32 @f() {
   %r = load i32, ptr getelementptr (i8, ptr @g, i32 8)
