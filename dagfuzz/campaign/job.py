@@ -193,7 +193,7 @@ class Job:
             return Unjudged(reason)
         if search.is_known(outcome):
             return None
-        outcome = without_selector(candidate.subject, outcome, self._checker)  # type: ignore[arg-type]
+        outcome = without_selector(candidate.subject, outcome, self._checker)
         repeats = self._repeats[outcome.settings.selector]
         unexplained = repeats.unexplained(candidate.subject, outcome, self._checker)
         if unexplained is None:

@@ -9,9 +9,8 @@ from dagfuzz.campaign.generators import FuzzTarget, Generator, LlvmPrograms, gen
 from dagfuzz.campaign.reach import Reach
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.llvm import UnhonouredSetting
-from dagfuzz.model.dag import Dag
+from dagfuzz.model.engine import Subject
 from dagfuzz.model.profile import Profile
-from dagfuzz.model.program import Program
 from dagfuzz.model.settings import SDAG, AnySettings, Settings
 from dagfuzz.triage.known_bugs import run_like
 
@@ -76,7 +75,7 @@ def generators_under(target: FuzzTarget, selector: str, checker: Checker) -> lis
     return generators_of(replace(target, pinned=pinned))
 
 
-def without_selector(subject: Program | Dag, outcome: Outcome, checker: Checker) -> Outcome:
+def without_selector(subject: Subject, outcome: Outcome, checker: Checker) -> Outcome:
     """The same failure under SelectionDAG alone if it shows there, and else the one given."""
     if not isinstance(outcome.settings, Settings) or not outcome.settings.special_selector:
         return outcome

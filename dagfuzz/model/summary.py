@@ -89,6 +89,7 @@ class SeedSummary:
     files: int = 0
     files_read: set[str] = field(default_factory=set)
     functions: int = 0  # runs of one as it is written
+    cases: int = 0
     mutants: int = 0
     fail_as_seed: int = 0  # the mutants that only have the failure of their seed
     unusable: dict[str, str] = field(default_factory=dict)  # why, by file, RUN line or function
@@ -97,6 +98,7 @@ class SeedSummary:
         self.files = max(self.files, other.files)
         self.files_read |= other.files_read
         self.functions += other.functions
+        self.cases += other.cases
         self.mutants += other.mutants
         self.fail_as_seed += other.fail_as_seed
         self.unusable |= other.unusable

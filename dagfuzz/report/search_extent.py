@@ -11,15 +11,15 @@ MAX_NAMED = 5
 
 
 def seed_lines(seeds: SeedSummary) -> Iterator[Text]:
-    if not (seeds.files or seeds.functions or seeds.unusable):
+    if not (seeds.files or seeds.cases or seeds.unusable):
         return
     parts = [f"{len(seeds.files_read):,} of {count(seeds.files, 'file')} read"] * bool(seeds.files)
-    parts += [count(seeds.functions, "function"), count(seeds.mutants, "mutant")]
+    parts += [count(seeds.functions, "function")] * bool(seeds.files)
+    parts += [f"{count(seeds.cases, 'case')} of the corpus"] * bool(seeds.cases)
+    parts += [count(seeds.mutants, "mutant")]
     parts += [f"of which {seeds.fail_as_seed:,} fail as their seed does"] * bool(seeds.fail_as_seed)
     ending = f". {len(seeds.unusable):,} could not be used:" if seeds.unusable else "."
-    yield Text.assemble(
-        ("Seeds: " if seeds.files else "Cases as seeds: ", "bold"), ", ".join(parts), ending
-    )
+    yield Text.assemble(("Seeds: ", "bold"), ", ".join(parts), ending)
     for line in _first([f"{name}: {reason}" for name, reason in seeds.unusable.items()]):
         yield plain(f"  {line}", "dim")
 

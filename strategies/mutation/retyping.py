@@ -106,7 +106,7 @@ def _with_types(e: Editor, op: Op, change: Change, defined_as: dict[str, Type]) 
     new, result = list(map(change, old)), change(op.type)
     if op.opcode == "extractvalue" and (whole := defined_as.get(op.operands[0].text)):
         new, result = [whole], op.type if whole == old[0] else whole.fields[op.indices[0]]
-    if (new, result) == (old, op.type):
+    if not old or (new, result) == (old, op.type):
         return op
     changed = _reconciled(e, op, new, result)
     if changed is None:

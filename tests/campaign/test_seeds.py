@@ -123,7 +123,7 @@ def test_the_cases_of_the_corpus_are_seeds_and_their_own_bug_is_not_new(monkeypa
     monkeypatch.setattr(job, "BATCHES_PER_CASES", 1)
     flags = ("--target", "aarch64", "--oracle", "verifier", "--examples", 6)
     result = dagfuzz_json("run", *flags, status=0)
-    assert result["seeds"]["functions"] == 1
+    assert result["seeds"]["cases"] == 1
     assert result["seeds"]["mutants"] == 5
 
 

@@ -104,6 +104,7 @@ class SeedFiles:
         self._broken: dict[str, str] = {}  # by triple, why the compiler can do nothing with it
         self._samples: Iterator[Sample] = iter(())
         self._turns_left = 0
+        self._size, self._record = 1, SeedSummary()  # of the latest request
 
     @property
     def has_more(self) -> bool:

@@ -160,7 +160,7 @@ class SeedSearch(Search):
             self._record.unusable[seed.name] = reason
             if seed in self._originals:
                 self._originals.remove(seed)
-                self._record.functions -= 1
+                self._count(seed, -1)
 
     def record_refusal(self, settings: AnySettings, reason: str) -> None:
         for seed in self._batch.values():
@@ -176,7 +176,13 @@ class SeedSearch(Search):
         seed.failures = frozenset(outcome.violations)
         self._originals.append(seed)
         self._admitted, self._barren = self._admitted + 1, 0
-        self._record.functions += 1
+        self._count(seed, 1)
+
+    def _count(self, seed: _Seed, change: int) -> None:
+        if seed.is_case:
+            self._record.cases += change
+        else:
+            self._record.functions += change
 
     def _open(self, target: FuzzTarget) -> None:
         """The target's stored cases are seeds from now on."""
