@@ -154,7 +154,7 @@ def print_table(tallies):
         rates = (f"{tally[x]} {tally[x] / (tally[CHANGES] or 1):>6.1%}" for x in ("check", "run"))
         total = tally[SAME] + tally[UNKNOWN] + tally[CHANGES]
         counts = f"{total:>8}{tally[SAME]:>6}{tally[UNKNOWN]:>8}{tally[CHANGES]:>7}"
-        print(f"{name:<18}{counts}{''.join(f'{rate:>14}' for rate in rates)}")
+        print(f"{name:<18}{counts}{''.join(f'{rate:>14}' for rate in rates)}", flush=True)
 
 
 def main():
@@ -181,7 +181,7 @@ def main():
                     tallies[name].update(marks)
                 if tallies[target][CHANGES] == options.each:
                     break
-            print(f"{target}: {tallies[target]['check']} of {options.each}", flush=True)
+            print_table({target: tallies[target]})
     print_table(tallies)
     sys.exit(tallies["all"]["check"] < GOAL * tallies["all"][CHANGES])
 
