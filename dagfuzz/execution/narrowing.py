@@ -27,6 +27,7 @@ def runnable(profile: Profile, own: Machine | None = None) -> Profile | None:
     unread = tuple(each for each in families if each not in machine.platform.va_arg_types)
     readers = ("va_arg", "variadic-call") if machine.variadics == "va_arg" else ("va_arg",)
     misrun = machine.linux.avoided if machine.linux and not own else ()
+    emulating_tls = tuple(triple for triple in profile.systems if "android" in triple)
     without_threads = ("thread-local",) * (machine.thread_offset is None)
     return replace(
         profile,
@@ -39,6 +40,7 @@ def runnable(profile: Profile, own: Machine | None = None) -> Profile | None:
         unsupported=(
             *profile.unsupported,
             Unsupported(_REASON, (*without_threads, "stack-protector", *_POISONOUS, *_NOT_LINKED)),
+            *[Unsupported(_REASON, ("thread-local",), where=emulating_tls)] * bool(emulating_tls),
             Unsupported(_REASON, readers, unread),
             *(Unsupported(_REASON, tuple(g["constructs"]), tuple(g["types"])) for g in misrun),
             *[Unsupported(_REASON, ("variadic-call",), vectors)]
