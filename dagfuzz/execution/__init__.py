@@ -1,7 +1,7 @@
 """Runs compiled code on the inputs for which `semantics` says what it should do.
 
-`reference_runner.py` runs the reference target's code, and `executor.py` that of real targets.
-Only the latter needs the `execute` extra.
+`reference_runner.py` runs the reference target's code, and `executor.py` that of real targets, with
+`runners/`. Only the latter needs the `execute` extra.
 """
 
 from importlib.util import find_spec

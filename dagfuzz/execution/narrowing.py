@@ -1,6 +1,7 @@
 """Narrows a profile to the programs and the settings that can be run."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from dagfuzz.execution.emulated_cpus import Machine, machine_of
@@ -22,13 +23,6 @@ def runnable(profile: Profile, own: Machine | None = None) -> Profile | None:
     machine = own or machine_of(profile.triple)
     if machine is None:
         return None
-    vectors = tuple(f"<N x {type_}>" for type_ in (*profile.types, "ptr"))
-    families = [*profile.types, *vectors]
-    unread = tuple(each for each in families if each not in machine.platform.va_arg_types)
-    readers = ("va_arg", "variadic-call") if machine.variadics == "va_arg" else ("va_arg",)
-    misrun = machine.linux.avoided if machine.linux and not own else ()
-    emulating_tls = tuple(triple for triple in profile.systems if "android" in triple)
-    without_threads = ("thread-local",) * (machine.thread_offset is None)
     return replace(
         profile,
         defined=True,
@@ -37,16 +31,25 @@ def runnable(profile: Profile, own: Machine | None = None) -> Profile | None:
         address_spaces=(),
         processors=tuple(p for p in profile.processors if own or _is_drawn(machine, p)),
         systems=tuple(triple for triple in profile.systems if not own and machine_of(triple)),
-        unsupported=(
-            *profile.unsupported,
-            Unsupported(_REASON, (*without_threads, "stack-protector", *_POISONOUS, *_NOT_LINKED)),
-            *[Unsupported(_REASON, ("thread-local",), where=emulating_tls)] * bool(emulating_tls),
-            Unsupported(_REASON, readers, unread),
-            *(Unsupported(_REASON, tuple(g["constructs"]), tuple(g["types"])) for g in misrun),
-            *[Unsupported(_REASON, ("variadic-call",), vectors)]
-            * (not machine.names_variadic_vectors),
-        ),
+        unsupported=(*profile.unsupported, *_gaps(profile, machine, is_users=bool(own))),
     )
+
+
+def _gaps(profile: Profile, machine: Machine, is_users: bool) -> Iterator[Unsupported]:
+    yield Unsupported(_REASON, ("stack-protector", *_POISONOUS, *_NOT_LINKED))
+    if machine.thread_offset is None:
+        yield Unsupported(_REASON, ("thread-local",))
+    elif emulating := tuple(triple for triple in profile.systems if "android" in triple):
+        yield Unsupported(_REASON, ("thread-local",), where=emulating)
+    vectors = tuple(f"<N x {type_}>" for type_ in (*profile.types, "ptr"))
+    readable = machine.platform.va_arg_types
+    unread = tuple(each for each in (*profile.types, *vectors) if each not in readable)
+    readers = ("va_arg", "variadic-call") if machine.variadics == "va_arg" else ("va_arg",)
+    yield Unsupported(_REASON, readers, unread)
+    if not machine.names_variadic_vectors:
+        yield Unsupported(_REASON, ("variadic-call",), vectors)
+    for gap in machine.linux.avoided if machine.linux and not is_users else ():
+        yield Unsupported(_REASON, tuple(gap["constructs"]), tuple(gap["types"]))
 
 
 def _is_drawn(machine: Machine, processor: Processor) -> bool:

@@ -7,6 +7,7 @@ from commands import X86
 from executing import function, needs_extra, needs_qemu
 
 from dagfuzz.checking.checker import Checker
+from dagfuzz.checking.trials import Thoroughness
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.model.settings import Settings
 
@@ -36,8 +37,8 @@ UNDER_QEMU = ("i686", "arm", "mips", "mips64", "powerpc64le", "loongarch64")
 def run():
     with Checker(oracles=["execution"], execute=True) as checker:
 
-        def checked(ir, settings):
-            outcome = checker.run(ir, settings)
+        def checked(ir, settings, thoroughness=Thoroughness.SHRINKING):
+            outcome = checker.run(ir, settings, thoroughness=thoroughness)
             assert (outcome.not_executed, outcome.verdict.violations) == ("", [])
             return outcome.trace.trials
 
@@ -48,7 +49,7 @@ def run():
     "target", [*EMBEDDED, *(pytest.param(each, marks=needs_qemu) for each in UNDER_QEMU)]
 )
 def test_each_model_of_thread_local_variable_is_linked(run, target):
-    assert run(THREADS, Settings(TRIPLES[target], relocation="pic"))
+    assert run(THREADS, Settings(TRIPLES[target], relocation="pic"), Thoroughness.IN_BATCH)
 
 
 @pytest.mark.parametrize("type_", ["float", "double", "x86_fp80", "fp128"])
