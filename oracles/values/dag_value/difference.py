@@ -32,6 +32,13 @@ def shown(value: Value, bits: int = 8) -> str:
         return f"<{', '.join(lanes + ['...'] * (len(value) > MAX_LANES))}>"
     if type(value) is int:
         return f"{value:#x}" if value > 9 else str(value)
+    if (
+        type(value) is Loose
+        and 0 < ~value.mask & 15 < 15
+        and value.mask >> 4 == (1 << max(bits - 4, 0)) - 1
+    ):
+        low = ("?" if value.mask >> at & 1 else str(value.bits >> at & 1) for at in (3, 2, 1, 0))
+        return f"0b...{''.join(low)}"  # as a boolean is
     if type(value) is Loose:
         places = range((bits - 1) // 4 * 4, -1, -4)
         return "0x" + "".join(

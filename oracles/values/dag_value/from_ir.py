@@ -63,6 +63,8 @@ class FromIr:
         self.applies = (
             self._binding is not None
             and prod(map(len, self._candidates.values())) <= MAX_BINDINGS
+            # A pass may turn an operation into a call, or a call into none.
+            and len(self._translation.calls) == sum(op.calls_function for op in program.ops())
             and can_run(program, symbols)
         )
 
@@ -111,26 +113,15 @@ class FromIr:
 
     def _results(self, ir: IrRun, run: Run) -> Iterator[tuple[str, str, Value, Value, int]]:
         written = run.snapshots[ENTRY].written
-        if ir.returned is None and not self._translation.calls:
-            return  # the call became something else
-        if ir.returned is None or not self._translation.calls:
-            for span in reversed(ir.stores):
-                was = tuple(ir.written[at] for at in span)
-                now = tuple(
-                    written[x] if x in written else run.unwritten_byte(ENTRY, x) for x in span
-                )
-                nodes = (e.node for e in run.accesses if e.writes and e.address in span)
-                yield (
-                    next(nodes, ""),
-                    f"the memory at {run.addresses.describe(span[0])}",
-                    was,
-                    now,
-                    8,
-                )
+        for span in reversed(ir.stores):
+            was = tuple(ir.written[at] for at in span)
+            now = tuple(written[x] if x in written else run.unwritten_byte(ENTRY, x) for x in span)
+            nodes = (each.node for each in run.accesses if each.writes and each.address in span)
+            yield next(nodes, ""), f"the memory at {run.addresses.describe(span[0])}", was, now, 8
         copies = [
             (key, t) for key, t in self._translation.results.items() if key[1].startswith("$")
         ]
-        if ir.returned and len(copies) == 1 and not self._translation.calls:
+        if ir.returned and len(copies) == 1:
             ((node, _), term), (type_, value) = copies[0], ir.returned
             now = run.values[term.slot]
             if term.type == type_:

@@ -88,7 +88,7 @@ class Search:
         results = list(results_of(stages[0]))
         self._results = len(results)
         # For each checkpoint, why each result has not been compared yet.
-        self._undefined = ""
+        self._undefined = "a finding at an earlier stage"
         self._doubts: dict[int, dict[Hashable, str]] = {
             at: dict.fromkeys(results, "") for at in self._ends
         }

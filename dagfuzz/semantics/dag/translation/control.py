@@ -97,6 +97,8 @@ def _returned(t: Translation, node: Node, whole: Term, part: int) -> Term:
     is_other_float = type_.element.is_float and type_.bits != whole.type.bits
     if not whole.type.bits or not type_.bits or type_.lanes or is_other_float:
         return t.apply(lambda value: splat(type_, _doubt(value, node)), type_, whole)
+    if whole.type is COMPARISON and role.zero_above:
+        whole = t.resized(whole, scalar(role.zero_above))
     if type_.bits <= whole.type.bits:
         is_reversed = t.dialect.big_endian and whole.type is not COMPARISON
         index = whole.type.bits // type_.bits - 1 - part if is_reversed else part
