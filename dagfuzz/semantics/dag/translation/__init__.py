@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from weakref import WeakMethod
 
 from dagfuzz.formats.definitions import Definitions
 from dagfuzz.model.dag import CHAIN, GLUE, Leaf, Node, Operand, Use
@@ -66,10 +67,12 @@ def _word(leaf: Leaf) -> str:
 
 class _Operands(dict[Operand, Term | Record]):
     def __init__(self, work_out: Callable[[Operand], Term | Record]) -> None:
-        self._work_out = work_out
+        self._work_out = WeakMethod(work_out)  # a cycle would keep every step for the collector
 
     def __missing__(self, operand: Operand) -> Term | Record:
-        return self.setdefault(operand, self._work_out(operand))
+        work_out = self._work_out()
+        assert work_out
+        return self.setdefault(operand, work_out(operand))
 
 
 @dataclass(eq=False)
