@@ -12,7 +12,7 @@ from dagfuzz.model.violation import Verdict, Violation
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.tracking import NEEDS
 from dagfuzz.oracles.oracle import STAGES, Oracle
-from dagfuzz.oracles.values.dag_value.refinement import POISONED
+from dagfuzz.oracles.values.dag_value.refinement import LATENT
 
 __all__ = ["ORACLES", "Oracle", "check_trace", "register_oracle", "require_oracles"]
 
@@ -79,4 +79,4 @@ def _precedence(violation: Violation) -> tuple[int, int]:
     if violation.rule == "declined":  # the back end goes on, but what it makes then means nothing
         return False, -1
     stage = STAGES.index(violation.stage) if violation.stage in STAGES else len(STAGES)
-    return 2 if violation.rule == POISONED else violation.oracle in _DIAGNOSTIC, stage
+    return 2 if violation.rule in LATENT else violation.oracle in _DIAGNOSTIC, stage

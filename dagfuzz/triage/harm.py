@@ -15,7 +15,7 @@ from dagfuzz.model.types import VOID
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles import check_trace
 from dagfuzz.oracles.values.dag_value import NAME as DAG_VALUE
-from dagfuzz.oracles.values.dag_value.refinement import POISONED
+from dagfuzz.oracles.values.dag_value.refinement import LATENT
 
 ORDER_ORACLES = ("effect-order", "memory-order")
 REORDERED = "reordered"  # their rule for code that is in the wrong order, as against allowed to be
@@ -37,7 +37,7 @@ def witness_of(violation: Violation, outcome: Outcome) -> Witness:
     if outcome.diagnostic:
         return Witness(Harm.CRASH, violation)
     if violation.oracle == DAG_VALUE:
-        return Witness(Harm.LATENT if violation.rule == POISONED else Harm.DAG_RUN, violation)
+        return Witness(Harm.LATENT if violation.rule in LATENT else Harm.DAG_RUN, violation)
     is_behaviour = violation.oracle in _ABOUT_BEHAVIOUR or violation.rule == REORDERED
     if is_behaviour and not _may_be_unobservable(violation, outcome.trace):
         return Witness(Harm.CODE, violation)

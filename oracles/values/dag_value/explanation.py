@@ -13,7 +13,13 @@ from dagfuzz.oracles.values.dag_value.difference import (
     shown_bytes,
 )
 from dagfuzz.oracles.values.dag_value.from_ir import IrMismatch
-from dagfuzz.oracles.values.dag_value.refinement import POISONED, STRAY, Comparison
+from dagfuzz.oracles.values.dag_value.refinement import (
+    LATENT,
+    POISONED,
+    STRAY,
+    UNDEFINED,
+    Comparison,
+)
 from dagfuzz.oracles.values.dag_value.search import Search, Witness
 from dagfuzz.oracles.values.dag_value.stages import Stages
 from dagfuzz.semantics.dag.orders import LOADS_FIRST, STORES_FIRST
@@ -23,8 +29,10 @@ REWRITE = "rewrite:"  # opens its lines in a proof
 MAX_INPUTS = 16
 
 _LATENT = " The code may work today, but any later combine may make use of the poison."
+_BY_LUCK = " The code is right only if selection happens to put the right bits there."
 _FIXES = {
     POISONED: "Drop the flags that no longer hold, or freeze the operand that may be poison.",
+    UNDEFINED: "Extend with zeros or the sign, or set the lanes, where those bits are used.",
     STRAY: "Freeze what may be poison before it becomes part of an address, and keep it in range.",
 }
 _USUAL_FIX = "Make the rewrite hold for this input, or add the condition that it relies on."
@@ -53,6 +61,8 @@ def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
     fix = _FIXES.get(rule, _USUAL_FIX)
     if rule == POISONED:
         message = f"The {later} DAG makes {difference.what} poison.{_LATENT}"
+    elif rule == UNDEFINED:
+        message = f"The {later} DAG lets undefined bits reach {difference.what}.{_BY_LUCK}"
     elif rule == STRAY:
         message = (
             f"In the {later} DAG, {difference.what} is {now}, far from any in the {earlier} DAG."
@@ -61,7 +71,7 @@ def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
         proof += ("order:    one that the chains allow; in another the value is right",)
         message += " That is in one of the orders that its chains allow."
         fix = "Keep the chain between the accesses, or stop claiming that they cannot alias."
-    rewrite = _expanded(c, difference) if rule == POISONED else ""
+    rewrite = _expanded(c, difference) if rule in LATENT else ""
     proof += (f"{REWRITE}  the legalization of {rewrite}",) * bool(rewrite)
     return Violation(
         NAME,
@@ -82,7 +92,7 @@ def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
 
 
 def _expanded(c: Comparison, difference: Difference) -> str:
-    """The one node that a legalizer replaced. Its expansion makes poison whatever leads to it."""
+    """The one node that a legalizer replaced. Its expansion is at fault, whatever led to it."""
     top = c.earlier.graph.nodes[difference.earlier_nodes[-1]] if difference.earlier_nodes else None
     is_gone = top and not top.memory and top.name not in c.later.graph.live
     return top.opcode if top and is_gone and not c.later.name.startswith("Optimized") else ""
@@ -105,6 +115,8 @@ def _from_ir(stages: Stages, found: IrMismatch) -> Violation:
     message = f"The {first.name} DAG gets {found.what} wrong: {now} in place of the IR's {was}."
     if found.rule == POISONED:
         message = f"The {first.name} DAG makes {found.what} poison, and the IR does not.{_LATENT}"
+    elif found.rule == UNDEFINED:
+        message = f"The {first.name} DAG lets undefined bits reach {found.what}.{_BY_LUCK}"
     nodes = cone(first.graph.live, found.node)
     return Violation(
         NAME,

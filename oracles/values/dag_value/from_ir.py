@@ -15,7 +15,7 @@ from dagfuzz.model.program import Program
 from dagfuzz.model.source import Address
 from dagfuzz.model.types import Type
 from dagfuzz.oracles.analysis.operands import object_of
-from dagfuzz.oracles.values.dag_value.refinement import POISONED, WRONG, judge
+from dagfuzz.oracles.values.dag_value.refinement import LATENT, WRONG, judge
 from dagfuzz.oracles.values.dag_value.stages import Stage
 from dagfuzz.semantics.dag.ir import IrRun, can_run, dag_type
 from dagfuzz.semantics.dag.lanes import Value, field
@@ -104,7 +104,7 @@ class FromIr:
         for node, what, was, now, bits in self._results(ir, run):
             pairs = zip(was, now, strict=True) if type(was) is tuple else [(was, now)]
             rules = {judge(old, new, bits) for old, new in pairs}
-            if rule := next((each for each in (WRONG, POISONED) if each in rules), None):
+            if rule := next((each for each in (WRONG, *LATENT) if each in rules), None):
                 shown = [
                     (n, arguments[n], t.type.bits) for n, t in held.items() if isinstance(t, Term)
                 ]

@@ -8,7 +8,8 @@ from dagfuzz.semantics.dag.lanes import NAN_BITS, POISON, Lane, Loose, Nan, Unkn
 from dagfuzz.semantics.dag.state.addresses import SPACE_SHIFT
 from dagfuzz.semantics.dag.state.memory import Access, Run
 
-WRONG, STRAY, POISONED = "wrong-value", "stray-access", "became-poison"
+WRONG, STRAY = "wrong-value", "stray-access"
+LATENT = POISONED, UNDEFINED = "became-poison", "became-undefined"  # the code may still be right
 REGISTER, MEMORY, ARGUMENT, BRANCH, ADDRESS = "register", "memory", "argument", "branch", "address"
 
 # A wider load is aligned, or is of an object that is known to be that large.
@@ -43,7 +44,9 @@ def judge(before: Lane, after: Lane, width: int) -> str | Unknown | None:
         return POISONED
     if type(after) is Nan:
         return WRONG if ~bits & defined & after.ones else None if type(before) is Nan else NAN_BITS
-    return WRONG if ((after if type(after) is int else after.bits) ^ bits) & defined else None
+    chosen, loose = (after, 0) if type(after) is int else (after.bits, after.mask)
+    differing = (chosen ^ bits) & defined
+    return WRONG if differing & ~loose else UNDEFINED if differing else None
 
 
 class Comparison:
@@ -141,7 +144,10 @@ class Comparison:
         elif new is POISON:
             self.mismatches.append(Mismatch(POISONED, BRANCH, BRANCH))
         elif old != new and ((old and new) or (old or new) in self._conditional()):
-            self.mismatches.append(Mismatch(WRONG, BRANCH, BRANCH, self.after.is_branch_loose))
+            is_loose = self.after.is_branch_loose
+            self.mismatches.append(
+                Mismatch(UNDEFINED if is_loose else WRONG, BRANCH, BRANCH, is_loose)
+            )
         elif old != new:
             self.doubts[BRANCH] = Unknown("falling through")
 

@@ -9,7 +9,7 @@ from dagfuzz.oracles.oracle import SELECTED, STAGES
 from dagfuzz.oracles.values.dag_value.conflicts import has_race, is_possible
 from dagfuzz.oracles.values.dag_value.from_ir import FromIr, IrMismatch
 from dagfuzz.oracles.values.dag_value.refinement import (
-    POISONED,
+    LATENT,
     Comparison,
     Mismatch,
     results_of,
@@ -60,7 +60,7 @@ class Witness(NamedTuple):
 
     @property
     def rank(self) -> tuple[bool, int]:
-        return self.mismatch.rule == POISONED, self.stage
+        return self.mismatch.rule in LATENT, self.stage
 
 
 def checkpoints(stages: Stages) -> tuple[int, int]:
@@ -103,16 +103,16 @@ class Search:
                 found = from_ir.mismatch(run)
                 if found and is_possible(stages.function, True, stages[0], run):
                     self.ir_mismatch = self.ir_mismatch or found
-                    self.ir_mismatch = found if found.rule != POISONED else self.ir_mismatch
+                    self.ir_mismatch = found if found.rule not in LATENT else self.ir_mismatch
             self._try(run, number, self._is_thorough and number < inputs)
             if self.rank in ((False, 0), (False, 1)):
                 break
 
     @property
     def rank(self) -> tuple[bool, int] | None:
-        """Of the worst that it found: wrong values before poison, and then the earliest stage."""
+        """Of the worst that it found: wrong values before latent ones, and then the earliest stage."""
         ranks = [self.witness.rank] if self.witness else []
-        ranks += [(self.ir_mismatch.rule == POISONED, 0)] if self.ir_mismatch else []
+        ranks += [(self.ir_mismatch.rule in LATENT, 0)] if self.ir_mismatch else []
         return min(ranks, default=None)
 
     def share(self) -> ValueShare:
@@ -211,8 +211,8 @@ class Search:
             mismatches = [each for each in mismatches if not each.may_be_poison]
         if not mismatches or (earlier is not first and has_race(earlier, before)):
             return False
-        mismatch = min(mismatches, key=lambda each: each.rule == POISONED)
+        mismatch = min(mismatches, key=lambda each: each.rule in LATENT)
         witness = Witness(again, mismatch, at, order)
         if self.witness is None or witness.rank < self.witness.rank:
             self.witness = witness
-        return mismatch.rule != POISONED
+        return mismatch.rule not in LATENT

@@ -79,6 +79,11 @@ def test_a_value_that_only_became_poison_is_told_apart():
     assert rules(before, after) == ["became-poison"]
 
 
+def test_a_value_that_is_wrong_only_in_undefined_bits_is_told_apart():
+    before, after = (returning(NARROW, f"t9: i32 = {x}_extend t3") for x in ("zero", "any"))
+    assert rules(before, after) == ["became-undefined"]
+
+
 def test_an_input_is_found_for_each_side_of_a_compare():
     def block(code):
         return returning(

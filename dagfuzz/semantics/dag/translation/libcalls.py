@@ -6,6 +6,7 @@ do not use up exactly what was passed, the convention is some other one, and the
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -126,7 +127,11 @@ class _Passed:
         """Takes the next register if it points at a temporary, for an argument or a result."""
         address = self.registers[0][1] if self.registers else None
         found = self.run.addresses.object_at(address) if type(address) is int else None
-        if not found or found.kind is not Kind.PRIVATE or is_filled > self.run.has_written(address):
+        if (
+            not found
+            or found.kind is not Kind.PRIVATE
+            or is_filled != self.run.has_written(address)
+        ):
             return None
         return int(self.registers.pop(0)[1])
 
@@ -159,13 +164,10 @@ def perform(
     outgoing = run.outgoing.pop(sequence, {})
     stack = [outgoing[offset] for offset in sorted(outgoing)]
     doubt = Unknown(name)
-    for has_hidden_result in (False, True) if libcall.result.bits > 32 else (False,):
-        passed = _Passed(run, list(zip(types, values, strict=True)), stack)
-        target = passed.pointer(is_filled=False) if has_hidden_result else None
-        try:
-            arguments = [passed.argument(each, not stack) for each in libcall.arguments]
-        except _Mismatch:
-            continue
+    passed = _Passed(run, list(zip(types, values, strict=True)), stack)
+    target = passed.pointer(is_filled=False)
+    with suppress(_Mismatch):
+        arguments = [passed.argument(each, not stack) for each in libcall.arguments]
         if not passed.registers and not passed.stack and not (stack and run.ever_doubted):
             result = libcall.compute(*arguments)
             if result is POISON:  # which no call returns
