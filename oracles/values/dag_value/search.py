@@ -110,7 +110,7 @@ class Search:
 
     @property
     def rank(self) -> tuple[bool, int] | None:
-        """Of the worst that it found: wrong values before latent ones, and then the earliest stage."""
+        """Of the worst that it found: wrong values before latent ones, then the earliest."""
         ranks = [self.witness.rank] if self.witness else []
         ranks += [(self.ir_mismatch.rule in LATENT, 0)] if self.ir_mismatch else []
         return min(ranks, default=None)
