@@ -57,9 +57,10 @@ class Linker:
         data = self._link(
             objects,
             target,
-            ["--oformat=binary", "-e", wanted[0]],
+            ["-e", wanted[0]],
             lambda: _script(self._machine.platform.layout, names, PAGE, self._missing),
         )
+        data = _flattened(data)
         order = "<" if self._machine.platform.layout.byte_order == "little" else ">"
         addresses = dict(zip(names, struct.unpack_from(f"{order}{len(names)}I", data), strict=True))
         missing = {addresses[_END] + _SPACING * n: name for n, name in enumerate(self._missing)}
@@ -135,7 +136,7 @@ linker_for = cache(Linker)  # each remembers what its machine's runtime lacks
 
 
 def _script(layout: DataLayout, names: Sequence[str], page: int, missing: Sequence[str]) -> str:
-    """A flat image starts with the address of each of `names`, so nothing has to read ELF."""
+    """A flat image starts with the address of each of `names`, so no symbol table is read."""
     table = " ".join(f"LONG({name})" for name in names)
     stubs = " ".join(f'"{name}" = .; . += {_SPACING};' for name in missing)
     reach = layout.shared_address + MAX_SHARED + _SPACING  # with the word at an x86 thread pointer
@@ -161,6 +162,21 @@ SECTIONS {{
 def described(target: str, code: bytes) -> str:
     """What the patterns of a machine are matched against."""
     return f"{target} {_elf_flags(code):x}"
+
+
+def _flattened(program: bytes) -> bytes:
+    """Its code and data, which are the first two segments.
+
+    The linker can write a flat image itself, but then gives every thread-local variable offset 0.
+    """
+    order, is_wide = "<" if program[5] == 1 else ">", program[4] == 2
+    (table,) = struct.unpack_from(order + ("32xQ" if is_wide else "28xI"), program)
+    header = struct.Struct(order + ("8xQQ8xQQ8x" if is_wide else "4xII4xII8x"))
+    image = b""
+    for offset, address, stored, size in header.iter_unpack(program[table:][: 2 * header.size]):
+        segment = program[offset : offset + stored].ljust(size, b"\0")
+        image = image.ljust(address - IMAGE_ADDRESS, b"\0") + segment
+    return image
 
 
 def _flags_offset(code: bytes) -> int:
