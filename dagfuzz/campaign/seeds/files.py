@@ -7,7 +7,7 @@ import random
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,8 +25,11 @@ from dagfuzz.model.summary import SeedSummary
 from dagfuzz.options import Options
 from dagfuzz.strategies.mutation import SeedFunction
 
-# Reading this much costs about as much as compiling a few functions does.
-_CHARACTERS_PER_TURN = 400_000
+# Reading this much costs about as much as compiling a sample does.
+_CHARACTERS_PER_TURN = 2_000_000
+# A function's text, CHECK lines included, is as long as the function is expensive to compile.
+_CHARACTERS_PER_SAMPLE = 40_000
+_LARGE_FILE = 150_000  # beyond this, a file has longer functions rather than more
 
 
 class Sample(NamedTuple):
@@ -76,7 +79,13 @@ def seed_files(paths: Sequence[str], rng: random.Random) -> list[File]:
 
 
 def _weight(path: Path) -> float:
-    return 1 + min(path.stat().st_size, _CHARACTERS_PER_TURN) if path.is_file() else 1
+    return 1 + min(path.stat().st_size, _LARGE_FILE) if path.is_file() else 1
+
+
+def _affordable(functions: list[Statement]) -> list[Statement]:
+    """The first, and as many more as one sample can take."""
+    lengths = accumulate(len(each.text) for each in functions)
+    return functions[: max(sum(length <= _CHARACTERS_PER_SAMPLE for length in lengths), 1)]
 
 
 def functions_in(
@@ -140,14 +149,14 @@ class SeedFiles:
             settings = LlvmPrograms(target).draw_settings(rng)
         module = ModuleReader(ir)
         functions = [each for each in module.functions.values() if each.is_compiled]
-        random.Random(len(functions) + number).shuffle(functions)  # alike at each visit
+        order = random.Random(number)  # alike at each visit, with the cheap ones mostly first
+        functions.sort(key=lambda each: len(each.text) * order.uniform(1, 3))
         if not functions:
             self._record.unusable[path] = "it defines no function"
             return
         self._waiting.append(progress)
         self._turns_left = 1 + len(ir) // _CHARACTERS_PER_TURN
-        rest = iter(functions[progress.taken.get(number, 0) :])
-        while chosen := list(islice(rest, self._size)):
+        while chosen := _affordable(functions[progress.taken.get(number, 0) :][: self._size]):
             progress.taken[number] = progress.taken.get(number, 0) + len(chosen)
             if progress.taken[number] == len(functions):
                 progress.finished.add(number)
