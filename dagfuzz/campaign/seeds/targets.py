@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from dagfuzz.campaign.generators import FuzzTarget, LlvmPrograms
-from dagfuzz.campaign.targets import load_profile, stored_profile
+from dagfuzz.campaign.targets import stored_profile
+from dagfuzz.checking.declarations import load_profile
 from dagfuzz.llvm.targets import TRIPLES, builtin_profile
 from dagfuzz.model.profile import INTEGERS, Profile
 from dagfuzz.model.settings import REFERENCE, Settings
