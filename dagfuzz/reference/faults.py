@@ -183,7 +183,7 @@ class LibcallInsideCall(CallLowering):
 @fault(
     "replaced-load-loses-chain",
     "combiner",
-    caught_by="effect-kept effect-order memory-order execution",
+    caught_by="effect-kept effect-order memory-order dag-value execution",
 )
 class ReplacedLoadLosesChain(Combiner):
     """A combine replaces a load and drops its outgoing chain."""

@@ -60,6 +60,7 @@ def lint_record(finding: LintFinding) -> dict[str, Any]:
         "fix": finding.fix,
         "likely": [_UNPROVED] * finding.is_likely,
         "scheduler": "",
+        "selector": "",
         "note": finding.note,
         "twins": [],
         "kind": "latent",

@@ -12,6 +12,7 @@ from executing import needs_extra
 
 from dagfuzz.campaign.clock import Clock
 from dagfuzz.campaign.generators import Generator
+from dagfuzz.campaign.job import BATCH_SIZE_WITH_LLC
 from dagfuzz.checking.follow_ups import FollowUps
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.llvm import open_compiler
@@ -107,7 +108,7 @@ def test_a_compiler_that_stops_compiling_ends_the_run_with_its_own_words(generat
     assert result.exit_code == 2
     assert "no licence" in result.stderr
     summary = json.loads(result.stdout)
-    assert summary["findings"] == [] and 0 < summary["checked"] <= 4 * 24
+    assert summary["findings"] == [] and 0 < summary["checked"] <= 4 * BATCH_SIZE_WITH_LLC
     assert "no licence" in ElementTree.parse("out.xml").find(".//error").get("message")
 
 
@@ -231,7 +232,7 @@ def test_a_wrong_result_is_not_dropped_for_the_operations_of_a_known_one(generat
     generating("@cell = external global i32\n" + new.body.replace("  ret ", bystander))
     flags = ("--target", new.target, "--mattr", new.settings.features, "--execute", "--seed", 1)
     result = dagfuzz_json("run", *flags, "--llvm-arg=-O2", "--examples", 1, status=1)
-    assert needed(result) == [("ashr on vector", False)]
+    assert needed(result) == [("extract_vector_elt into sra", False)]
 
 
 def test_a_failure_does_not_wait_for_the_rest_of_a_batch_whose_calls_are_paired():

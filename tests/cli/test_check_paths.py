@@ -172,7 +172,8 @@ def test_a_line_that_fails_as_it_expects_passes():
     assert "as the RUN line expects" in result["skipped"][0]
     assert "acyclic needs" in reasons(dagfuzz_json("check", "f.ll", "--oracle=acyclic", status=2))
     write("f.ll", "not --crash llc -mtriple=aarch64 %s", "llc -mtriple=x86_64 %s", ir=ir)
-    assert "f.ll:1: llc fails" in dagfuzz_json("check", "f.ll", status=0)["skipped"][0]
+    result = dagfuzz_json("check", "f.ll", "--oracle=crash", status=0)  # x86 rounds it twice
+    assert "f.ll:1: llc fails" in result["skipped"][0]
 
 
 def test_a_line_that_expects_an_error_excuses_no_crash():

@@ -48,7 +48,7 @@ def test_patterns_alone_show_a_wrong_pattern(sprout, sources):
     assert finding["oracle"] == "dag-value"
 
 
-def test_the_profile_that_a_corpus_keeps_is_read_too(sprout):
+def test_the_profile_that_a_corpus_keeps_is_read_too(sprout, in_empty_folder):
     Path("corpus/profiles").mkdir(parents=True)
     Path(f"corpus/profiles/{sprout.triple}.toml").write_text(sprout.profile.read_text())
     name = "select-off-by-one"

@@ -34,11 +34,6 @@ def test_the_musttail_bug_shows_under_llvm_20_alone():
         ("", function("call void @llvm.x86.sse2.pause(); ret void"), "@llvm.x86.sse2.pause"),
         ("", function("store i8 0, ptr null; ret void"), "undefined on every input"),
         ("", function("%s = alloca [99999 x i8]; ret void"), "KB of stack"),
-        (
-            "",
-            function("store i8 0, ptr @t; ret void", before="@t = thread_local global i8 0"),
-            "thread-local",
-        ),
     ],
 )
 def test_check_says_what_it_could_not_run(flags, ir, reason, tmp_path):

@@ -81,7 +81,7 @@ EDITS = [
     ('"mov $d, $a">', '"", [(set GPR:$d, GPR:$a)]>', "matches-anything", "MOV", "copyPhysReg"),
     (", [(br bb:$t)]", "", "missing-operation", "ISD::BR", "(br bb:$dest)"),
     (", [(set GPR:$d, imm:$a)]", "", "missing-operation", "ISD::Constant", "imm:$value"),
-    ('defm XOR : ALU<"xor", xor>;', "", "missing-operation", "ISD::XOR", "Add a pattern"),
+    ('defm AND : ALU<"and", and>;', "", "missing-operation", "ISD::AND", "Add a pattern"),
     (", [(SproutRet)]", "", "missing-call-or-return", "SproutRet", "a pattern"),
     (", [(truncstorei8 GPR:$v, addr:$a)]", "", "missing-load-or-store", "truncstorei8", "store"),
     (
