@@ -73,7 +73,8 @@ class CodeGenerator:
     def _emit(self, target: TargetMachine, module: c_void_p, job: CompileJob) -> Compiled | Refused:
         api, code, message = self._api, c_void_p(), c_void_p()
         is_stopped = job.in_bulk and not job.settings.whole_pipeline and not job.as_object
-        if is_stopped and self._selection_only.run(target.address, module):
+        # Some passes hold on to metadata until they next run, when its context is long gone.
+        if is_stopped and "\n!" not in job.ir and self._selection_only.run(target.address, module):
             return Compiled(b"", self._verify(module))
         if api.TargetMachineEmitToMemoryBuffer(
             target.address, module, job.as_object, message, code
