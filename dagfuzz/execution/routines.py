@@ -122,7 +122,9 @@ def _narrowing(type_: Type, narrow: str, result: str) -> str:
   %is_special = icmp eq i32 %exponent, {top}
   %has_payload = icmp ne i32 %fraction, 0
   %is_nan = and i1 %is_special, %has_payload
-  %magnitude = select i1 %is_nan, i32 {infinity + (1 << kept - 1)}, i32 %size
+  %payload = lshr i32 %kept, {23 - kept}  ; a loop around `cmpxchg` relies on getting it back
+  %quiet = or i32 %payload, {infinity + (1 << kept - 1)}
+  %magnitude = select i1 %is_nan, i32 %quiet, i32 %size
   %signed = or i32 %magnitude, %sign
   %narrow = trunc i32 %signed to i16
   %result = bitcast i16 %narrow to {result}

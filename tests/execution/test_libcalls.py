@@ -80,3 +80,14 @@ def test_scaling_by_a_power_of_two(run, type_):
         f"%n = sext i9 %m to i32; %r = call {type_} @llvm.ldexp({type_} %x, i32 %n); ret {type_} %r"
     )
     assert len(run(function(body, f"{type_} %x, i9 %m", type_), X86)) > 50
+
+
+def test_a_quiet_nan_keeps_its_payload(run):
+    # The loop compares memory with a value that has been through `__truncsfbf2`.
+    body = (
+        "store volatile i16 32709, ptr %p; "
+        "%old = atomicrmw fadd ptr %p, bfloat %x monotonic, align 2; ret void"
+    )
+    assert run(
+        function(body, "ptr %p, bfloat %x"), replace(X86, cpu="znver2"), Thoroughness.IN_BATCH
+    )
