@@ -26,6 +26,7 @@ class Violation:
     key: str = ""
     proof: tuple[str, ...] = ()  # from running a DAG: the input, and the right and the wrong value
     rewrite: str = ""  # the combine that did it, once that is known: "setcc into rotl, setcc"
+    depends_on_order: bool = False  # another order that the chains allow gives the right value
 
 
 @dataclass

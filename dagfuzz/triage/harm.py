@@ -36,12 +36,13 @@ def witness_of(violation: Violation, outcome: Outcome) -> Witness:
         return Witness(Harm.RUN, wrong_result)
     if outcome.diagnostic:
         return Witness(Harm.CRASH, violation)
-    if violation.oracle == DAG_VALUE:
+    if violation.oracle == DAG_VALUE and not violation.depends_on_order:
         return Witness(Harm.LATENT if violation.rule in LATENT else Harm.DAG_RUN, violation)
     is_behaviour = violation.oracle in _ABOUT_BEHAVIOUR or violation.rule == REORDERED
     if is_behaviour and not _may_be_unobservable(violation, outcome.trace):
         return Witness(Harm.CODE, violation)
-    if oracle_family(violation.oracle) == "order" and (swapped := wrong_order(outcome.trace)):
+    is_about_order = violation.depends_on_order or oracle_family(violation.oracle) == "order"
+    if is_about_order and (swapped := wrong_order(outcome.trace)):
         return Witness(Harm.CODE, swapped)
     return Witness(Harm.LATENT, violation)
 

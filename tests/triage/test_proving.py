@@ -156,3 +156,11 @@ define i1 @f(i3 %x) {
     assert finding.proof[0] in finding_text(finding)
     poisoned = replace(finding.violation, rule="became-poison")
     assert witness_of(poisoned, outcome).harm is Harm.LATENT
+
+
+def test_a_value_that_is_wrong_only_in_an_order_that_was_not_emitted_is_latent(checker):
+    body = (ROOT / "tests/data/wrong-code/x86-insert-store-align.ll").read_text()
+    outcome = checker.run(body, Settings("x86_64-unknown-linux-gnu"))
+    violation = next(each for each in outcome.verdict.violations if each.oracle == "dag-value")
+    assert violation.depends_on_order
+    assert witness_of(violation, outcome).harm is Harm.LATENT

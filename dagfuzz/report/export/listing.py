@@ -11,7 +11,6 @@ from dagfuzz.formats.ir import print_module
 from dagfuzz.llvm import Compiler
 from dagfuzz.llvm.call_pairs import both_sides
 from dagfuzz.model.engine import Detail
-from dagfuzz.model.finding import Harm
 from dagfuzz.model.program import Program
 from dagfuzz.model.settings import SDAG, Settings
 from dagfuzz.model.signature import Prototype, signatures_of
@@ -72,11 +71,8 @@ class View(NamedTuple):
 def view_of(proof: Proof, settings: Settings, compiler: Compiler) -> View:
     """The assembly, if it is wrong. Where it may be right, a fix need not change it."""
     case, violation, trace = proof.finding.case, proof.finding.violation, proof.outcome.trace
-    may_be_lucky = case.harm is Harm.DAG_RUN and any(
-        line.startswith("order:") for line in violation.proof
-    )
     is_seen = proof.witness.violation.stage == MACHINE_CODE
-    if case.harm.is_wrong_code and not may_be_lucky:
+    if case.harm.is_wrong_code:
         alone = View(case.body, (), is_seen_in_code=is_seen).under(settings)
         wants_sides = violation.oracle in (AGREEMENT, "execution") and trace.program
         paired = _with_sides(alone, trace.program, violation.oracle) if wants_sides else alone

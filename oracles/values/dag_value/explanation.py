@@ -58,7 +58,7 @@ def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
     earlier, later, was, now = c.earlier.name, c.later.name, difference.was, difference.now
     proof = _proof(stages, difference.inputs(), f"{was} ({earlier})", f"{now} ({later})")
     message = f"The {later} DAG gets {difference.what} wrong: {now} in place of {was}."
-    fix = _FIXES.get(rule, _USUAL_FIX)
+    fix, depends_on_order = _FIXES.get(rule, _USUAL_FIX), False
     if rule == POISONED:
         message = f"The {later} DAG makes {difference.what} poison.{_LATENT}"
     elif rule == UNDEFINED:
@@ -67,7 +67,7 @@ def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
         message = (
             f"In the {later} DAG, {difference.what} is {now}, far from any in the {earlier} DAG."
         )
-    elif _is_right_in_another_order(c):
+    elif depends_on_order := _is_right_in_another_order(c):
         proof += ("order:    one that the chains allow; in another the value is right",)
         message += " That is in one of the orders that its chains allow."
         fix = "Keep the chain between the accesses, or stop claiming that they cannot alias."
@@ -88,6 +88,7 @@ def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
         key=later,
         proof=proof,
         rewrite=rewrite,
+        depends_on_order=depends_on_order,
     )
 
 
