@@ -160,7 +160,11 @@ class Comparison:
         if before.has_unknown_accesses or any(each.address is None for each in before.accesses):
             return
         ends = [at for each in before.accesses for at in (each.address or 0, _end(each))]
-        near = {at // _NEAR + step for at in ends for step in (-1, 0, 1)}
+        near = {
+            stretch
+            for each in before.accesses
+            for stretch in range((each.address or 0) // _NEAR - 1, _end(each) // _NEAR + 2)
+        }
         spaces = {at >> SPACE_SHIFT for at in ends}  # a lowering may use one of the target's own
         for access in self.after.accesses:
             if (at := access.address) is None:

@@ -72,6 +72,22 @@ def test_the_store_of_one_lane_that_loses_its_tag(compiler):
     assert ["the store to %pair may have lost its tag" in x for x in verdict.untracked] == [True]
 
 
+def test_no_callee_misses_a_store_to_a_variable_whose_lifetime_has_ended(compiler):
+    ir = """
+    declare void @g()
+    define void @f() {
+      %v = alloca i32
+      store i32 0, ptr %v
+      call void @llvm.lifetime.end.p0(i64 4, ptr %v)
+      call void @g()
+      ret void
+    }
+    declare void @llvm.lifetime.end.p0(i64, ptr)
+    """
+    verdict = verdict_of(compiler.traces(ir, Settings("riscv64-unknown-linux-gnu"))[-1])
+    assert (verdict.violations, verdict.tracked) == ([], 2)
+
+
 ATOMICS = (
     "%r = load atomic i32, ptr %p acquire, align 4",
     "store atomic i64 %x, ptr %p seq_cst, align 8\n %r = load i32, ptr %p",

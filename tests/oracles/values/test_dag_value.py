@@ -151,6 +151,14 @@ def test_pointers_are_not_equal_where_the_program_says_that_they_are_not():
     assert rules(load_then_store("t9:1", "t1"), load_then_store("t0", "t1"))
 
 
+def test_the_pieces_of_a_very_wide_store_are_not_stray():
+    body = "define void @f(ptr %p) {\n  store <512 x i32> zeroinitializer, ptr %p\n  ret void\n}\n"
+    with Checker(oracles=["dag-value"]) as checker:
+        found = checker.run(body, X86).verdict
+    assert not found.violations
+    assert found.values.late == 1
+
+
 def test_a_callee_sees_memory_and_changes_it():
     def block(load_chain, call_chain):
         return returning(

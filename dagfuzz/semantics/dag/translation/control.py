@@ -205,7 +205,7 @@ def _branch(t: Translation, node: Node, operands: Sequence[Term]) -> Sequence[Te
 
 
 def _lifetime_end(t: Translation, _: Node, operands: Sequence[Term]) -> Sequence[Term]:
-    t.effect(Run.end_lifetime, operands[0])
+    t.effect(lambda run, address: run.end_lifetime(address), operands[0])
     return []
 
 
