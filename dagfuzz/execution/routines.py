@@ -11,13 +11,6 @@ from dagfuzz.model.types import Type
 from dagfuzz.semantics.floats import FORMATS
 
 _MODES = {"sf": "float", "df": "double", "xf": "x86_fp80", "tf": "fp128", "kf": "fp128"}
-_FROM_BFLOAT = """float @NAME(bfloat %x) nounwind {
-  %bits = bitcast bfloat %x to i16
-  %wide = zext i16 %bits to i32
-  %placed = shl i32 %wide, 16
-  %result = bitcast i32 %placed to float
-  ret float %result
-}"""
 
 
 def routines_for(machine: Machine, objects: Iterable[bytes]) -> str:
@@ -41,7 +34,6 @@ def _routines(machine: Machine) -> dict[str, str]:
             found["__extendhfsf2"],
         )
     found["__tls_get_addr"] = _tls_address(machine, word)
-    found["__extendbfsf2"] = _FROM_BFLOAT
     suffixes = {"f": "float", "": "double", "l": machine.long_double, "f128": "fp128"}
     for suffix, type_ in suffixes.items():
         found |= {name + suffix: ir for name, ir in _math(Type(type_), word)} if type_ else {}
