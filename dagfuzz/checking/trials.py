@@ -1,6 +1,6 @@
 """Runs compiled code, and gives each trace its trials for the oracle `execution`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -11,7 +11,7 @@ from dagfuzz.execution.executor import RealExecutor
 from dagfuzz.execution.executor import Thoroughness as Thoroughness
 from dagfuzz.execution.reference_runner import reference_trials
 from dagfuzz.execution.runners.users import UsersRunner, users_runner
-from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.formats.ir_reader import read_entry, read_program
 from dagfuzz.llvm import Compiler
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Compilation, Subject
@@ -90,7 +90,7 @@ class Emulation:
             # The verifier's complaints are no bar, since it is off when the object is made.
             if all(said.kind == "verifier" for said in result.traces[-1].diagnostics):
                 try:
-                    runnable[index] = _program(subject), result
+                    runnable[index] = _program(subject, read_entry), result
                 except InputError as error:
                     reason = f"cannot run what a Program cannot say: {error.cause}"
                     done[index] = result._replace(not_executed=reason)
@@ -122,8 +122,8 @@ def runner_of(options: Options) -> UsersRunner | None:
     return users_runner(options.runner, load_profile(path).runner, path.parent)
 
 
-def _program(subject: Program | str) -> Program:
-    return read_program(subject) if isinstance(subject, str) else subject
+def _program(subject: Program | str, read: Callable[[str], Program] = read_program) -> Program:
+    return read(subject) if isinstance(subject, str) else subject
 
 
 def wrong_result(verdict: Verdict) -> Violation | None:

@@ -112,10 +112,14 @@ def member(
     ]
     # A function whose address is only passed around needs no body.
     names = dict.fromkeys(program.symbols(), harness.DONE) | callees | variables
+    renamed = program.renamed(name, {symbol: f"@{new}" for symbol, new in names.items()})
+    for own, new in zip(program.definitions, renamed.definitions, strict=True):
+        if not own.linkage:  # a table may hold its address
+            callees[f"@{own.name}"] = new.name
     return Member(
         number,
         scenario,
-        program.renamed(name, {symbol: f"@{new}" for symbol, new in names.items()}),
+        renamed,
         "".join(parts),
         caller,
         callees,
