@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -163,7 +163,9 @@ class Batch:
     @cached_property
     def routines(self) -> list[bytes]:
         """An object for the libcalls that only we have, if it needs any."""
-        ir = routines_for(self.machine, self.objects)
+        static = replace(self._own, relocation="static")  # so that no call goes through a PLT
+        probe = partial(compile_once, self.compiler, settings=static)
+        ir = routines_for(self.machine, self.objects, probe)
         return [compile_once(self.compiler, ir, self._own)] if ir else []
 
     def support(self, ir: str) -> bytes:

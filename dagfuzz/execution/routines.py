@@ -3,7 +3,7 @@
 The LLVM under test compiles them, so each has the convention that it gives such a function in C.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from dagfuzz.execution.emulated_cpus import Machine
@@ -11,20 +11,37 @@ from dagfuzz.model.types import Type
 from dagfuzz.semantics.floats import FORMATS
 
 _MODES = {"sf": "float", "df": "double", "xf": "x86_fp80", "tf": "fp128", "kf": "fp128"}
+_STORE = """declare dso_local i16 @__truncsfbf2(float)
+define void @f(float %x, ptr %p) nounwind {{
+  %r = {}
+  store {} %r, ptr %p
+  ret void
+}}"""
 
 
-def routines_for(machine: Machine, objects: Iterable[bytes]) -> str:
+def routines_for(
+    machine: Machine, objects: Iterable[bytes], compile_: Callable[[str], bytes]
+) -> str:
     """Those that the objects name. In their tables one name may be the end of another."""
     named = b"".join(objects)
-    return "\n".join(ir for name, ir in _routines(machine).items() if f"{name}\0".encode() in named)
+    as_integer = b"bf2\0" in named and _takes_bfloat_as_integer(compile_)
+    routines = _routines(machine, "i16" if as_integer else "bfloat")
+    return "\n".join(ir for name, ir in routines.items() if f"{name}\0".encode() in named)
+
+
+def _takes_bfloat_as_integer(compile_: Callable[[str], bytes]) -> bool:
+    """A libcall may give it elsewhere than a function of that type does, as on x86 without SSE2."""
+    rounded = _STORE.format("fptrunc float %x to bfloat", "bfloat")
+    called = _STORE.format("call i16 @__truncsfbf2(float %x)", "i16")
+    return compile_(rounded) == compile_(called)
 
 
 @cache
-def _routines(machine: Machine) -> dict[str, str]:
+def _routines(machine: Machine, bfloat: str) -> dict[str, str]:
     word = f"i{machine.platform.layout.pointer_bits}"
     found = {}
     for mode, type_ in _MODES.items():
-        found[f"__trunc{mode}bf2"] = _narrowing(Type(type_), "bfloat", "bfloat")
+        found[f"__trunc{mode}bf2"] = _narrowing(Type(type_), "bfloat", bfloat)
         if machine.passes_half_as_integer:
             found[f"__trunc{mode}hf2"] = _narrowing(Type(type_), "half", "i16")
             found[f"__extendhf{mode}2"] = _from_half(type_)

@@ -59,6 +59,19 @@ def test_rounding_to_bfloat(run, type_):
     assert len(run(function(body, f"{type_} %x", "bfloat"), X86)) > 50
 
 
+@pytest.mark.parametrize("cpu", ["i686", "pentium4"])
+def test_a_bfloat_is_given_where_the_libcall_expects_it(run, cpu):
+    body = "%r = fptrunc float %x to bfloat; store bfloat %r, ptr %p; ret void"
+    assert len(run(function(body, "float %x, ptr %p"), Settings(TRIPLES["i686"], cpu=cpu))) > 5
+
+
+@needs_qemu
+def test_altivec_keeps_subnormals(run):
+    body = "%r = fadd <4 x float> splat (float 0x36A0000000000000), %x; ret <4 x float> %r"
+    settings = Settings(TRIPLES["powerpc"], cpu="g4")
+    assert len(run(function(body, "<4 x float> %x", "<4 x float>"), settings)) > 50
+
+
 @pytest.mark.parametrize(
     ("name", "result"), [("rint", "double"), ("roundeven", "double"), ("lround", "i64")]
 )
