@@ -18,7 +18,8 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from dagfuzz.campaign.generators import FuzzTarget, LlvmPrograms
+from dagfuzz.campaign.generators import FuzzTarget
+from dagfuzz.campaign.selectors import SelectorPrograms, generators_under
 from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.trials import EXECUTION, Thoroughness, wrong_result
 from dagfuzz.execution.emulated_cpus import machines
@@ -62,15 +63,16 @@ class Sweep:
             profile, processors=tuple(drawn), unsupported=(*profile.unsupported, *left_out)
         )
         self.name, self.options, self.checker = name, options, checker
-        self.source = LlvmPrograms(
-            FuzzTarget(profile.triple, profile, {"selector": options.selector})
-        )
+        target = FuzzTarget(profile.triple, profile, {})
+        (self.source,) = generators_under(target, options.selector, checker)
         self.rng = random.Random(f"{name}/{options.seed}")
         self.skipped, self.differing = Counter(), Counter()
-        self.drawn = self.compiled = self.fallbacks = 0
+        self.drawn = self.compiled = self.own = self.own_skipped = 0
 
     def run_batch(self):
         source, size = self.source, min(self.options.batch, self.options.programs - self.compiled)
+        if isinstance(source, SelectorPrograms):
+            source.begin_batch(self.rng)
         settings = replace(source.draw_settings(self.rng), whole_pipeline=False)
         programs = [
             source.build(random_recipe(self.rng, source.profile(settings)), settings)
@@ -81,8 +83,11 @@ class Sweep:
 
     def count(self, program, outcome):
         self.drawn += 1
-        self.fallbacks += bool(outcome.trace.fallback)
-        self.compiled += bool(outcome.trace.trials or outcome.not_executed)
+        is_compiled = bool(outcome.trace.trials or outcome.not_executed)
+        self.compiled += is_compiled
+        if is_compiled and not outcome.trace.fallback:
+            self.own += 1
+            self.own_skipped += bool(outcome.not_executed)
         if outcome.not_executed:
             self.skipped[re.sub(r"\b\d+", "N", outcome.not_executed)[:150]] += 1
         elif violation := wrong_result(outcome.verdict):
@@ -95,7 +100,7 @@ class Sweep:
     def report(self):
         print(
             f"{self.name}: {self.compiled} programs of {self.drawn} drawn, "
-            f"{self.fallbacks} fell back, "
+            f"{self.own} the selector's own (of which {self.own_skipped} skipped), "
             f"{self.skipped.total() / (self.compiled or 1):.1%} skipped, "
             f"{self.differing.total()} differ"
         )

@@ -192,3 +192,12 @@ def test_an_encoding_that_the_embedded_emulator_misreads_goes_to_qemu(checker):
     outcome = checker.run(function("ret void", ""), settings)
     assert {trial.runner for trial in outcome.trace.trials} == {"qemu-mips"}
     assert outcome.violations == {}
+
+
+def test_a_class_that_qemu_gets_wrong_is_not_blamed_on_llvm(checker):
+    body = (
+        "store volatile i32 1, ptr %p; %x = load volatile float, ptr %p; "
+        "%r = call i1 @llvm.is.fpclass(float %x, i32 96); ret i1 %r"
+    )
+    power9 = Settings("powerpc64le-unknown-linux-gnu", cpu="pwr9")
+    assert not checker.run(function(body, "ptr %p", "i1"), power9).verdict.violations
