@@ -7,6 +7,7 @@ from itertools import chain
 
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome
 from dagfuzz.checking.failure_place import FailurePlace, back_end
+from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import InputError
 from dagfuzz.formats.ir import print_module
 from dagfuzz.formats.ir_reader import ModuleReader
@@ -43,9 +44,11 @@ class StoredBugs:
             # Another CPU or level can show one bug in another place, so the finding's are tried.
             moved = entry._replace(case=replace(case, settings=found.case.settings))
             own = self._replayed(entry)
+            # A wrong result has no place, so its case must fail under these settings too.
+            as_stored = [] if identity.place.oracle == EXECUTION else [own]
             if own and any(
                 again and identity.place in again.outcome.violations
-                for again in chain([own], map(self._replayed, [moved]))
+                for again in chain(as_stored, map(self._replayed, [moved]))
             ):
                 return own.finding
         return None

@@ -16,6 +16,10 @@ from dagfuzz.execution.runners.choice import allowed_vscales
 from dagfuzz.formats.ir_reader import read_program
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.settings import Settings
+from dagfuzz.store.corpus import Entry
+from dagfuzz.triage.findings import make_finding
+from dagfuzz.triage.identity import identify
+from dagfuzz.triage.known_bugs import StoredBugs
 
 pytestmark = [needs_extra, needs_qemu]
 
@@ -201,3 +205,14 @@ def test_a_class_that_qemu_gets_wrong_is_not_blamed_on_llvm(checker):
     )
     power9 = Settings("powerpc64le-unknown-linux-gnu", cpu="pwr9")
     assert not checker.run(function(body, "ptr %p", "i1"), power9).verdict.violations
+
+
+def test_a_wrong_result_covers_nothing_under_settings_where_its_case_is_right(checker):
+    body = (WRONG_CODE / "aarch64be-shuffle.ll").read_text()
+    outcome = checker.run(body, replace(AARCH64, triple="aarch64_be-unknown-linux-gnu"))
+    found = make_finding(outcome, outcome.place, body, 3)
+    stored = StoredBugs([Entry(Path("case.ll"), found.case)], checker)
+    identity = identify(outcome.place, body, outcome.settings)
+    assert stored.covering(identity, found)
+    little_endian = replace(found, case=replace(found.case, settings=AARCH64))
+    assert not stored.covering(identity, little_endian)
