@@ -169,12 +169,7 @@ def test_a_processor_that_the_compiler_lacks_is_not_checked(generating):
 
 def test_what_release_0_1_accepted_stays_accepted(generating):
     """The shipped case was written by that release, whose signatures name no operations."""
-    case = (
-        ROOT
-        / "corpus"
-        / "aarch64"
-        / next(path.name for path in (ROOT / "corpus" / "aarch64").glob("call-nesting-*"))
-    )
+    case = ROOT / "corpus" / "aarch64" / "call-nesting-c84506aa.ll"
     Path("corpus").mkdir()
     shutil.copy(case, "corpus")
     generating(Corpus(Path("corpus")).entries[0].case.body)
