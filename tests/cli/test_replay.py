@@ -25,7 +25,8 @@ def name_of(entry):
 
 
 def nested_call():
-    return next(e for e in REAL if e.case.signature.startswith("aarch64/call-nesting"))
+    nested = (e for e in REAL if e.case.signature.startswith("aarch64/call-nesting"))
+    return next(e for e in nested if not e.case.settings.special_selector)
 
 
 @pytest.fixture(scope="module")

@@ -267,7 +267,8 @@ def test_public_miscompiles_are_reported_at_the_stage_that_makes_them():
     result = dagfuzz_json("check", *paths, "--oracle", "dag-value", "--jobs", 1, status=1)
     findings = result["findings"]
     assert [(each["rule"], each["stage"]) for each in findings] == list(expected.values())
-    assert {each["kind"] for each in findings} == {"wrong-code"}
+    # The lost order is latent until a run shows that the scheduler took the wrong one.
+    assert [each["kind"] == "wrong-code" for each in findings] == [True, True, False, True]
     assert findings[0]["signature"].endswith("Optimized lowered [setcc into rotl, setcc]")
     assert any("+ t21: i3 = rotl t6" in line for line in findings[0]["proof"])
 
