@@ -51,7 +51,7 @@ def test_a_planted_case_fails_only_with_its_fault(entry, checker):
 def test_a_real_case_still_fails(entry, checker):
     if entry.case.compiler != f"LLVM {checker.compiler.version}":
         pytest.skip(f"found on {entry.case.compiler}")
-    assert replay_entry(entry, checker).status == KEPT
+    assert replay_entry(entry, checker, locate=False).status == KEPT
 
 
 @needs("llc-22")
