@@ -19,7 +19,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dagfuzz.campaign.generators import FuzzTarget
-from dagfuzz.campaign.selectors import SelectorPrograms, generators_under
+from dagfuzz.campaign.selectors import generators_under
 from dagfuzz.checking.checker import Checker
 from dagfuzz.checking.trials import EXECUTION, Thoroughness, wrong_result
 from dagfuzz.execution.emulated_cpus import machines
@@ -71,8 +71,7 @@ class Sweep:
 
     def run_batch(self):
         source, size = self.source, min(self.options.batch, self.options.programs - self.compiled)
-        if isinstance(source, SelectorPrograms):
-            source.begin_batch(self.rng)
+        source.begin_batch(self.rng)
         settings = replace(source.draw_settings(self.rng), whole_pipeline=False)
         programs = [
             source.build(random_recipe(self.rng, source.profile(settings)), settings)

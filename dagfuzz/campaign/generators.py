@@ -54,6 +54,10 @@ class Generator(ABC):
     def simpler_settings(self) -> Iterator[Mapping[str, Any]]:
         """Changes to try, each on its own, towards the settings that a reader expects."""
 
+    def begin_batch(self, rng: random.Random) -> None:
+        """Makes the choices that the programs of one batch share, if there are any."""
+        return
+
     def build(self, recipe: Recipe, settings: AnySettings) -> Program | Dag:
         return build_program(recipe, self.profile(settings))
 

@@ -14,7 +14,7 @@ from dagfuzz.campaign.generators import FuzzTarget
 from dagfuzz.campaign.plan import BatchResult, Event, Found, GaveUp, Plan
 from dagfuzz.campaign.search import Candidate, Search, TargetSearch, gain
 from dagfuzz.campaign.seeds.search import SeedSearch
-from dagfuzz.campaign.selectors import SelectorPrograms, generators_under, without_selector
+from dagfuzz.campaign.selectors import generators_under, without_selector
 from dagfuzz.campaign.shrinking import shrink
 from dagfuzz.campaign.steering import CRASH_COST, Payoffs
 from dagfuzz.checking.checker import Checker, Outcome
@@ -113,8 +113,6 @@ class Job:
         size = BATCH_SIZE_WITH_LLC if self._plan.llc and search is not self._seeds else BATCH_SIZE
         if self._examples is not None:  # a small budget still reaches every target
             size = min(size, -(-self._examples // (len(self._unvisited) + 1)))
-        if search is not self._seeds and isinstance(search.generator, SelectorPrograms):
-            search.generator.begin_batch(self._rng)
         settings, candidates = search.next_batch(self._rng, size)
         if search is self._seeds and not candidates:
             yield self._seeds.take_record()

@@ -84,6 +84,7 @@ class TargetSearch(Search):
         self._near_misses = NearMisses[Seed]()
 
     def next_batch(self, rng: random.Random, size: int) -> tuple[AnySettings, list[Candidate]]:
+        self.generator.begin_batch(rng)
         origins = self._origins.weights()
         share = MUTATION_SHARE * origins.get(_MUTANT, 1.0)
         mutating = bool(self._pool) and rng.random() < share

@@ -3,6 +3,7 @@
 import math
 from array import array
 from collections.abc import Iterable
+from functools import lru_cache
 from zlib import crc32
 
 from dagfuzz.checking.checker import Outcome
@@ -108,8 +109,13 @@ class Avoidance:
 
 
 def _slots(present: Iterable[Trait]) -> set[int]:
+    return set(map(_slot_of, present))
+
+
+@lru_cache(maxsize=1 << 14)
+def _slot_of(trait: Trait) -> int:
     """Not by `hash`, which differs from one process to the next."""
-    return {crc32("|".join(trait).encode()) % _SLOTS for trait in present}
+    return crc32("|".join(trait).encode()) % _SLOTS
 
 
 class Payoffs:

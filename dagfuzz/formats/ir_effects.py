@@ -27,6 +27,8 @@ def attach_sources(traces: Iterable[Trace], compiled: Program | str) -> None:
             if trace.function == compiled.name:
                 trace.program, trace.source = compiled, source_of(compiled)
         return
+    if not compiled:
+        return
     module = ModuleReader(compiled)
     functions = {function.symbol: function for function in module.functions.values()}
     for trace in traces:

@@ -35,8 +35,9 @@ class Analysis:
         self._trace = trace
         self.values = ValueShare()  # which dag-value fills in
         self.pairing = _Lazy(partial(pairing_of, facts=trace.target)).__getitem__
-        self.emission = _Lazy(self._emit).__getitem__
         self.bracketing = _Lazy(partial(bracketing_of, facts=trace.target)).__getitem__
+        # Not a `_Lazy` of a method: that cycle would leave every graph to the collector.
+        self._emissions: dict[BlockTrace, Emission | None] = {}
 
     @cached_property
     def graphs(self) -> dict[BlockTrace, list[Graph]]:
@@ -50,10 +51,14 @@ class Analysis:
     def regions(self) -> dict[BlockTrace, list[MachineBlock]] | None:
         return regions_of(self._trace)
 
-    def _emit(self, block: BlockTrace) -> Emission | None:
-        region = self.regions and self.regions.get(block)
-        schedule, facts = block.schedule, self._trace.target
-        return Emission(schedule, region, facts) if schedule and region else None
+    def emission(self, block: BlockTrace) -> Emission | None:
+        if block not in self._emissions:
+            region = self.regions and self.regions.get(block)
+            schedule, facts = block.schedule, self._trace.target
+            self._emissions[block] = (
+                Emission(schedule, region, facts) if schedule and region else None
+            )
+        return self._emissions[block]
 
     @cached_property
     def flow(self) -> RegisterFlow:

@@ -29,7 +29,6 @@ from dagfuzz.strategies.mutation import SeedFunction
 _CHARACTERS_PER_TURN = 2_000_000
 # A function's text, CHECK lines included, is as long as the function is expensive to compile.
 _CHARACTERS_PER_SAMPLE = 40_000
-_LARGE_FILE = 150_000  # beyond this, a file has longer functions rather than more
 
 
 class Sample(NamedTuple):
@@ -57,7 +56,7 @@ class _Compile(NamedTuple):
 
 
 def seed_files(paths: Sequence[str], rng: random.Random) -> list[File]:
-    """In the order of their turns. None is read yet, so a large folder costs next to nothing.
+    """In the order of their turns. None is parsed yet, so a large folder costs little.
 
     Those that the user named come first. A file of many functions is likely to come early.
     """
@@ -79,7 +78,14 @@ def seed_files(paths: Sequence[str], rng: random.Random) -> list[File]:
 
 
 def _weight(path: Path) -> float:
-    return 1 + min(path.stat().st_size, _LARGE_FILE) if path.is_file() else 1
+    """Most of a back end's instructions are reached only through its intrinsics."""
+    try:
+        with path.open("rb") as file:
+            text = file.read(_CHARACTERS_PER_TURN)
+    except OSError:  # which is reported when the file has its turn
+        return 1
+    functions, callees = (text.count(b"\n" + word) for word in (b"define ", b"declare "))
+    return 1 + functions + min(functions, callees) ** 2
 
 
 def _affordable(functions: list[Statement]) -> list[Statement]:

@@ -196,6 +196,9 @@ class Search:
         """Whether it is a finding, and one that spoils the later stages on this input."""
         first, input_ = self.stages[0], comparison.before.input
         earlier, later = comparison.earlier, comparison.later
+        is_latent = all(each.rule in LATENT for each in comparison.mismatches)
+        if self.witness and self.witness.rank <= (is_latent, at) and is_latent:
+            return False  # it would not outrank what has been found
         try:
             # By now all of the input is drawn, and it is known which bytes are constant.
             if not is_possible(

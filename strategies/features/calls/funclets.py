@@ -5,7 +5,8 @@ from dagfuzz.model.program import Value
 from dagfuzz.model.types import TOKEN, VOID, Type
 from dagfuzz.strategies.builder import Builder
 from dagfuzz.strategies.construct import anything, construct
-from dagfuzz.strategies.features.calls.call_site import argument, call_site, emit_call
+from dagfuzz.strategies.features.calls.call_site import call_site, emit_call
+from dagfuzz.strategies.features.calls.plain_calls import start_handler
 from dagfuzz.strategies.features.control import merge
 
 _CATCH_ALL = "[ptr null, i32 64, ptr null]"
@@ -15,13 +16,7 @@ _CATCH_ALL = "[ptr null, i32 64, ptr null]"
 def funclet(b: Builder, type_: Type) -> Value:
     """A call that unwinds to a cleanup, to a catch, or to one and then the other."""
     b.attributes["~~personality"] = f"personality ptr {FUNCLET_PERSONALITY}"
-    site, before = call_site(b, type_), argument(b, type_)
-    normal, pad, join = b.new_label(), b.new_label(), b.new_label()
-    result = emit_call(b, site, labels=(normal, pad))
-    b.start(normal)
-    incoming = [(result if result.type == before.type else before, normal)]
-    b.jump(join)
-    b.start(pad)
+    before, incoming, join = start_handler(b, type_)
     cleans, catches = b.pick(((True, False), (False, True), (True, True)))
     if cleans:
         _cleanup(b, type_, catches)

@@ -181,17 +181,25 @@ def aggregate_argument(b: Builder, type_: Type) -> None:
     finish_call(b, site)
 
 
-@construct("invoke", "invoke", anything, needs=flat_code)
-def invoke(b: Builder, type_: Type) -> Value | None:
-    if b.uses("funclet"):  # a function has one personality
-        return CONSTRUCTS["funclet"].build(b, type_)
+def start_handler(b: Builder, type_: Type) -> tuple[Value, list[tuple[Value, str]], str]:
+    """Emits an invoke and its normal edge, and goes on in the block that it unwinds to.
+
+    Gives a value from before the call, what reaches the join so far, and the join's label.
+    """
     site, before = call_site(b, type_), argument(b, type_)
     normal, handler, join = b.new_label(), b.new_label(), b.new_label()
     result = emit_call(b, site, labels=(normal, handler))
     b.start(normal)
-    incoming = [(result if result.type == before.type else before, normal)]
     b.jump(join)
     b.start(handler)
+    return before, [(result if result.type == before.type else before, normal)], join
+
+
+@construct("invoke", "invoke", anything, needs=flat_code)
+def invoke(b: Builder, type_: Type) -> Value | None:
+    if b.uses("funclet"):  # a function has one personality
+        return CONSTRUCTS["funclet"].build(b, type_)
+    before, incoming, join = start_handler(b, type_)
     resumes = b.one_in(2)
     clause = "cleanup" if resumes else "catch ptr null"
     exception = b.emit("landingpad", structure(PTR, I32), modifier=clause)

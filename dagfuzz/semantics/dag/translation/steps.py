@@ -98,8 +98,10 @@ class Steps:
 def execute(initial: list[Value], steps: Iterable[Step], run: Run) -> Run:
     values = run.values = initial.copy()
     values[0] = run
-    for slot, compute, fetch in steps:
-        values[slot] = compute(*fetch(values))
-    values[0] = None  # or the run would be a cycle, which only the collector frees
+    try:
+        for slot, compute, fetch in steps:
+            values[slot] = compute(*fetch(values))
+    finally:
+        values[0] = None  # or the run would be a cycle, which only the collector frees
     run.finish()
     return run
