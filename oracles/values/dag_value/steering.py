@@ -79,7 +79,7 @@ class Steering:
         )
         mask &= (1 << bits) - 1
         wanted = now & ~mask | wanted & mask
-        if node.opcode in ("CopyFromReg", "load"):
+        if node.opcode == "load" or node.name in self._translation.sources:
             yield self._set(run, input_, node, wanted, bits)
         elif node.opcode in _KEEP_LOW_BITS:
             yield from self._solve(run, input_, node.operands[0], wanted, mask, depth - 1)

@@ -337,6 +337,8 @@ class Translation(Steps):
             "br_jt",
         ):
             control.branch(self, node, self.filled(BOOLEAN, doubt), "any block")
+        elif self._is_return(node) and not node.memory:
+            control.hand_over(self, node)
         elif sequence := self._copies_argument(node):
             # That is the copy of a `byval` argument, which no other argument overlaps.
             self.has_stack_arguments.add(sequence)
@@ -355,5 +357,7 @@ class Translation(Steps):
     def _may_write(self, node: Node) -> bool:
         if node.memory:
             return any(each.stores for each in node.memory) and node.opcode != "Prefetch"
-        is_return = node.name == self._root and "RET" in node.opcode.upper()
-        return not (node.opcode in _HARMLESS or "strict_" in node.opcode.lower() or is_return)
+        return not (node.opcode in _HARMLESS or "strict_" in node.opcode.lower())
+
+    def _is_return(self, node: Node) -> bool:
+        return node.name == self._root and "RET" in node.opcode.upper()

@@ -84,7 +84,8 @@ def load(t: Translation, node: Node, site: Site, address: Term) -> Term:
     if "!range" in node.detail or "!nonnull" in node.detail:
         t.effect(Run.load_from_anywhere)
         return t.unknown(site.type, "a load with !range")
-    if site.space and not t.is_first and type(t.known(address)) is int:
+    fixed = t.known(address) if site.space and not t.is_first else None
+    if type(fixed) is int and not t.block.addresses.object_at(fixed):
         t.effect(Run.load_from_anywhere)  # as a thread's own block is found on x86
         return t.unknown(site.type, "a fixed address in another address space")
     roles, name = t.roles, node.name

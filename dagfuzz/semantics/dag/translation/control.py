@@ -76,6 +76,10 @@ def _input(t: Translation, node: Node, key: tuple[str, str], type_: ValueType) -
     return t.apply(read, type_, RUN)
 
 
+def argument(t: Translation, node: Node, number: int) -> Term:
+    return _input(t, node, (ENTRY, f"argument {number}"), t.type(node.types[0]))
+
+
 def _copy_from(t: Translation, node: Node) -> Sequence[Term]:
     register, type_ = register_of(t, node), t.type(node.types[0])
     callee = t.callees.get(node.operands[0][0]) if glued_before(t, node) else None
@@ -117,6 +121,13 @@ def _copy_to(t: Translation, node: Node) -> Sequence[Term]:
     return []
 
 
+def hand_over(t: Translation, node: Node) -> None:
+    """On some targets the operands of a call or a return are its arguments or its results."""
+    for at, operand in enumerate(node.operands):
+        if isinstance(operand, Use) and t.term(operand).type.bits > 1:
+            t.results[node.name, f"operand {at} of {node.opcode}"] = t.term(operand)
+
+
 def call(t: Translation, node: Node) -> Sequence[Term]:
     sequence = t.sequence_of(node)
     if t.is_first:
@@ -126,9 +137,7 @@ def call(t: Translation, node: Node) -> Sequence[Term]:
         return [t.unknown(t.type(each), node.opcode) for each in t.value_types(node)]
     t.calls.add(node.name)
     t.callees[node.name] = Callee(node.name)
-    for at, operand in enumerate(node.operands):  # on some targets these are the arguments
-        if isinstance(operand, Use) and t.term(operand).type.bits > 1:
-            t.results[node.name, f"operand {at} of {node.opcode}"] = t.term(operand)
+    hand_over(t, node)
     t.effect(lambda run: run.call(node.name, sequence))
     types = enumerate(map(t.type, t.value_types(node)))
     return [_input(t, node, (node.name, f"result {at}"), type_) for at, type_ in types]

@@ -261,6 +261,9 @@ class Functions:
         is_local = isinstance(item, Leaf) and item.opcode.endswith("GlobalTLSAddress")
         return self.address(item._replace(opcode="GlobalTLSAddress") if is_local else item)
 
+    def argument(self, number: Item) -> Term:
+        return control.argument(self.t, self.node, self.value(number))
+
     def target_flags(self, item: Item) -> int:
         found = _TARGET_FLAGS.search(item.detail) if isinstance(item, Leaf) else None
         return int(found[1]) if found else 0
@@ -338,6 +341,7 @@ BUILT_IN: dict[str, Callable[..., Item]] = {
     "lookup": Functions.lookup,
     "address": Functions.address,
     "thread_offset": Functions.thread_offset,
+    "argument": Functions.argument,
     "target_flags": Functions.target_flags,
     "load": Functions.load,
     "store": Functions.store,

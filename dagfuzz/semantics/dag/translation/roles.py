@@ -18,7 +18,10 @@ Base = Leaf | str  # an object, or the name of the node that gives a pointer fro
 
 
 def is_source(node: Node) -> bool:
-    return node.opcode == "CopyFromReg" or bool(node.memory)
+    """A register, a load, or a target's node that names its value by a number alone."""
+    if node.opcode == "CopyFromReg" or node.memory:
+        return True
+    return "::" in node.opcode and [each[0] for each in node.operands] == ["TargetConstant"]
 
 
 def alloca_of(node: Node) -> Leaf:
