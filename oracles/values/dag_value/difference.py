@@ -148,7 +148,7 @@ class Difference:
         before = self._comparison.before
         describe = before.addresses.describe
         places = dict.fromkeys(describe(each.address or 0) for each in before.accesses)
-        was = f"one of {', '.join(list(places)[:6])}" if places else "none"
+        was = f"one of {', '.join(list(places)[:6])}" if places else "no access"
         now = "poison" if access.address is None else describe(access.address)
         order = self._later[access.node].order
         alike = [name for name, node in self._earlier.items() if node.order == order]

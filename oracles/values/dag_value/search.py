@@ -1,7 +1,8 @@
 """Tries inputs and orders on one block, until a stage gives what an earlier one could not."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from dagfuzz.model.violation import ValueShare
@@ -14,12 +15,13 @@ from dagfuzz.oracles.values.dag_value.refinement import (
     Mismatch,
     results_of,
 )
-from dagfuzz.oracles.values.dag_value.stages import Stages
+from dagfuzz.oracles.values.dag_value.stages import Stage, Stages
 from dagfuzz.oracles.values.dag_value.steering import Steering
-from dagfuzz.semantics.dag.lanes import POISON
+from dagfuzz.semantics.dag.lanes import POISON, Value
 from dagfuzz.semantics.dag.orders import LOADS_FIRST, STORES_FIRST
 from dagfuzz.semantics.dag.state.inputs import Input
 from dagfuzz.semantics.dag.state.memory import Run
+from dagfuzz.semantics.dag.translation.steps import Term
 from dagfuzz.semantics.inputs import ordinary, small
 from dagfuzz.semantics.values import Undefined
 
@@ -70,10 +72,18 @@ def checkpoints(stages: Stages) -> tuple[int, int]:
     return early, max(at for at, g in enumerate(stages.graphs) if g.stage != SELECTED or not at)
 
 
-def _has_poison_lane(run: Run) -> bool:
+def _has_poison_lane(values: Iterable[Value]) -> bool:
     """Legalization packs lanes with shifts and masks, and takes poison to stay in its own."""
-    vectors = (value for value in run.values if type(value) is tuple)
+    vectors = (value for value in values if type(value) is tuple)
     return any(POISON in lanes and len(set(lanes)) > 1 for lanes in vectors)
+
+
+def _padded(stage: Stage, run: Run) -> Iterator[Value]:
+    """The results of the nodes that fill a widened vector up with poison."""
+    for name, terms in stage.translation.terms.items():
+        node = stage.graph.live[name]
+        if node.opcode.startswith("vp_") or any(each[0] == "poison" for each in node.operands):
+            yield from (run.values[term.slot] for term in terms if isinstance(term, Term))
 
 
 class Search:
@@ -210,7 +220,7 @@ class Search:
             return False
         again = Comparison(earlier, before, later, later.run(input_, order))
         mismatches = again.mismatches
-        if _has_poison_lane(before):
+        if _has_poison_lane(chain(before.values, _padded(later, again.after))):
             mismatches = [each for each in mismatches if not each.may_be_poison]
         if not mismatches or (earlier is not first and has_race(earlier, before)):
             return False

@@ -108,7 +108,10 @@ def _returned(t: Translation, node: Node, whole: Term, part: int) -> Term:
         index = whole.type.bits // type_.bits - 1 - part if is_reversed else part
         require(index >= 0)
         return t.apply(partial(field, shift=index * type_.bits, bits=type_.bits), type_, whole)
-    kind = "sign" if role.sign_above else "zero" if role.zero_above else "any"
+    if role.zero_above or role.sign_above:  # the wider assertion is the one about the call
+        kind = "zero" if role.zero_above > role.sign_above else "sign"
+    else:  # `fp_to_fp16` gives zeros above its bits, and so does the call that replaces it
+        kind = "zero" if whole.type.element.is_float else "any"
     return t.resized(whole._replace(type=scalar(whole.type.bits)), type_, kind)
 
 
