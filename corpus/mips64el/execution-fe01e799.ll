@@ -4,7 +4,7 @@
 ; kind: wrong code, shown by a run
 ; summary: The compiled code does not return as it should: it dies of a segmentation fault.
 ; compiler: LLVM 22.1.0
-; signature: mips/execution [llvm.threadlocal.address]
+; signature: mips/execution [thread_local]
 ; evidence: input: distinct pointers
 ; evidence: memory: @g0 holds f7 7e 83 8f
 ; evidence: expected: a return

@@ -10,6 +10,7 @@ from dagfuzz.campaign.tally import Tally
 from dagfuzz.campaign.targets import Notify
 from dagfuzz.campaign.unreached import Selectable
 from dagfuzz.checking.declarations import Declarations, records_of
+from dagfuzz.checking.settings import ALL
 from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import DagfuzzError
 from dagfuzz.llvm.opcode_names import bundled_opcodes
@@ -91,6 +92,9 @@ class Campaign:
             return
         if options.seeds and not summary.seeds.functions:
             yield "the run ended before any seed was checked"
+        # Among all targets, some can never be run.
+        is_sweep = ALL in options.target and summary.oracles[EXECUTION]
+        must_execute = options.execute and (options.target or options.runner) and not is_sweep
         for name, target in summary.targets.items():
             if not self.plan.targets and summary.checked > summary.not_checked.total():
                 break  # nobody asked for this target, which a few seeds may have brought in
@@ -100,9 +104,7 @@ class Campaign:
                 yield f"{name}: {share} checked: {reason}"
             elif not target.checked and (options.target or not summary.checked):
                 yield f"{name}: the run ended before anything was checked"
-            elif (
-                options.execute and (options.target or options.runner) and _nothing_executed(target)
-            ):
+            elif must_execute and _nothing_executed(target):
                 yield f"{name}: nothing was executed: {target.not_executed.most_common(1)[0][0]}"
             else:
                 yield from self._idle_selectors(name, target)

@@ -4,6 +4,7 @@ A job hears nothing from the others and steers by counts, never by the clock, so
 depends on the plan and its own number alone.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -42,6 +43,8 @@ NEW_BUG_GAIN = 200.0
 # those do, and so get few.
 BATCHES_PER_GENERATED = 4
 BATCHES_PER_CASES = 40
+
+_INTRINSIC = re.compile(r"(@llvm\.\w+)\.\S+")  # a target has thousands, which are counted as one
 
 
 class Unjudged(NamedTuple):
@@ -247,7 +250,7 @@ def _count(added: TargetSummary, candidate: Candidate, outcome: Outcome) -> None
     added.oracles.update(outcome.verdict.judged)
     added.events.update(outcome.trace.events)
     if outcome.not_executed:
-        added.not_executed[outcome.not_executed[:120]] += 1
+        added.not_executed[_INTRINSIC.sub(r"\1.*", outcome.not_executed)[:120]] += 1
     added.tracked += outcome.verdict.tracked
     added.untracked += len(outcome.verdict.untracked)
     added.values.add(outcome.verdict.values)

@@ -12,7 +12,8 @@ _ORDER_ORACLES = ("effect-order", "memory-order")
 # These point at one node that is wrong in itself, whatever it was made from.
 _SHAPE_ORACLES = ("node-shape", "glue-position", "chain-position")
 # A target's own node comes from one lowering, and the list schedulers see only machine nodes.
-_PAST_IR = re.compile(r"\w+ISD::|RegReductionPQ|_rr_sort")
+# A register that nothing ever sets is the same fault for each of its readers.
+_PAST_IR = re.compile(r"\w+ISD::|RegReductionPQ|_rr_sort|^\$\w+$")
 
 
 class FailurePlace(NamedTuple):

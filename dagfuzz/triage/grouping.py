@@ -4,6 +4,7 @@ Resemblance is no evidence. It decides how cases are shown, and what `--with-dup
 but never whether a run is green.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -17,6 +18,12 @@ from dagfuzz.oracles.values.dag_value.explanation import REWRITE
 from dagfuzz.triage.operations import Operations, operations_in
 
 MAX_OPERATIONS = 10  # a larger case was not shrunk to the end, and has a little of everything
+
+_VERIFIER = "Bad machine code"
+# A scheduler, or a back end's own class or file: "X86TargetLowering", but not "TargetLowering".
+_POINTED = re.compile(r"ScheduleDAG|\b[A-Z]\w+(?:(?:Target|ISel|Frame)Lowering|DAGToDAG|FastISel)")
+_DIRECTION = re.compile(r"\b(rot|fsh)[lr]\b")  # one function lowers both
+_SHAPES = frozenset({"vector", "aggregate"})
 
 
 def grouped(findings: Iterable[Finding]) -> list[Finding]:
@@ -50,7 +57,8 @@ def _traits(case: Case) -> Iterator[object]:
     """Two cases may be duplicates if they share one of these."""
     yield case.signature
     if _names_rewrite(case):  # most combines are shared by all back ends
-        yield case.signature.partition("/")[2]
+        yield _rewrite(case)
+    yield from _sites(case)
     operations = _operations(case)
     if operations is None:
         return
@@ -69,13 +77,43 @@ def _traits(case: Case) -> Iterator[object]:
         yield from ((back_end(case.settings), name) for name in intrinsics)
 
 
+def _sites(case: Case) -> Iterator[tuple[object, ...]]:
+    """What points at one piece of faulty code in one back end, whichever operations lead there.
+
+    A legalizer's own check does not, nor does the `llvm_unreachable` that ends a switch over
+    opcodes: every operation passes through those.
+    """
+    place, operations = case.signature.partition(" [")[0], _operations(case)
+    own, settings = back_end(case.settings), case.llc_settings
+    if operations is None or settings is None:
+        return
+    if case.diagnostic.startswith(_VERIFIER):
+        yield "place", place
+        if settings.features:  # an extension that was overlooked breaks many instructions alike
+            yield own, case.diagnostic, settings.features
+    elif place.startswith(f"{own}/crash/assertion/") and (
+        not operations.telling or _POINTED.search(f"{case.diagnostic} {place}")
+    ):
+        yield "place", place, settings.scheduler
+    if case.diagnostic and operations.types - _SHAPES:
+        yield "place", place, operations.types
+    if oracle_family(case.oracle) == "order" and operations.telling:  # whatever it is ordered with
+        yield own, "order", operations.telling, operations.types
+
+
+def _rewrite(case: Case) -> str:
+    return _DIRECTION.sub(r"\1", case.signature.partition("/")[2])
+
+
 def _names_rewrite(case: Case) -> bool:
     return any(line.startswith(REWRITE) for line in case.proof)
 
 
 def _alike(first: Case, second: Case) -> bool:
+    if not set(_sites(first)).isdisjoint(_sites(second)):
+        return True
     if _names_rewrite(first) and _names_rewrite(second):
-        return first.signature.partition("/")[2] == second.signature.partition("/")[2]
+        return _rewrite(first) == _rewrite(second)
     ours, theirs = _operations(first), _operations(second)
     return ours.match(theirs, exactly=False) if ours and theirs else True
 

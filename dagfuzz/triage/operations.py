@@ -5,7 +5,8 @@ compiler is at fault. Loads, calls and branches mostly just carry values there. 
 a program that has nothing else.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,6 +25,9 @@ _CARRIERS = frozenset(
 )
 # These change how an argument is passed, and so which code lowers it.
 _PASSING = ("byval", "sret", "inreg", "nest", "swiftself", "swifterror")
+# One lowering finds such a variable, with or without the intrinsic.
+_THREAD_LOCAL, _ITS_INTRINSIC = "thread_local", "threadlocal.address"
+_THREAD_LOCAL_SYMBOL = re.compile(rf"^(@\S+) = [a-z_ ]*{_THREAD_LOCAL}", re.M)
 
 
 class Operations(NamedTuple):
@@ -58,11 +62,14 @@ def _nested(first: frozenset[str], second: frozenset[str]) -> bool:
     return first <= second or second <= first
 
 
-def operations_of(*programs: Program) -> Operations:
+def operations_of(*programs: Program, thread_locals: Iterable[str] = ()) -> Operations:
+    """`thread_locals` are those of a module, whose functions do not list their globals."""
     ops = [op for program in programs for op in program.ops() if not op.is_debug]
     ops = [op for op in ops if not (op.result and op.result.text.startswith(f"%{GROWN}"))]
     telling_ops = [op for op in ops if name_of(op) not in _CARRIERS]
     calling = set[str]().union(*map(_calling_traits, programs), *map(_call_traits, ops))
+    symbols = set(thread_locals).union(*map(_thread_locals, programs))
+    calling |= {_THREAD_LOCAL for op in ops if _uses_any(op, symbols)}
     types = [type_ for op in telling_ops or ops for type_ in _types_of(op)]
     if not telling_ops:
         # A convention or an attribute that is broken is broken for most types.
@@ -86,7 +93,8 @@ def operations_in(ir: str) -> Operations | None:
         return None
     # The callees of a function that was cut out of its module are stubs.
     bodies = [each for each in programs if [op.opcode for op in each.ops()] != ["unreachable"]]
-    return operations_of(*bodies or programs) if programs else None
+    thread_locals = _THREAD_LOCAL_SYMBOL.findall(ir)
+    return operations_of(*bodies or programs, thread_locals=thread_locals) if programs else None
 
 
 def take_out(program: Program, needed: Operations, any_type: bool = False) -> Program | None:
@@ -95,12 +103,14 @@ def take_out(program: Program, needed: Operations, any_type: bool = False) -> Pr
     The rarest kind goes, so that as much as possible is left to show another bug.
     """
     holders: dict[str, list[Op]] = {name: [] for name in needed.core - {"ret"}}
+    thread_locals = _thread_locals(program)
     for op in program.ops():
         kinds = {kind for type_ in _types_of(op) for kind in _kinds(type_)}
         fits = any_type or (kinds & needed.types if needed.types else kinds <= {"aggregate"})
         if op.opcode == "atomicrmw" and op.modifier not in needed.variants:
             continue
-        for name in holders.keys() & {*_call_traits(op), name_of(op) if fits else ""}:
+        names = {*_call_traits(op), name_of(op) * bool(fits)}
+        for name in holders.keys() & {*names, _THREAD_LOCAL * _uses_any(op, thread_locals)}:
             holders[name].append(op)
     absent = {name for name, ops in holders.items() if not ops}
     if not absent <= set(_calling_traits(program)):
@@ -118,11 +128,19 @@ def take_out(program: Program, needed: Operations, any_type: bool = False) -> Pr
 
 def name_of(op: Op) -> str:
     if op.intrinsic:
-        return f"llvm.{op.intrinsic}"
+        return _THREAD_LOCAL if op.intrinsic == _ITS_INTRINSIC else f"llvm.{op.intrinsic}"
     if op.opcode == "call" and op.asm:
         return "asm"
     is_atomic = op.access and op.access.ordering and op.opcode in _CARRIERS
     return f"atomic {op.opcode}" if is_atomic else op.opcode
+
+
+def _thread_locals(program: Program) -> set[str]:
+    return {each.symbol for each in program.globals if _THREAD_LOCAL in " ".join(each.words)}
+
+
+def _uses_any(op: Op, symbols: set[str]) -> bool:
+    return any(value.text in symbols for value in op.operands)
 
 
 def _call_traits(op: Op) -> Iterator[str]:

@@ -290,3 +290,13 @@ def test_accesses_that_fast_isel_selected_are_held_to_the_ir(order, rules):
     code = "".join(f"MOV8mi %0, 0 :: (volatile store (s8) into %ir.{name})\n" for name in order)
     only_arguments = changed([ret("t0")], ir=ir, machine=code + "RET64")
     assert [each.rule for each in verdict_of(only_arguments).violations] == rules
+
+
+def test_an_atomic_that_the_target_strips_orders_nothing():
+    ir = (
+        "define void @f(ptr %p, ptr %q) {\n  %x = load atomic fp128, ptr %q acquire, align 16\n"
+        "  store fp128 %x, ptr %p, align 16\n  ret void\n}\n"
+    )
+    with open_compiler(None) as compiler:
+        (trace,) = compiler.traces(ir, Settings("wasm32-unknown-unknown"))
+    assert trace.machine and not check_trace(trace).violations

@@ -37,7 +37,7 @@ def case(architecture, symptom, *operations, said=""):
     settings = Settings(architecture)
     lines = "".join(f"  %r{number} = {op}\n" for number, op in enumerate(operations))
     return make_case(
-        f"{back_end(settings)}/{symptom} {operations}",
+        f"{back_end(settings)}/{symptom} {list(operations)}",
         len(operations),
         body=f"define void @f(ptr %p, double %d, <4 x i32> %v) {{\n{lines}  ret void\n}}\n",
         settings=settings,
@@ -66,6 +66,14 @@ DUPLICATES = {
     "shared assertion": (illegal("arm", MAXIMUM), illegal("sparc", MAXIMUM, LOAD)),
     "caller": [too_wide("SelectionDAG::getConstant", "EmitCMP", name) for name in "AB"],
     "opcode": (rejected(KILLED, "ST", XOR), rejected(KILLED, "STW", AND)),
+    "one error of the verifier": [rejected(KILLED, "ST", each, "ve") for each in (ADD, FMA)],
+    "an assertion of the back end's own": [
+        illegal("toy", each, said=SHARED.replace("LegalizeDAG", "ToyISelLowering"))
+        for each in (MAXIMUM, FMA)
+    ],
+    "values that only fill the registers": [
+        illegal("arm", LOAD.replace("i32", each)) for each in ("i128", "<4 x i32>")
+    ],
     "lost chain": (
         case("mips64", "effect-kept/lost/Legalized", COUNTER),
         case("xcore", "effect-kept/lost/Type-legalized", LOAD, COUNTER),

@@ -100,3 +100,14 @@ def test_a_convention_can_be_taken_out():
         read_program(ir(XOR, convention="coldcc")), operations_in(ir(convention="coldcc"))
     )
     assert operations_of(rest).telling == {"xor"}
+
+
+def test_a_thread_local_variable_is_what_a_program_needs_however_it_is_reached():
+    variable, store = "@g = weak thread_local global i32 0\n", "store i32 0, ptr @g\n  ret"
+    direct = variable + ir().replace("ret", store)
+    by_intrinsic = variable + ir("call ptr @llvm.threadlocal.address.p0(ptr @g)")
+    plain = direct.replace("thread_local ", "")
+    first, same, other = (identify(VAGUE, each, X86) for each in (direct, by_intrinsic, plain))
+    assert first.is_same_bug(same) and not first.is_same_bug(other)
+    rest = take_out(read_program(direct), first.operations)
+    assert "thread_local" not in operations_of(rest).telling

@@ -65,6 +65,9 @@ class _CodeIndex:
         self.has_stray_access = self.has_libcall = False
         for at, location in enumerate(self.code):
             self._note(str(at), location.instruction)
+        self.are_atomics_stripped = facts.may_strip_atomics and not any(
+            memory.ordering for location in self.code for memory in location.instruction.memory
+        )
         callees = [each.callee for each in effects if each.kind == "call"]
         self.has_stray_call = self._has_stray_call(callees)
         # What follows an inlined call is gone too, if the callee does not return.
@@ -118,6 +121,8 @@ class _CodeIndex:
         seen: Counter[Tag | str] = Counter()
         calls = 0
         for index, each in enumerate(written):
+            if each.memory and self.are_atomics_stripped:
+                each = each._replace(memory=each.memory._replace(ordering=""))
             effect, name = _effect(index, each, self.facts), _name(each)
             history.effects.append(effect)
             history.before.append((1 << index) - 1)

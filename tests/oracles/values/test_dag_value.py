@@ -278,3 +278,78 @@ def test_the_summary_says_what_was_compared_and_what_was_in_the_way():
     said = " ".join(dagfuzz("check", "-", "--target", "x86_64", stdin=ir).output.split())
     assert "1 result: 0% compared up to type legalization, 0% up to selection" in said
     assert "In the way: fsin (1)" in said
+
+
+RIGHT_CODE = {
+    "the bits above a half that a libcall returns": (
+        Settings("thumbv7m-unknown-none-eabi", cpu="cortex-m4"),
+        "half @f(half %x)",
+        "%y = call half @llvm.fma.f16(half 0.0, half 0.0, half %x)\nret half %y",
+    ),
+    "two assertions on what a libcall returns": (
+        Settings("sparcv9-unknown-linux-gnu"),
+        "i8 @f(double %x) strictfp",
+        "%y = call i8 @llvm.experimental.constrained.fptosi.i8.f64(double %x, "
+        'metadata !"fpexcept.ignore") strictfp\n%z = freeze i8 %y\nret i8 %z',
+    ),
+    "the poison that pads a widened load": (
+        Settings("riscv32-unknown-linux-gnu", features="+m,+f,+d,+v"),
+        "<7 x half> @f(ptr %p)",
+        "%x = load <7 x double>, ptr %p, align 32\n"
+        "%y = fptrunc <7 x double> %x to <7 x half>\nret <7 x half> %y",
+    ),
+    "arguments and results that are nodes and operands": (
+        Settings("wasm32-unknown-unknown"),
+        "i32 @f(i8 signext %x, ptr %p)",
+        "%y = load i8, ptr %p\n%z = sdiv i8 %y, 3\nstore i8 %z, ptr %p\n"
+        "%w = sext i8 %x to i32\nret i32 %w",
+    ),
+    "parameters in an address space, and shifts that the hardware clamps": (
+        Settings("nvptx64-nvidia-cuda"),
+        "void @f(i128 %x, i128 %n, ptr %p)",
+        "%m = and i128 %n, 127\n%y = ashr i128 %x, %m\nstore i128 %y, ptr %p\nret void",
+    ),
+}
+
+
+@pytest.mark.parametrize(("settings", "header", "body"), RIGHT_CODE.values(), ids=RIGHT_CODE)
+def test_right_code_is_compared_and_passes(settings, header, body):
+    with Checker(oracles=["dag-value"]) as checker:
+        found = checker.run(f"define {header} {{\n{body}\n}}\n", settings).verdict
+    assert not found.violations
+    assert found.values.early == found.values.results >= found.values.late > 0
+
+
+MASKS = "<16 x i64> %x, <5 x i8> %n, <5 x ptr> %q, ptr %p"
+NOT_COMPARED = {
+    "a mask of which only the signs are kept": (
+        "znver2",
+        "%m = icmp eq <16 x i64> %x, zeroinitializer\ncall void @llvm.masked.store.v16i32.p0("
+        "<16 x i32> splat (i32 3), ptr %p, i32 4, <16 x i1> %m)",
+    ),
+    "a mask that is padded with poison": (
+        "sapphirerapids",
+        "%m = icmp uge <5 x i8> zeroinitializer, %n\n%y = call <5 x i64> "
+        "@llvm.masked.gather.v5i64.v5p0(<5 x ptr> %q, i32 8, <5 x i1> %m, <5 x i64> splat (i64 3))"
+        "\nstore <5 x i64> %y, ptr %p",
+    ),
+    "a temporary that is folded away": (
+        "",
+        "%e = load i256, ptr %p\ncall void @llvm.set.fpenv.i256(i256 %e)",
+    ),
+}
+
+
+@pytest.mark.parametrize(("cpu", "body"), NOT_COMPARED.values(), ids=NOT_COMPARED)
+def test_what_only_the_target_can_read_is_no_finding(cpu, body):
+    ir = f"define void @f({MASKS}) {{\n{body}\nret void\n}}\n"
+    with Checker(oracles=["dag-value"]) as checker:
+        found = checker.run(ir, replace(X86, cpu=cpu)).verdict
+    assert found.values.results and not found.violations
+
+
+def test_the_operands_of_a_return_are_results():
+    def block(opcode):
+        return f"{REGISTERS}t3: i32 = {opcode} t1, t2\nt4: ch = MyISD::RETURN t0, t3"
+
+    assert rules(block("add"), block("or")) == ["wrong-value"]

@@ -356,7 +356,9 @@ class Translation(Steps):
 
     def _may_write(self, node: Node) -> bool:
         if node.memory:
-            return any(each.stores for each in node.memory) and node.opcode != "Prefetch"
+            # A temporary that only hands it a value may be folded away, with the store to it.
+            changes = (each.stores or each.base.startswith("%stack") for each in node.memory)
+            return any(changes) and node.opcode != "Prefetch"
         return not (node.opcode in _HARMLESS or "strict_" in node.opcode.lower())
 
     def _is_return(self, node: Node) -> bool:

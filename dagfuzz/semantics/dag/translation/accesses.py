@@ -14,7 +14,6 @@ from dagfuzz.semantics.dag.lanes import (
     Lane,
     Unknown,
     Value,
-    choose,
     first_doubt,
     splat,
 )
@@ -212,12 +211,14 @@ def _va_list(t: Translation, node: Node, operands: Sequence[Term]) -> Sequence[T
 
 
 def load_lanes(t: Translation, site: Site, addresses: Term, mask: Term, rest: Term) -> Term:
-    def read(run: Run, places: Value, enabled: Value, others: Value) -> Value:
-        lanes = zip(places, enabled, others, strict=True)
-        return tuple(
-            choose(is_on, run.load(site, at) if is_on != 0 else other, other)
-            for at, is_on, other in lanes
-        )
+    def lane(run: Run, at: Lane, is_on: Lane, other: Lane) -> Lane:
+        if type(is_on) is int:
+            return run.load(site, at) if is_on else other
+        run.load_from_anywhere()
+        return first_doubt([is_on]) or _DOUBTFUL_MASK
+
+    def read(run: Run, *vectors: Value) -> Value:
+        return tuple(map(partial(lane, run), *vectors))
 
     return t.apply(read, rest.type, RUN, addresses, t.resized(mask, mask.type.of(I1)), rest)
 
@@ -255,6 +256,18 @@ def _strided(t: Translation, base: Term, stored: ValueType, stride: Term | None 
     return _addresses(t, base, indices, stride or t.number(base.type, stored.bits // 8))
 
 
+def _as_booleans(t: Translation, mask: Term) -> Term:
+    """A target that reads one bit of a wide lane may leave anything in the others."""
+    if mask.type.bits == 1:
+        return mask
+    booleans = 0, (1 << mask.type.bits) - 1 if "vector" in t.dialect.all_ones else 1
+
+    def lane(bits: Lane) -> Lane:
+        return bits if bits in booleans or type(bits) is Unknown else _DOUBTFUL_MASK
+
+    return t.apply(lambda lanes: tuple(map(lane, lanes)), mask.type, mask)
+
+
 def _masked(t: Translation, node: Node, operands: Sequence[Term]) -> Sequence[Term]:
     """Every access under a mask is one at a vector of addresses."""
     name = node.opcode.removeprefix("experimental_")
@@ -273,7 +286,7 @@ def _masked(t: Translation, node: Node, operands: Sequence[Term]) -> Sequence[Te
             base = node.operands[1 + names.index("index")]
     else:
         addresses = _strided(t, given["base"], stored, given.get("stride"))
-    site, mask = _lane_site(t, node, stored, base), given["mask"]
+    site, mask = _lane_site(t, node, stored, base), _as_booleans(t, given["mask"])
     if "length" in given:
         mask = t.apply(enabled_lanes, mask.type, mask, given["length"])
     if "value" in given:
