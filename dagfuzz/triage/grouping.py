@@ -97,8 +97,9 @@ def _sites(case: Case) -> Iterator[tuple[object, ...]]:
         yield "place", place, settings.scheduler
     if case.diagnostic and operations.types - _SHAPES:
         yield "place", place, operations.types
-    if oracle_family(case.oracle) == "order" and operations.telling:  # whatever it is ordered with
-        yield own, "order", operations.telling, operations.types
+    if oracle_family(case.oracle) == "order" and operations.telling:
+        whatever_moved = place.removesuffix(" load").removesuffix(" store")
+        yield "place", whatever_moved, operations.telling, operations.types
 
 
 def _rewrite(case: Case) -> str:
