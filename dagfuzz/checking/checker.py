@@ -258,11 +258,12 @@ class Checker:
 
 def judge(compiled: Compilation, engine: Engine[Any], request: Request) -> Outcome:
     """A module with several functions is judged by the first that fails."""
+    is_scalable = "nxv" in compiled.log
     for trace in compiled.traces:
         if request.declarations:
             request.declarations.describe(trace)
         if trace.blocks and request.asks_for(DAG_VALUE):
-            trace.representations = representations_of(engine, compiled.settings)
+            trace.representations = representations_of(engine, compiled.settings, is_scalable)
             trace.is_suspect = request.thoroughness is not Thoroughness.IN_BATCH
     checked = [(trace, check_trace(trace, request.oracles)) for trace in compiled.traces]
     trace, verdict = next((pair for pair in checked if pair[1].violations), checked[-1])

@@ -1,10 +1,11 @@
-"""Finds out how a target holds values, which no dump says: its byte order, and its booleans.
+"""Finds out how a target holds values, which no dump says: its byte order, booleans and `vscale`.
 
 Each probe is a function whose DAGs agree only if they are read in the right way.
 """
 
 import re
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import compress, product
 from typing import Any
@@ -17,8 +18,10 @@ from dagfuzz.model.facts import Representation
 from dagfuzz.model.settings import AnySettings, Settings
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles import check_trace
+from dagfuzz.oracles.analysis.graph import graph_of
 from dagfuzz.oracles.oracle import STAGES
 from dagfuzz.oracles.values.dag_value import NAME
+from dagfuzz.oracles.values.dag_value.function import vscale_to_fit
 
 _TYPES_ARE_LEGAL = STAGES.index("Optimized type-legalized") + 1
 _LOOSE_FLOATS = re.compile(r"fp-math|fp-contract|fp-mad|denormal|fma-level|recip")
@@ -26,6 +29,13 @@ _BYTE_ORDER = """define void @f(ptr %p, ptr %q) {
   %wide = load i128, ptr %p, align 16
   %low = trunc i128 %wide to i8
   store i8 %low, ptr %q
+  ret void
+}
+"""
+_LONG_VECTOR = """define void @f(ptr %p) {
+  %a = load <32 x i32>, ptr %p
+  %b = add <32 x i32> %a, %a
+  store <32 x i32> %b, ptr %p
   ret void
 }
 """
@@ -55,10 +65,13 @@ _BOOLEANS = {
 
 _Known = dict[tuple[str, str], list[Representation]]  # by triple and processor
 _KNOWN: WeakKeyDictionary[Engine[Any], _Known] = WeakKeyDictionary()
+_VSCALES: WeakKeyDictionary[Engine[Any], dict[Hashable, int]] = WeakKeyDictionary()
 _FITTING: dict[Hashable, list[bool]] = {}
 
 
-def representations_of(engine: Engine[Any], settings: AnySettings) -> tuple[Representation, ...]:
+def representations_of(
+    engine: Engine[Any], settings: AnySettings, scalable: bool = True
+) -> tuple[Representation, ...]:
     """Several where a probe cannot tell, as on a target whose booleans have one defined bit."""
     if not isinstance(settings, Settings):
         return (Representation(),)
@@ -66,14 +79,30 @@ def representations_of(engine: Engine[Any], settings: AnySettings) -> tuple[Repr
     if key not in known:
         known[key] = _probe(engine, settings)
     is_exact = not _LOOSE_FLOATS.search(" ".join(settings.arguments))
-    return tuple(each._replace(exact_floats=is_exact) for each in known[key])
+    vscale = _least_vscale(engine, settings) if scalable else 1
+    return tuple(each._replace(exact_floats=is_exact, least_vscale=vscale) for each in known[key])
+
+
+def _plain(settings: Settings) -> Settings:
+    return replace(settings, opt=2, selector="sdag", whole_pipeline=False, stop_at="")
+
+
+def _least_vscale(engine: Engine[Any], settings: Settings) -> int:
+    """It shows in the scalable register that a fixed vector is put in."""
+    known = _VSCALES.setdefault(engine, {})
+    if (key := (settings.triple, settings.processor, settings.arguments)) not in known:
+        known[key] = 1
+        with suppress(UnhonouredSetting):
+            (compiled,) = engine.trace_each([_LONG_VECTOR], _plain(settings), Detail.DAGS, True)
+            blocks = [] if isinstance(compiled, InputError) else compiled.traces[0].blocks
+            known[key] = vscale_to_fit(graph_of(dag) for each in blocks for dag in each.dags)
+    return known[key]
 
 
 def _probe(engine: Engine[Any], settings: Settings) -> list[Representation]:
-    plain = replace(settings, opt=2, selector="sdag", whole_pipeline=False, stop_at="")
     try:
         probes = [_BYTE_ORDER, *_BOOLEANS.values()]
-        compiled = list(engine.trace_each(probes, plain, Detail.DAGS, hurry=True))
+        compiled = list(engine.trace_each(probes, _plain(settings), Detail.DAGS, hurry=True))
     except UnhonouredSetting:
         return []
     order, *booleans = (None if isinstance(c, InputError) else c.traces[0] for c in compiled)

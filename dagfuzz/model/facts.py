@@ -11,6 +11,7 @@ class Representation(NamedTuple):
     big_endian: bool = False
     all_ones: frozenset[str] = frozenset()  # which of "integer", "float", "vector" have true as -1
     exact_floats: bool = True  # no option lets the compiler change how floats round
+    least_vscale: int = 1  # that the subtarget counts on
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,14 +14,18 @@ from dagfuzz.checking.failure_place import back_end, oracle_family
 from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.model.finding import Case, Finding
 from dagfuzz.oracles.analysis.keys import wording
+from dagfuzz.oracles.values.dag_value.explanation import NAME as DAG_VALUE
 from dagfuzz.oracles.values.dag_value.explanation import REWRITE
 from dagfuzz.triage.operations import Operations, operations_in
 
 MAX_OPERATIONS = 10  # a larger case was not shrunk to the end, and has a little of everything
 
 _VERIFIER = "Bad machine code"
-# A scheduler, or a back end's own class or file: "X86TargetLowering", but not "TargetLowering".
-_POINTED = re.compile(r"ScheduleDAG|\b[A-Z]\w+(?:(?:Target|ISel|Frame)Lowering|DAGToDAG|FastISel)")
+# Every operation passes the legalizer's check of types, and the end of a switch over opcodes.
+_CATCH_ALL = re.compile(r"/crash/(?:unreachable|signal|assertion/LegalizeOp )|/hang")
+_IN_A_SCHEDULER = re.compile(r"RegReductionPQ|_rr_sort")
+# The strict and the predicated form of an intrinsic are mostly lowered with the plain one.
+_FORM = re.compile(r"^llvm\.(experimental\.constrained|vp)\.")
 _DIRECTION = re.compile(r"\b(rot|fsh)[lr]\b")  # one function lowers both
 _SHAPES = frozenset({"vector", "aggregate"})
 
@@ -78,32 +82,32 @@ def _traits(case: Case) -> Iterator[object]:
 
 
 def _sites(case: Case) -> Iterator[tuple[object, ...]]:
-    """What points at one piece of faulty code in one back end, whichever operations lead there.
-
-    A legalizer's own check does not, nor does the `llvm_unreachable` that ends a switch over
-    opcodes: every operation passes through those.
-    """
+    """What points at one piece of faulty code, whichever operations lead there."""
     place, operations = case.signature.partition(" [")[0], _operations(case)
     own, settings = back_end(case.settings), case.llc_settings
     if operations is None or settings is None:
         return
-    if case.diagnostic.startswith(_VERIFIER):
+    rare = operations.types - _SHAPES
+    if case.diagnostic and not _CATCH_ALL.search(place):
         yield "place", place
-        if settings.features:  # an extension that was overlooked breaks many instructions alike
-            yield own, case.diagnostic, settings.features
-    elif place.startswith(f"{own}/crash/assertion/") and (
-        not operations.telling or _POINTED.search(f"{case.diagnostic} {place}")
-    ):
-        yield "place", place, settings.scheduler
-    if case.diagnostic and operations.types - _SHAPES:
-        yield "place", place, operations.types
+    elif case.diagnostic:
+        forms = {found[1] for name in operations.telling if (found := _FORM.match(name))}
+        yield from (("place", place, each) for each in (*operations.telling, *forms, rare) if each)
+    if case.diagnostic.startswith(_VERIFIER) and settings.features:
+        yield own, case.diagnostic, settings.features  # an extension that was overlooked
+    if _IN_A_SCHEDULER.search(place):
+        yield own, place.partition(" | ")[0]
     if oracle_family(case.oracle) == "order" and operations.telling:
         whatever_moved = place.removesuffix(" load").removesuffix(" store")
         yield "place", whatever_moved, operations.telling, operations.types
+    if case.oracle == DAG_VALUE and rare and len(operations.telling) == 1:
+        yield own, DAG_VALUE, rare, _FORM.sub("llvm.", min(operations.telling))
 
 
 def _rewrite(case: Case) -> str:
-    return _DIRECTION.sub(r"\1", case.signature.partition("/")[2])
+    """A legalizer's expansion has one name, whichever stage shows it and by whichever rule."""
+    place, _, rewrite = _DIRECTION.sub(r"\1", case.signature).partition(" [")
+    return f"{place.partition('/')[2] * (' into ' in rewrite)} [{rewrite}"
 
 
 def _names_rewrite(case: Case) -> bool:

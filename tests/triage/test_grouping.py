@@ -67,13 +67,10 @@ DUPLICATES = {
     "caller": [too_wide("SelectionDAG::getConstant", "EmitCMP", name) for name in "AB"],
     "opcode": (rejected(KILLED, "ST", XOR), rejected(KILLED, "STW", AND)),
     "one error of the verifier": [rejected(KILLED, "ST", each, "ve") for each in (ADD, FMA)],
-    "an assertion of the back end's own": [
-        illegal("toy", each, said=SHARED.replace("LegalizeDAG", "ToyISelLowering"))
-        for each in (MAXIMUM, FMA)
+    "one assertion": [
+        case("toy", "crash/assertion/LowerCall | fits", each, said=HEADER) for each in (LOAD, FMA)
     ],
-    "values that only fill the registers": [
-        illegal("arm", LOAD.replace("i32", each)) for each in ("i128", "<4 x i32>")
-    ],
+    "a shared operation": [illegal("lanai", COUNTER, each) for each in (XOR, ADD)],
     "lost chain": (
         case("mips64", "effect-kept/lost/Legalized", COUNTER),
         case("xcore", "effect-kept/lost/Type-legalized", LOAD, COUNTER),

@@ -1,12 +1,15 @@
-"""Accesses that touch the same bytes in a run, and whether the program lets them."""
+"""Accesses that touch the same bytes in a run, and whether the program allows its input."""
 
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from dagfuzz.oracles.values.dag_value.function import Function
 from dagfuzz.oracles.values.dag_value.stages import Stage
+from dagfuzz.semantics.dag.lanes import POISON
 from dagfuzz.semantics.dag.state.addresses import Kind
 from dagfuzz.semantics.dag.state.memory import Access, Run
+
+_DIVISIONS = frozenset({"sdiv", "udiv", "srem", "urem"})
 
 
 def _overlapping(run: Run) -> Iterator[tuple[str, str]]:
@@ -54,14 +57,26 @@ def has_race(stage: Stage, run: Run) -> bool:
     return any(not (above[a] & bit[b] or above[b] & bit[a]) for a, b in pairs)
 
 
+def _traps(first: Stage, run: Run) -> bool:
+    """Whether it divides by zero or allocates a size that is not defined, as the IR must not."""
+    for node in first.graph.live.values():
+        if node.opcode in _DIVISIONS or node.opcode == "dynamic_stackalloc":
+            lanes = first.lanes(run, node.operands[1])
+            if POISON in lanes or (node.opcode in _DIVISIONS and 0 in lanes):
+                return True
+    return False
+
+
 def is_possible(function: Function, is_entry: bool, first: Stage, run: Run) -> bool:
-    """Whether the program can give a block this input, as far as aliasing goes.
+    """Whether the program can give a block this input, as far as traps and aliasing go.
 
     The first DAG chains all that may alias. Beyond that, alias analysis knows where each pointer
     came from, which the registers of a block do not show.
     """
     nodes, bases = first.translation.nodes, first.translation.bases
-    return not has_race(first, run) and all(
+    if _traps(first, run) or has_race(first, run):
+        return False
+    return all(
         (bases.get(a) == bases.get(b) and not function.has_alias_metadata)
         or function.lets_alias(is_entry, nodes[a].memory[0], nodes[b].memory[0])
         for a, b in _overlapping(run)

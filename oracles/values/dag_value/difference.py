@@ -88,7 +88,7 @@ class Difference:
             ADDRESS: self._address,
         }
         self.what, self.was, self.now, old, new = describe[witness.mismatch.kind](where)
-        self._cone = _reached(self._earlier, old or list(self._earlier))
+        self.cone = _reached(self._earlier, old or list(self._earlier))
         old, new = self._narrowed(old, new)
         self.earlier_nodes = self._changed(self._earlier, old, self._later)
         self.later_nodes = self._changed(self._later, new, self._earlier)
@@ -219,9 +219,9 @@ class Difference:
         translation, run = c.earlier.translation, c.before
         written = [each for each in run.accesses if each.writes]
         loads = [
-            n for n in self._cone if self._earlier[n].memory and self._earlier[n].types[0] != CHAIN
+            n for n in self.cone if self._earlier[n].memory and self._earlier[n].types[0] != CHAIN
         ]
-        cone = _reached(self._earlier, self._cone + [e.node for e in written if e.node and loads])
+        cone = _reached(self._earlier, self.cone + [e.node for e in written if e.node and loads])
         for name in [name for name in self._earlier if name in set(cone)]:
             node, value = self._earlier[name], value_of(c.earlier, run, name)
             if value and name in translation.sources:

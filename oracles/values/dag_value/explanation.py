@@ -1,7 +1,9 @@
 """Words a finding: the stage, the input, and the value before and after."""
 
 from collections.abc import Iterable
+from itertools import chain
 
+from dagfuzz.model.dag import Node, Use
 from dagfuzz.model.violation import Violation
 from dagfuzz.oracles.stages import excerpt
 from dagfuzz.oracles.values.dag_value.conflicts import has_race
@@ -21,8 +23,10 @@ from dagfuzz.oracles.values.dag_value.refinement import (
     Comparison,
 )
 from dagfuzz.oracles.values.dag_value.search import Search, Witness
-from dagfuzz.oracles.values.dag_value.stages import Stages
+from dagfuzz.oracles.values.dag_value.stages import Stage, Stages
+from dagfuzz.semantics.dag.lanes import POISON
 from dagfuzz.semantics.dag.orders import LOADS_FIRST, STORES_FIRST
+from dagfuzz.semantics.dag.state.memory import Run
 
 NAME = "dag-value"
 REWRITE = "rewrite:"  # opens its lines in a proof
@@ -93,10 +97,36 @@ def _between_stages(stages: Stages, witness: Witness, block: int) -> Violation:
 
 
 def _expanded(c: Comparison, difference: Difference) -> str:
-    """The one node that a legalizer replaced. Its expansion is at fault, whatever led to it."""
-    top = c.earlier.graph.nodes[difference.earlier_nodes[-1]] if difference.earlier_nodes else None
-    is_gone = top and not top.memory and top.name not in c.later.graph.live
-    return top.opcode if top and is_gone and not c.later.name.startswith("Optimized") else ""
+    """The one node that a legalizer replaced. Its expansion is at fault, whatever led to it.
+
+    That is one that held poison back, or else the first whose nodes make some, or else the last.
+    """
+    if c.later.name.startswith("Optimized"):
+        return ""
+    earlier, later, cone = c.earlier.graph.live, c.later.graph.live, set(difference.cone)
+    gone = [n for n in earlier.values() if n.name in cone and n.name not in later and not n.memory]
+    sources = {n.order for n in later.values() if _makes_poison(c.later, c.after, n)}
+    sources -= {n.order for n in earlier.values() if _makes_poison(c.earlier, c.before, n)}
+    suspects = chain(
+        (n for n in gone if "select" in n.opcode and _is_given_poison(c.earlier, c.before, n)),
+        (n for n in gone[::-1] if n.order in sources),
+        (n for n in gone if n.name in difference.earlier_nodes[-1:]),
+    )
+    return next((node.opcode for node in suspects), "")
+
+
+def _is_given_poison(stage: Stage, run: Run, node: Node) -> bool:
+    return any(POISON in stage.lanes(run, operand) for operand in node.operands)
+
+
+def _makes_poison(stage: Stage, run: Run, node: Node) -> bool:
+    """Of operands that have none, so padding does not count."""
+    has_some = node.operands and POISON in stage.lanes(run, Use(node.name))
+    return (
+        bool(has_some)
+        and not node.opcode.startswith("vp_")
+        and not _is_given_poison(stage, run, node)
+    )
 
 
 def _is_right_in_another_order(c: Comparison) -> bool:

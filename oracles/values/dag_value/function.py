@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 
@@ -34,7 +34,7 @@ class Function:
         self.has_exact_floats = not _LOOSE_FLOATS.search(attributes)
         found = _VSCALE_RANGE.search(attributes)
         least, most = (int(found[1]), int(found[2] or found[1])) if found else (1, 0)
-        self._vscale = max(least, min(2, most or 2))
+        self.vscale = max(least, min(2, most or 2))
         ops = list(program.ops()) if program else []
         self.has_alias_metadata = any(_ALIAS_METADATA.search(x) for op in ops for x in op.metadata)
         self._has_plain_pointers = program is not None and _has_plain_pointers(program)
@@ -64,17 +64,18 @@ class Function:
         alike.add(bits)
         return True
 
-    def vscale(self, graphs: list[Graph]) -> int:
-        """A back end that puts a fixed vector in a scalable one knows `vscale` to be enough."""
-        vscale = self._vscale
-        for graph in graphs:
-            for opcode, results, operands in graph.shapes:
-                if opcode in ("insert_subvector", "extract_subvector") and len(operands) > 1:
-                    whole = value_type(operands[0], 1)
-                    part = value_type(operands[1] if opcode[0] == "i" else results[0], 1)
-                    if whole.is_scalable and not part.is_scalable:
-                        vscale = max(vscale, 1 << (-(-part.lanes // whole.lanes) - 1).bit_length())
-        return vscale
+
+def vscale_to_fit(graphs: Iterable[Graph]) -> int:
+    """A back end that puts a fixed vector in a scalable one knows `vscale` to be enough."""
+    vscale = 1
+    for graph in graphs:
+        for opcode, results, operands in graph.shapes:
+            if opcode in ("insert_subvector", "extract_subvector") and len(operands) > 1:
+                whole = value_type(operands[0], 1)
+                part = value_type(operands[1] if opcode[0] == "i" else results[0], 1)
+                if whole.is_scalable and not part.is_scalable:
+                    vscale = max(vscale, 1 << (-(-part.lanes // whole.lanes) - 1).bit_length())
+    return vscale
 
 
 def _has_plain_pointers(program: Program) -> bool:

@@ -5,14 +5,15 @@ from functools import cache, lru_cache, partial
 from itertools import chain
 
 from dagfuzz.formats.definitions import Definitions
-from dagfuzz.model.dag import Leaf, Node
+from dagfuzz.model.dag import Leaf, Node, Operand
 from dagfuzz.model.facts import Representation, TargetFacts
 from dagfuzz.model.trace import Trace
 from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.analysis.instruction_kinds import is_call, sequence_role
 from dagfuzz.oracles.analysis.operands import bits_of, constant_of, place_of
 from dagfuzz.oracles.oracle import SELECTED
-from dagfuzz.oracles.values.dag_value.function import Function
+from dagfuzz.oracles.values.dag_value.function import Function, vscale_to_fit
+from dagfuzz.semantics.dag.lanes import Lane
 from dagfuzz.semantics.dag.orders import order_of
 from dagfuzz.semantics.dag.state.addresses import Addresses
 from dagfuzz.semantics.dag.state.inputs import Input
@@ -44,6 +45,13 @@ class Stage:
         run = Run(input_, translation.block.addresses, translation.dialect, translation.is_first)
         return execute(translation.initial, self._orders[order], run)
 
+    def lanes(self, run: Run, operand: Operand) -> tuple[Lane, ...]:
+        """Of an operand in a run. A scalar has one."""
+        term = self.translation.term(operand)
+        value = self.translation.known(term)
+        value = run.values[term.slot] if value is None else value
+        return value if type(value) is tuple else (value,)
+
 
 class Stages:
     """Each is translated when it is first needed."""
@@ -58,9 +66,10 @@ class Stages:
     ) -> None:
         self.graphs, self.function = graphs, function
         self.is_entry = graphs[0].dag is trace.blocks[0].dags[0]
-        big_endian, all_ones, exact_floats = representation
+        big_endian, all_ones, exact_floats, least_vscale = representation
         exact_floats &= function.has_exact_floats
-        self.dialect = Dialect(big_endian, all_ones, exact_floats, function.vscale(graphs))
+        vscale = max(function.vscale, least_vscale, vscale_to_fit(graphs))
+        self.dialect = Dialect(big_endian, all_ones, exact_floats, vscale)
         self._later = self.dialect._replace(tracks_undef=tracks_all)
         self.pointer_bits = _pointer_bits(graphs[0].live.values())
         # Only a function that is one block throughout can be held to its IR.

@@ -251,7 +251,7 @@ def test_a_malformed_dag_is_counted_and_raises_nothing():
 )
 def test_byte_order_and_booleans_are_probed(settings, big_endian, all_ones):
     with Checker() as checker:
-        assert representations_of(checker.compiler, settings) == ((big_endian, all_ones, True),)
+        assert representations_of(checker.compiler, settings) == ((big_endian, all_ones, True, 1),)
         contracted = replace(settings, arguments=("-fp-contract=fast",))
         assert not representations_of(checker.compiler, contracted)[0].exact_floats
 
@@ -298,6 +298,16 @@ RIGHT_CODE = {
         "%x = load <7 x double>, ptr %p, align 32\n"
         "%y = fptrunc <7 x double> %x to <7 x half>\nret <7 x half> %y",
     ),
+    "a lane that only a longer register has": (
+        Settings("riscv64-unknown-linux-gnu", features="+v,+zvl256b"),
+        "i8 @f(<vscale x 32 x i8> %x)",
+        "%y = extractelement <vscale x 32 x i8> %x, i32 21\nret i8 %y",
+    ),
+    "a division by zero": (
+        Settings("riscv64-unknown-linux-gnu", features="+m"),
+        "i64 @f(i64 %x, i64 %y)",
+        "%r = urem i64 %x, %y\n%n = call i64 @llvm.cttz.i64(i64 %r, i1 true)\nret i64 %n",
+    ),
     "arguments and results that are nodes and operands": (
         Settings("wasm32-unknown-unknown"),
         "i32 @f(i8 signext %x, ptr %p)",
@@ -333,6 +343,11 @@ NOT_COMPARED = {
         "@llvm.masked.gather.v5i64.v5p0(<5 x ptr> %q, i32 8, <5 x i1> %m, <5 x i64> splat (i64 3))"
         "\nstore <5 x i64> %y, ptr %p",
     ),
+    "a stack allocation of a size that may be poison": (
+        "",
+        "%s = load i32, ptr %p\n%t = mul nuw i32 %s, %s\n%a = alloca i64, i32 %t\n"
+        "store ptr %a, ptr %p",
+    ),
     "a temporary that is folded away": (
         "",
         "%e = load i256, ptr %p\ncall void @llvm.set.fpenv.i256(i256 %e)",
@@ -346,6 +361,25 @@ def test_what_only_the_target_can_read_is_no_finding(cpu, body):
     with Checker(oracles=["dag-value"]) as checker:
         found = checker.run(ir, replace(X86, cpu=cpu)).verdict
     assert found.values.results and not found.violations
+
+
+def test_a_long_double_is_not_taken_for_a_wider_one():
+    ir = "define x86_fp80 @f(x86_fp80 %x) {\n%y = call x86_fp80 @llvm.round.f80(x86_fp80 %x)\n"
+    with Checker(oracles=["dag-value"]) as checker:
+        outcome = checker.run(f"{ir}ret x86_fp80 %y\n}}\n", Settings("x86_64-w64-windows-gnu"))
+    assert outcome.verdict.values.obstacles == {"roundl": 1} and not outcome.violations
+
+
+def test_poison_that_gets_past_a_select_is_blamed_on_it():
+    vector = "<4 x i16>"
+    ir = (
+        f"define {vector} @f({vector} %a, {vector} %b, <4 x i1> %c) {{\n"
+        f"%d = sub nuw {vector} %b, %a\n"
+        f"%r = select <4 x i1> %c, {vector} %d, {vector} splat (i16 16)\nret {vector} %r\n}}\n"
+    )
+    with Checker(oracles=["dag-value"]) as checker:
+        (found,) = checker.run(ir, X86).verdict.violations
+    assert found.rewrite == "vselect"
 
 
 def test_the_operands_of_a_return_are_results():

@@ -145,6 +145,8 @@ class _Passed:
                 del self.registers[0]
                 return field(value, 0, type_.bits or 16)
             if may_be_indirect and type_.bits >= 128 and (address := self.pointer(is_filled=True)):
+                if not self.run.has_written(address + type_.bits // 8 - 1):
+                    raise _Mismatch  # a `long double` of another format
                 return self.run.load(Site("", type_), address)
             count = type_.bits // part.bits
             if [each for each, _ in self.registers[:count]] == [part] * count:
