@@ -68,11 +68,18 @@ def check(trace: Trace) -> list[Violation]:
     lost = [
         (place, effect)
         for place, effect in effects
-        if place.opcode in missing and defined.isdisjoint(_results(place.instruction))
+        if place.opcode in missing
+        and defined.isdisjoint(_results(place.instruction))
+        and not _sets_reserved(place.instruction, trace.target)
     ]
     kept = set(left) if lost else set()
     lost.sort(key=lambda pair: pair[0].instruction in kept)  # show one that is really gone
     return distinct((_violation(trace, place, effect) for place, effect in lost), MAX_IN_CODE)
+
+
+def _sets_reserved(instruction: MachineInstruction, facts: TargetFacts) -> bool:
+    """The pass never deletes one that does, so a pass of the target's own has, on purpose."""
+    return not facts.reserved.isdisjoint(registers_written(instruction))
 
 
 def _results(instruction: MachineInstruction) -> list[str]:

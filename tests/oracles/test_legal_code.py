@@ -300,3 +300,21 @@ def test_an_atomic_that_the_target_strips_orders_nothing():
     with open_compiler(None) as compiler:
         (trace,) = compiler.traces(ir, Settings("wasm32-unknown-unknown"))
     assert trace.machine and not check_trace(trace).violations
+
+
+DELETED_ON_PURPOSE = {
+    "a part of a store that is undefined": "define void @f(<vscale x 2 x float> %x, ptr %p) {\n"
+    "  %y = call <vscale x 8 x float> @llvm.vector.insert.nxv8f32.nxv2f32("
+    "<vscale x 8 x float> poison, <vscale x 2 x float> %x, i64 6)\n"
+    "  store <vscale x 8 x float> %y, ptr %p\n  ret void\n}\n",
+    "two switches of mode that cancel": 'define void @f() "aarch64_pstate_sm_body" {\n'
+    "  ret void\n}\n",
+}
+
+
+@pytest.mark.parametrize("ir", DELETED_ON_PURPOSE.values(), ids=DELETED_ON_PURPOSE)
+def test_what_does_nothing_may_go(ir):
+    settings = Settings("aarch64-unknown-linux-gnu", features="+sve,+sme", whole_pipeline=True)
+    with open_compiler(None) as compiler:
+        (trace,) = compiler.traces(ir, settings)
+    assert trace.cleaned and not check_trace(trace).violations

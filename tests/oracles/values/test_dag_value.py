@@ -303,6 +303,18 @@ RIGHT_CODE = {
         "i8 @f(<vscale x 32 x i8> %x)",
         "%y = extractelement <vscale x 32 x i8> %x, i32 21\nret i8 %y",
     ),
+    "a compare of scalars that gives a mask": (
+        Settings("aarch64-unknown-linux-gnu"),
+        "<1 x i32> @f(float %x)",
+        "%c = fcmp oge float 0.0, %x\n%m = sext i1 %c to i32\n"
+        "%v = insertelement <1 x i32> poison, i32 %m, i64 0\nret <1 x i32> %v",
+    ),
+    "an address whose top byte is ignored": (
+        Settings("arm64-apple-ios8.0.0", arguments=("-aarch64-use-tbi",)),
+        "void @f(i64 %x)",
+        "%y = and i64 %x, 72057594037927934\n%p = inttoptr i64 %y to ptr\n"
+        "store i16 0, ptr %p\nret void",
+    ),
     "a division by zero": (
         Settings("riscv64-unknown-linux-gnu", features="+m"),
         "i64 @f(i64 %x, i64 %y)",
