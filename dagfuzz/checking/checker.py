@@ -96,6 +96,7 @@ class Request(NamedTuple):
     hurry: bool = False  # each step that still hangs costs the whole time limit
     declarations: Declarations | None = None
     is_strangers: bool = False  # a stored case, which nobody need have read
+    is_variant: bool = False  # see Trace
 
     def asks_for(self, oracle: str) -> bool:
         return self.oracles is None or oracle in self.oracles
@@ -265,6 +266,7 @@ def judge(compiled: Compilation, engine: Engine[Any], request: Request) -> Outco
         if trace.blocks and request.asks_for(DAG_VALUE):
             trace.representations = representations_of(engine, compiled.settings, is_scalable)
             trace.is_suspect = request.thoroughness is not Thoroughness.IN_BATCH
+            trace.is_variant = request.is_variant
     checked = [(trace, check_trace(trace, request.oracles)) for trace in compiled.traces]
     trace, verdict = next((pair for pair in checked if pair[1].violations), checked[-1])
     return Outcome(

@@ -92,5 +92,6 @@ class Trace:
         Representation, ...
     ] = ()  # the target has one of these, if any are given
     is_suspect: bool = False  # it is looked at on its own, and is worth many more inputs
+    is_variant: bool = False  # of a program in which a campaign's short search found something
     # What the oracles have worked out so far. It lives for one `check_trace`.
     analysis: object = field(default=None, init=False, repr=False)

@@ -22,6 +22,7 @@ class Failure:
         self.place = outcome.place
         self.settings = outcome.settings
         self._give_up = give_up
+        self._was_quickly_found = not outcome.trace.is_suspect
         self._tried: dict[tuple[str, AnySettings], bool] = {}
         # Running real code is expensive, so it is done only to keep a wrong result that was seen.
         self._keeps_wrong_result = checker.request.execute and bool(
@@ -91,6 +92,7 @@ class Failure:
                 settings,
                 oracles=DIAGNOSTIC_ORACLES if self._untraced else self._oracles,
                 thoroughness=Thoroughness.SHRINKING,
+                is_variant=self._was_quickly_found,
                 hurry=self.place.oracle == "hang",
             ):
                 if isinstance(outcome, InputError):

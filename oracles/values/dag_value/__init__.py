@@ -23,7 +23,14 @@ from dagfuzz.oracles.analysis.graph import Graph
 from dagfuzz.oracles.oracle import SELECTED, Oracle, has_dag
 from dagfuzz.oracles.values.dag_value.explanation import NAME, violation_of
 from dagfuzz.oracles.values.dag_value.function import Function
-from dagfuzz.oracles.values.dag_value.search import QUICK, THOROUGH, Effort, Search, Witness
+from dagfuzz.oracles.values.dag_value.search import (
+    QUICK,
+    THOROUGH,
+    VARIANT,
+    Effort,
+    Search,
+    Witness,
+)
 from dagfuzz.oracles.values.dag_value.stages import Stages, definitions_of
 from dagfuzz.semantics.dag.translation.steps import Term
 from dagfuzz.semantics.dag.types import boolean_kind, value_type
@@ -76,7 +83,9 @@ def _search(
     for representation in _readings(trace, graphs):
         while True:
             stages = Stages(trace, function, graphs, representation, effort.every_stage)
-            search = Search(stages, effort, effort.inputs(size, rounds_floats))
+            search = Search(
+                stages, effort, effort.inputs(size, rounds_floats), effort.further(size)
+            )
             if not search.witness or not _may_have_misread(function, search.witness):
                 break
         if search.rank is None:
@@ -101,7 +110,7 @@ def _may_have_misread(function: Function, witness: Witness) -> bool:
 def _check(trace: Trace) -> list[Violation]:
     analysis, function = analysis_of(trace), Function(trace)
     blocks = {block: _runnable(trace, graphs) for block, graphs in analysis.graphs.items()}
-    effort = THOROUGH if trace.is_suspect else QUICK
+    effort = VARIANT if trace.is_variant else THOROUGH if trace.is_suspect else QUICK
     sizes = [len(graph.live) + _NODES_PER_RUN for graphs in blocks.values() for graph in graphs]
     found: list[tuple[Search, int]] = []
     for index, (block, graphs) in enumerate(blocks.items()):

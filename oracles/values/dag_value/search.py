@@ -28,8 +28,7 @@ from dagfuzz.semantics.values import Undefined
 _TYPES_ARE_LEGAL = STAGES.index("Optimized type-legalized")
 _ORDERS = (STORES_FIRST, LOADS_FIRST, LOADS_FIRST, STORES_FIRST)
 _RANDOM_ORDERS = 23
-_FURTHER = 3  # times as many inputs again in a thorough search, on the last stages alone
-_MOST_FURTHER = 96
+_LEAST_FURTHER, _MOST_FURTHER = 24, 200
 # Most inputs are landmarks. A misplaced bit shows in random ones, and small ones are often equal.
 _DRAWS = (None, ordinary, None, None, None, small, None)
 _FOR_TIES = 4
@@ -43,15 +42,22 @@ class Effort(NamedTuple):
     least: int
     most: int
     every_stage: bool  # or only those that end a phase, since a wrong value stays wrong
+    further_nodes: int = 0  # for still more inputs, which are tried on the last stages alone
 
     def inputs(self, size: int, rounds_floats: bool) -> int:
         """A float is rounded wrongly only on a tie, which few inputs are."""
         inputs = max(self.least, min(self.nodes // max(size, 1), self.most))
         return inputs * (_FOR_TIES if rounds_floats and self.every_stage else 1)
 
+    def further(self, size: int) -> int:
+        """A tiny function has few cases to tell apart, and a huge one costs too much."""
+        affordable = min(size, self.further_nodes // max(size, 1), _MOST_FURTHER)
+        return max(affordable, _LEAST_FURTHER) if self.further_nodes else 0
+
 
 QUICK = Effort(700, 2, 5, every_stage=False)
-THOROUGH = Effort(8000, 8, 48, every_stage=True)
+VARIANT = Effort(8000, 8, 48, every_stage=True)
+THOROUGH = VARIANT._replace(further_nodes=400_000)
 
 
 class Witness(NamedTuple):
@@ -87,7 +93,7 @@ def _padded(stage: Stage, run: Run) -> Iterator[Value]:
 
 
 class Search:
-    def __init__(self, stages: Stages, effort: Effort, inputs: int) -> None:
+    def __init__(self, stages: Stages, effort: Effort, inputs: int, further: int) -> None:
         self.stages = stages
         self.witness: Witness | None = None
         self.ir_mismatch: IrMismatch | None = None
@@ -105,7 +111,6 @@ class Search:
         program, bits = stages.program, stages.pointer_bits
         is_first = stages.graphs[0].stage == STAGES[0]
         from_ir = FromIr(program, stages[0], bits or 64) if program and is_first else None
-        further = min(_FURTHER * inputs, _MOST_FURTHER) * self._is_thorough
         for number, run in self.first_runs(inputs + further):
             if number >= inputs and self.rank and not self.rank[0]:
                 break
