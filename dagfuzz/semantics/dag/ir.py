@@ -10,6 +10,7 @@ from dagfuzz.model.types import PTR, Type, integer
 from dagfuzz.semantics import arithmetic
 from dagfuzz.semantics.constants import constant
 from dagfuzz.semantics.dag.lanes import Lane, Unknown, Value
+from dagfuzz.semantics.dag.state.addresses import UNTAGGED
 from dagfuzz.semantics.dag.state.inputs import ENTRY
 from dagfuzz.semantics.dag.state.memory import Run, from_bytes, to_bytes
 from dagfuzz.semantics.dag.types import OPAQUE, ValueType
@@ -143,7 +144,7 @@ class IrRun:
             raise CannotRun("another address space")
         if pointer is None or (pointer + op.access.offset) % (op.access.align or 1):
             raise Undefined("an address is poison, or is not aligned")
-        start = pointer + op.access.offset & (1 << self._pointer_bits) - 1
+        start = pointer + op.access.offset & (1 << self._pointer_bits) - 1 & UNTAGGED
         return range(start, start + (type_.size + 7) // 8)
 
     def _load(self, op: Op, pointer: Concrete) -> Concrete:

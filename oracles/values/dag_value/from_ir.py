@@ -65,6 +65,7 @@ class FromIr:
             and prod(map(len, self._candidates.values())) <= MAX_BINDINGS
             # A pass may turn an operation into a call, or a call into none.
             and len(self._translation.calls) == sum(op.calls_function for op in program.ops())
+            and not any(map(_is_late_parameter, nodes.values()))
             and can_run(program, symbols)
         )
 
@@ -128,6 +129,11 @@ class FromIr:
                 yield node, "the result", value, now, type_.bits
             elif _is_extended(type_, term.type):
                 yield node, "the result", value, field(now, 0, type_.bits), type_.bits
+
+
+def _is_late_parameter(node: Node) -> bool:
+    """A target that loads its parameters may number them as if they were instructions."""
+    return (node.order or 0) > 1 and any(each.invariant and not each.base for each in node.memory)
 
 
 def _is_extended(narrow: ValueType, wide: ValueType) -> bool:

@@ -315,6 +315,16 @@ RIGHT_CODE = {
         "%y = and i64 %x, 72057594037927934\n%p = inttoptr i64 %y to ptr\n"
         "store i16 0, ptr %p\nret void",
     ),
+    "a negative index": (
+        X86,
+        "void @f(ptr %p, i32 %i)",
+        "%q = getelementptr i32, ptr %p, i32 %i\nstore i32 0, ptr %q\nret void",
+    ),
+    "parameters that are numbered as instructions": (
+        Settings("nvptx64-nvidia-cuda"),
+        "<5 x i16> @f(<5 x i16> %x, <5 x i16> %y, ptr %p)",
+        "%z = add <5 x i16> %x, %y\nstore i8 0, ptr %p\nret <5 x i16> %z",
+    ),
     "a division by zero": (
         Settings("riscv64-unknown-linux-gnu", features="+m"),
         "i64 @f(i64 %x, i64 %y)",

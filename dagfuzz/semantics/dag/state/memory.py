@@ -18,13 +18,12 @@ from dagfuzz.semantics.dag.lanes import (
     regrouped,
     splat,
 )
-from dagfuzz.semantics.dag.state.addresses import SPACE_SHIFT, Addresses, Kind
+from dagfuzz.semantics.dag.state.addresses import SPACE_SHIFT, UNTAGGED, Addresses, Kind
 from dagfuzz.semantics.dag.state.inputs import ENTRY, PLAIN, Input, Role
 from dagfuzz.semantics.dag.types import Dialect, ValueType
 from dagfuzz.semantics.values import Undefined
 
 _KINDS = tuple(Kind)
-_UNTAGGED = ~(0xFF << 56)  # some hardware ignores the top byte of an address
 _DOUBTFUL_ADDRESS = Unknown("an address that is not fully defined")
 
 
@@ -213,7 +212,7 @@ class Run:
             self.accesses.append(Access(site.node, None, site.size, writes, self._epoch))
 
     def _locate(self, site: Site, address: int, writes: bool) -> tuple[int, Kind]:
-        address &= _UNTAGGED
+        address &= UNTAGGED
         found = self.addresses.object_at(address)
         if self.is_first:
             self._check(site, address)
