@@ -17,6 +17,7 @@ from dagfuzz.oracles.analysis.keys import wording
 from dagfuzz.oracles.values.dag_value.explanation import NAME as DAG_VALUE
 from dagfuzz.oracles.values.dag_value.explanation import REWRITE
 from dagfuzz.triage.operations import Operations, operations_in
+from dagfuzz.triage.rewrites import NOTHING_NEW
 
 MAX_OPERATIONS = 10  # a larger case was not shrunk to the end, and has a little of everything
 
@@ -100,14 +101,16 @@ def _sites(case: Case) -> Iterator[tuple[object, ...]]:
     if oracle_family(case.oracle) == "order" and operations.telling:
         whatever_moved = place.removesuffix(" load").removesuffix(" store")
         yield "place", whatever_moved, operations.telling, operations.types
+    if not case.diagnostic and any(name.startswith("llvm.") for name in operations.telling):
+        yield own, operations  # one mistake can lose an effect, change a value and fail a run
     if case.oracle == DAG_VALUE and rare and len(operations.telling) == 1:
         yield own, DAG_VALUE, rare, _FORM.sub("llvm.", min(operations.telling))
 
 
 def _rewrite(case: Case) -> str:
-    """A legalizer's expansion has one name, whichever stage shows it and by whichever rule."""
+    """It may show at several stages and by several rules, which count only if its name is vague."""
     place, _, rewrite = _DIRECTION.sub(r"\1", case.signature).partition(" [")
-    return f"{place.partition('/')[2] * (' into ' in rewrite)} [{rewrite}"
+    return f"{place.partition('/')[2] * (NOTHING_NEW in rewrite)} [{rewrite}"
 
 
 def _names_rewrite(case: Case) -> bool:

@@ -26,6 +26,7 @@ from dagfuzz.oracles.analysis.graph import graph_of
 from dagfuzz.oracles.values.dag_value.explanation import NAME, REWRITE
 
 MAX_SHOWN = 6  # nodes on each side
+NOTHING_NEW = "a value that it had"
 
 _EVENT = re.compile(rf"^Combining: (?P<node>.*)|^=== (?P<function>.*)|^{DAG_HEADER.pattern}", re.M)
 # These only carry the operands of the nodes that matter.
@@ -78,7 +79,7 @@ class _Bisection:
             *(f"  + {_shown(node)}" for node in made[-MAX_SHOWN:]),
             f"without:  -debug-counter=dagcombine={_first(number - 1)}",
         ]
-        rewrite = f"{visited.opcode} into {', '.join(opcodes) or 'a value that it had'}"
+        rewrite = f"{visited.opcode} into {', '.join(opcodes) or NOTHING_NEW}"
         message = f"{self._wrong.message} The combiner does it when it rewrites {rewrite}."
         return replace(
             self._wrong, message=message, rewrite=rewrite, proof=(*self._wrong.proof, *lines)

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from dagfuzz.model.dag import Use
 from dagfuzz.model.violation import ValueShare
 from dagfuzz.oracles.oracle import SELECTED, STAGES
 from dagfuzz.oracles.values.dag_value.conflicts import has_race, is_possible
@@ -17,7 +18,7 @@ from dagfuzz.oracles.values.dag_value.refinement import (
 )
 from dagfuzz.oracles.values.dag_value.stages import Stage, Stages
 from dagfuzz.oracles.values.dag_value.steering import Steering
-from dagfuzz.semantics.dag.lanes import POISON, Value
+from dagfuzz.semantics.dag.lanes import POISON, Loose, Value
 from dagfuzz.semantics.dag.orders import LOADS_FIRST, STORES_FIRST
 from dagfuzz.semantics.dag.state.inputs import Input
 from dagfuzz.semantics.dag.state.memory import Run
@@ -90,6 +91,14 @@ def _padded(stage: Stage, run: Run) -> Iterator[Value]:
         node = stage.graph.live[name]
         if node.opcode.startswith("vp_") or any(each[0] == "poison" for each in node.operands):
             yield from (run.values[term.slot] for term in terms if isinstance(term, Term))
+
+
+def _gathered(stage: Stage, run: Run) -> Iterator[Value]:
+    """The vectors that are built from scalars, with poison for each lane that may be."""
+    for node in stage.graph.live.values():
+        if node.opcode in ("BUILD_VECTOR", "insert_vector_elt"):
+            lanes = stage.lanes(run, Use(node.name))
+            yield tuple(POISON if type(x) is Loose and x.mask < 0 else x for x in lanes)
 
 
 class Search:
@@ -225,7 +234,8 @@ class Search:
             return False
         again = Comparison(earlier, before, later, later.run(input_, order))
         mismatches = again.mismatches
-        if _has_poison_lane(chain(before.values, _padded(later, again.after))):
+        vectors = chain(before.values, _gathered(earlier, before), _padded(later, again.after))
+        if _has_poison_lane(vectors):
             mismatches = [each for each in mismatches if not each.may_be_poison]
         if not mismatches or (earlier is not first and has_race(earlier, before)):
             return False

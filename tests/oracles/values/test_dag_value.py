@@ -325,6 +325,12 @@ RIGHT_CODE = {
         "<5 x i16> @f(<5 x i16> %x, <5 x i16> %y, ptr %p)",
         "%z = add <5 x i16> %x, %y\nstore i8 0, ptr %p\nret <5 x i16> %z",
     ),
+    "a lane from past the end of a vector, beside another": (
+        Settings("amdgcn-amd-amdhsa", cpu="gfx803"),
+        "<2 x i16> @f(<2 x i16> %x, i32 %i)",
+        "%y = extractelement <2 x i16> %x, i32 %i\n"
+        "%z = insertelement <2 x i16> zeroinitializer, i16 %y, i32 0\nret <2 x i16> %z",
+    ),
     "a division by zero": (
         Settings("riscv64-unknown-linux-gnu", features="+m"),
         "i64 @f(i64 %x, i64 %y)",
