@@ -391,11 +391,18 @@ def test_what_only_the_target_can_read_is_no_finding(cpu, body):
     assert found.values.results and not found.violations
 
 
-def test_a_long_double_is_not_taken_for_a_wider_one():
-    ir = "define x86_fp80 @f(x86_fp80 %x) {\n%y = call x86_fp80 @llvm.round.f80(x86_fp80 %x)\n"
+@pytest.mark.parametrize(
+    ("result", "operation", "libcall"),
+    [
+        ("x86_fp80", "call x86_fp80 @llvm.round.f80(x86_fp80 %x)", "roundl"),
+        ("fp128", "fpext x86_fp80 %x to fp128", "__extendxftf2"),
+    ],
+)
+def test_a_long_double_that_is_passed_by_its_address_is_not_misread(result, operation, libcall):
+    ir = f"define {result} @f(x86_fp80 %x) {{\n%y = {operation}\nret {result} %y\n}}\n"
     with Checker(oracles=["dag-value"]) as checker:
-        outcome = checker.run(f"{ir}ret x86_fp80 %y\n}}\n", Settings("x86_64-w64-windows-gnu"))
-    assert outcome.verdict.values.obstacles == {"roundl": 1} and not outcome.violations
+        outcome = checker.run(ir, Settings("x86_64-w64-windows-gnu"))
+    assert outcome.verdict.values.obstacles == {libcall: 1} and not outcome.violations
 
 
 def test_poison_that_gets_past_a_select_is_blamed_on_it():

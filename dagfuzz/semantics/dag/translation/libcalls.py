@@ -148,7 +148,9 @@ class _Passed:
                 if not self.run.has_written(address + type_.bits // 8 - 1):
                     raise _Mismatch  # a `long double` of another format
                 return self.run.load(Site("", type_), address)
-            count = type_.bits // part.bits
+            count, left_over = divmod(type_.bits, part.bits)
+            if left_over:  # so the register holds its address
+                raise _Mismatch
             if [each for each, _ in self.registers[:count]] == [part] * count:
                 parts = [self.registers.pop(0)[1] for _ in range(count)]
                 return joined(dialect, parts[:: -1 if dialect.big_endian else 1], part.bits)
