@@ -4,6 +4,7 @@ Each program goes to the first runner that can run its code. A wrong result is b
 instruction that its runner is known to get wrong is there, and the other runners do not outvote it.
 """
 
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -106,6 +107,8 @@ class RealExecutor:
     ) -> Choice:
         built_in = choose(machine, settings, promises, self.isolation)
         if not self._users:
+            if machine.undecodable and re.search(machine.undecodable, settings.processor):
+                raise CannotRun("code for a processor whose instructions the emulators misread")
             return built_in
         allowed = allowed_vscales(machine.linux, promises)
         is_bounded = allowed != allowed_vscales(machine.linux, "")

@@ -86,12 +86,12 @@ def _sites(case: Case) -> Iterator[tuple[object, ...]]:
     """What points at one piece of faulty code, whichever operations lead there."""
     place, operations = case.signature.partition(" [")[0], _operations(case)
     own, settings = back_end(case.settings), case.llc_settings
+    if settings and case.diagnostic and not _CATCH_ALL.search(place):
+        yield "place", place
     if operations is None or settings is None:
         return
     rare = operations.types - _SHAPES
-    if case.diagnostic and not _CATCH_ALL.search(place):
-        yield "place", place
-    elif case.diagnostic:
+    if case.diagnostic:
         forms = {found[1] for name in operations.telling if (found := _FORM.match(name))}
         yield from (("place", place, each) for each in (*operations.telling, *forms, rare) if each)
     if case.diagnostic.startswith(_VERIFIER) and settings.features:

@@ -216,3 +216,28 @@ def test_a_wrong_result_covers_nothing_under_settings_where_its_case_is_right(ch
     assert stored.covering(identity, found)
     little_endian = replace(found, case=replace(found.case, settings=AARCH64))
     assert not stored.covering(identity, little_endian)
+
+
+@pytest.mark.parametrize("features", ["+zdinx", "+zhinxmin"])
+def test_floats_in_integer_registers_are_run_as_such(features):
+    ir = function("%r = fadd float %x, %x; ret float %r", "float %x", "float")
+    with Checker(oracles=["execution"], execute=True) as checker:
+        outcome = checker.run(ir, Settings("riscv64-unknown-linux-gnu", features=features))
+    assert not outcome.violations
+
+
+@pytest.mark.parametrize(
+    ("settings", "attributes", "reason"),
+    [
+        (replace(X86, features="+xop"), "", "misread"),
+        (
+            replace(SVE, arguments=("-aarch64-sve-vector-bits-min=512",)),
+            "vscale_range(2,2)",
+            "disagree",
+        ),
+    ],
+)
+def test_code_that_would_be_run_as_other_code_is_not_run(settings, attributes, reason):
+    ir = f"define i32 @f(i32 %x) {attributes} {{\n  ret i32 %x\n}}\n"
+    with Checker(oracles=["execution"], execute=True) as checker:
+        assert reason in checker.run(ir, settings).not_executed

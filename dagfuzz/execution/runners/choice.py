@@ -14,6 +14,7 @@ from dagfuzz.execution.runners import Runner
 from dagfuzz.execution.runners.isolation import Isolation
 from dagfuzz.execution.runners.process import ProcessRunner, link_for_linux
 from dagfuzz.model.settings import Settings
+from dagfuzz.semantics.values import CannotRun
 
 INSTALL_QEMU = "QEMU is not installed (apt-get install qemu-user)"
 _SHORTEST_VECTOR = 128
@@ -92,6 +93,8 @@ def allowed_vscales(linux: Linux | None, promises: str) -> list[int]:
         least.append(unit * int(low))
         most.append(unit * int(high or low))
     shortest = max([_SHORTEST_VECTOR, *least])
+    if shortest > min(filter(None, most), default=shortest) >= _SHORTEST_VECTOR:
+        raise CannotRun("code whose options and attributes disagree on the length of a vector")
     longest = min([linux.longest_vector, *filter(None, most)])
     lengths = [bits for n in range(longest.bit_length()) if (bits := shortest << n) <= longest]
     return [bits // unit for bits in lengths or [shortest]]

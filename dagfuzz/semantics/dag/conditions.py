@@ -16,7 +16,7 @@ from dagfuzz.semantics.dag.lanes import (
     on_bits,
     to_poison,
 )
-from dagfuzz.semantics.dag.types import BOOLEAN, Builder, Kernel, Shape, ValueType, require
+from dagfuzz.semantics.dag.types import BOOLEAN, Builder, Dialect, Kernel, Shape, ValueType, require
 from dagfuzz.semantics.values import Unspecified, signed
 
 _NO_BOOLEAN = Unknown("a condition that is no boolean")
@@ -70,9 +70,10 @@ def _setcc_with_borrow(shape: Shape) -> Kernel:
     return each_lane(shape, lane)
 
 
-def truth_of(type_: ValueType) -> Kernel:
+def truth_of(type_: ValueType, dialect: Dialect) -> Kernel:
     """Some targets test a number that is no boolean, and know what their instruction does."""
-    booleans = (0, 1, (1 << type_.bits) - 1)
+    ones = (1 << type_.bits) - 1
+    booleans = (0, ones) if type_.lanes and "vector" in dialect.all_ones else (0, 1, ones)
     return lambda lane: _NO_BOOLEAN if type(lane) is int and lane not in booleans else lane
 
 
@@ -84,7 +85,8 @@ def _select(shape: Shape) -> Kernel:
     if condition.bits > 1:
         narrow = _select(shape._replace(operands=(condition.of(I1), *arms)))
         truth = each_lane(
-            shape._replace(results=(condition,), operands=(condition,)), truth_of(condition)
+            shape._replace(results=(condition,), operands=(condition,)),
+            truth_of(condition, shape.dialect),
         )
         return lambda chosen, a, b: narrow(truth(chosen), a, b)
     if condition.lanes or not shape.result.lanes:

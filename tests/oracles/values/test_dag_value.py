@@ -422,3 +422,24 @@ def test_the_operands_of_a_return_are_results():
         return f"{REGISTERS}t3: i32 = {opcode} t1, t2\nt4: ch = MyISD::RETURN t0, t3"
 
     assert rules(block("add"), block("or")) == ["wrong-value"]
+
+
+def test_a_variable_that_the_target_lays_out_itself_is_no_finding():
+    ir = (
+        "@shared = addrspace(3) global i32 poison\n"
+        "define amdgpu_gfx void @f() {\nstore i32 0, ptr addrspace(3) @shared\nret void\n}\n"
+    )
+    with Checker(oracles=["dag-value"]) as checker:
+        found = checker.run(ir, Settings("amdgcn-amd-amdpal", cpu="gfx950")).verdict
+    assert found.values.results and not found.violations
+
+
+def test_one_is_no_truth_in_a_vector_whose_truth_is_all_ones():
+    def block(*lines):
+        splats = (f"t{n + 2}: v2i16 = bitcast t{n}" for n in (1, 2))
+        return returning(*splats, *lines, "t9: i32 = bitcast t8")
+
+    masked = block("t8: v2i16 = and t3, t4")
+    selected = block("t5: v2i16 = xor t4, t4", "t8: v2i16 = vselect t3, t4, t5")
+    assert not rules(masked, selected, representation=Representation(False, frozenset({"vector"})))
+    assert rules(masked, selected)

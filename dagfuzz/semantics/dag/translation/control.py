@@ -211,7 +211,7 @@ def _branch(t: Translation, node: Node, operands: Sequence[Term]) -> Sequence[Te
         values = [t.one("setcc", BOOLEAN, *values[:2], code=code.opcode if code else "")]
     target = next(filter(None, (block_of(t, operand) for operand in node.operands)), "")
     if values and values[0].type.bits > 1:
-        values = [t.apply(truth_of(values[0].type), values[0].type, values[0])]
+        values = [t.apply(truth_of(values[0].type, t.dialect), values[0].type, values[0])]
     branch(t, node, values[0] if values else t.number(BOOLEAN, 1), target)
     return []
 

@@ -65,6 +65,8 @@ def address_of(leaf: Leaf, dialect: Dialect, addresses: Addresses) -> int | None
     opcode, base, offset = leaf.opcode.removeprefix("Target"), None, None
     if opcode == "FrameIndex" and (index := _NUMBER.match(leaf.detail)):
         return addresses.of_frame_index(int(index[1]))
+    if "ptr addrspace(" in leaf.detail:  # a target may lay such variables out itself, from zero
+        return None
     if opcode == "GlobalAddress" or leaf.opcode == "GlobalTLSAddress":
         if found := _GLOBAL.fullmatch(leaf.detail):
             base, offset = addresses.of_symbol(found[1]), found[2]
