@@ -21,6 +21,11 @@ from dagfuzz.model.settings import Settings
 
 PEER_SECONDS = 10.0
 OVERSHOOT = 10  # the step that reaches a size, and the closing stores, add about this many
+ROWS = {
+    "diagnostics": DIAGNOSTICS_ONLY,
+    "llc": [*DIAGNOSTICS_ONLY, "--llc", LLC],
+    "every-oracle": [],
+}
 
 
 def peer_rate(seconds: float, whole_pipeline: bool) -> tuple[float, float]:
@@ -41,7 +46,8 @@ def peer_rate(seconds: float, whole_pipeline: bool) -> tuple[float, float]:
 @click.command(help=__doc__)
 @click.option("--examples", default=5000, help="For each of dagfuzz's rows.")
 @click.option("--pipeline", "pipelines", multiple=True, default=["selection", "whole"])
-def main(examples: int, pipelines: list[str]) -> None:
+@click.option("--row", "rows", multiple=True, type=click.Choice(ROWS), default=list(ROWS))
+def main(examples: int, pipelines: list[str], rows: list[str]) -> None:
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     targets = [word for name in DEFAULT_TARGETS for word in ("--target", name)]
     print(f"{'passes':10} {'who':22} {'instructions':>12} {'compiles/s':>10} {'ratio':>6}")
@@ -49,8 +55,8 @@ def main(examples: int, pipelines: list[str]) -> None:
         before, size = peer_rate(PEER_SECONDS, pipeline == "whole")
         flags = [*targets, "--seed", 1, "--examples", examples, "--pipeline", pipeline]
         flags += ["--llvm-arg=-O2", "--size", round(size) - OVERSHOOT]
-        for who, oracles in (("crash, verifier, hang", DIAGNOSTICS_ONLY), ("every oracle", [])):
-            result = campaign(*flags, *oracles)
+        for who in rows:
+            result = campaign(*flags, *ROWS[who])
             after, _ = peer_rate(PEER_SECONDS, pipeline == "whole")
             baseline, before = mean([before, after]), after
             rate = result["checked"] / result["cpu"]

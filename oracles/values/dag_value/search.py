@@ -90,7 +90,9 @@ def _padded(stage: Stage, run: Run) -> Iterator[Value]:
     for name, terms in stage.translation.terms.items():
         node = stage.graph.live[name]
         if node.opcode.startswith("vp_") or any(each[0] == "poison" for each in node.operands):
-            yield from (run.values[term.slot] for term in terms if isinstance(term, Term))
+            values = (run.values[term.slot] for term in terms if isinstance(term, Term))
+            # A scalar is a lane of one that was unrolled.
+            yield from (each if type(each) is tuple else (0, each) for each in values)
 
 
 def _gathered(stage: Stage, run: Run) -> Iterator[Value]:

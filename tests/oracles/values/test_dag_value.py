@@ -331,6 +331,11 @@ RIGHT_CODE = {
         "%y = extractelement <2 x i16> %x, i32 %i\n"
         "%z = insertelement <2 x i16> zeroinitializer, i16 %y, i32 0\nret <2 x i16> %z",
     ),
+    "the poison that pads an unrolled conversion": (
+        Settings("loongarch64-unknown-linux-gnu", features="+d,+lsx"),
+        "<5 x half> @f(<5 x double> %x)",
+        "%y = fptrunc <5 x double> %x to <5 x half>\nret <5 x half> %y",
+    ),
     "a division by zero": (
         Settings("riscv64-unknown-linux-gnu", features="+m"),
         "i64 @f(i64 %x, i64 %y)",
