@@ -1,4 +1,4 @@
-"""The memory of a campaign and all its workers, after a tenth of its time and at its end.
+"""The memory of a campaign and all its workers, after a tenth, a half and all of its time.
 
 Any arguments go to `dagfuzz run`. Memory is the sum of proportional set sizes, as the median of
 the half minute up to each moment, since compiler processes come and go.
@@ -35,11 +35,11 @@ def main(seconds: int, flags: list[str]) -> None:
         while run.poll() is None:
             samples.append((time.monotonic() - start, kilobytes(run.pid) / 1024))
             time.sleep(2)
-    early, late = (
+    early, middle, late = (
         median(size for when, size in samples if moment - WINDOW_SECONDS < when < moment)
-        for moment in (seconds / 10, seconds)
+        for moment in (seconds / 10, seconds / 2, seconds)
     )
-    click.echo(f"{early:.0f} MB, then {late:.0f} MB: {late / early - 1:+.0%}", err=True)
+    click.echo(f"{early:.0f}, {middle:.0f} and {late:.0f} MB: {late / early - 1:+.0%}", err=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """What a profile lets the generator do: its types, and the constructs that work on each."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 from typing import TypeVar, cast
 
@@ -10,6 +10,7 @@ from dagfuzz.model.types import I1, PTR, Type, vector
 from dagfuzz.strategies.construct import CONSTRUCTS, Construct
 
 T = TypeVar("T")
+H = TypeVar("H", bound=Hashable)
 
 LANE_TYPES = ("i32", "i8", "i16", "i64", "float", "double", "half", "bfloat", "i1", "ptr", "i128")
 _NATIVE_LANES = ("i8", "i16", "i32", "i64", "float", "double", "ptr")
@@ -124,7 +125,7 @@ class Repertoire:
             return frozenset()
         families = "", type_family(type_)
         lacking = {name for name, types in self._lacking.items() if not types.isdisjoint(families)}
-        return _without(_made_for(type_), frozenset(lacking))
+        return _without(_made_for(type_), _shared(frozenset(lacking)))
 
     def _lacks(self, construct: Construct) -> bool:
         return any("" in self._lacking.get(n, ()) for n in (construct.name, construct.feature))
@@ -160,21 +161,24 @@ class Repertoire:
 
 
 # A campaign has a repertoire for each sort of processor, and most of their tables are alike.
-@lru_cache(maxsize=1024)
-def _shared(types: tuple[Type, ...]) -> tuple[Type, ...]:
-    return types
+def _shared(table: H) -> H:
+    return cast(H, _first_seen(table))
+
+
+_first_seen = lru_cache(maxsize=2048)(lambda table: table)
 
 
 @lru_cache(maxsize=1024)
 def _made_for(type_: Type) -> frozenset[str]:
     asked = (each for each in CONSTRUCTS.values() if each.scalable or not type_.is_scalable)
-    return frozenset(each.name for each in asked if each.kind and each.kind(type_))
+    return _shared(frozenset(each.name for each in asked if each.kind and each.kind(type_)))
 
 
 @lru_cache(maxsize=1024)
 def _without(names: frozenset[str], lacking: frozenset[str]) -> frozenset[str]:
     """`lacking` has the names of constructs and of whole features."""
-    return frozenset(name for name in names - lacking if CONSTRUCTS[name].feature not in lacking)
+    left = (name for name in names - lacking if CONSTRUCTS[name].feature not in lacking)
+    return _shared(frozenset(left))
 
 
 @lru_cache(maxsize=128)

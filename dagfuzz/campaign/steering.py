@@ -112,7 +112,7 @@ def _slots(present: Iterable[Trait]) -> set[int]:
     return set(map(_slot_of, present))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def _slot_of(trait: Trait) -> int:
     """Not by `hash`, which differs from one process to the next."""
     return crc32("|".join(trait).encode()) % _SLOTS

@@ -176,8 +176,10 @@ class Checker:
     ) -> Iterator[Outcome | InputError]:
         """Checks generated subjects, giving the error for any that the engine cannot read."""
         self._batches += 1
+        if self._emulation:  # an idle fork would keep a copy of each page that we go on to write
+            self._emulation.restart()
         if self._batches % _BATCHES_PER_COLLECTION == 0:
-            gc.collect(1)  # between batches no trace is alive, so it costs least here
+            gc.collect()  # between batches no trace is alive, so it costs least here
             release_free_memory()
         traced = Detail.FULL if self._batches % _BATCHES_PER_MATCHER_TRACE == 1 else Detail.DAGS
         request = self.request._replace(thoroughness=Thoroughness.IN_BATCH)

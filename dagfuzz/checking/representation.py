@@ -66,7 +66,7 @@ _BOOLEANS = {
 _Known = dict[tuple[str, str], list[Representation]]  # by triple and processor
 _KNOWN: WeakKeyDictionary[Engine[Any], _Known] = WeakKeyDictionary()
 _VSCALES: WeakKeyDictionary[Engine[Any], dict[Hashable, int]] = WeakKeyDictionary()
-_FITTING: dict[Hashable, list[bool]] = {}
+_FITTING: dict[int, list[bool]] = {}  # by hash, so that no DAG is kept
 
 
 def representations_of(
@@ -124,7 +124,7 @@ def _fitting(trace: Trace | None, if_not: Representation, if_so: Representation)
         return [False, True]
     # Most processors of a target give the same DAGs.
     dags = tuple((dag.stage, dag.root, *dag.nodes.values()) for dag in trace.blocks[0].dags)
-    if (key := (trace.target.name, if_not, if_so, dags)) not in _FITTING:
+    if (key := hash((trace.target.name, if_not, if_so, dags))) not in _FITTING:
         fitting = [is_so for is_so in (False, True) if _fits(trace, if_so if is_so else if_not)]
         _FITTING[key] = fitting or [False, True]
     return _FITTING[key]

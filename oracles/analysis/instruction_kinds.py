@@ -50,7 +50,7 @@ _COMPARE = re.compile("CMP|CMN|TEST|TST|COMI|SUB")
 _NOT_BRANCHES = ("PHI", "G_PHI", "INLINEASM", "EH_SjLj_Setup", "CLEANUPRET")
 _NEVER_TERMINATORS = frozenset({"COPY", "PHI", "INLINEASM", "EH_LABEL"})
 _KIND, _OPCODE = attrgetter("kind"), attrgetter("opcode")
-_remembered = lru_cache(maxsize=1 << 14)
+_remembered = lru_cache(maxsize=1 << 13)
 
 
 class Role(Enum):

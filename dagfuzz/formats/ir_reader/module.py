@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from dagfuzz.errors import InputError
 from dagfuzz.formats.ir_reader.function import FunctionReader
@@ -33,7 +33,8 @@ class ModuleReader:
         self.has_variables = any(n[0] == "@" and not s.keyword for n, s in self._named.items())
         self._with_block_addresses = set(map(unquoted, _BLOCK_ADDRESS.findall(self.ir)))
         self._scope = Scope(self._named, self_contained=False)
-        self.attributes_of = cache(self._attributes_of)
+        # Not a method: that cycle would keep a large module until the next full collection.
+        self.attributes_of = cache(partial(_attributes_of, self._named, self._scope))
 
     def program(self, function: Statement) -> Program:
         """A function that needs nothing of its module. InputError says why it cannot be one."""
@@ -93,18 +94,6 @@ class ModuleReader:
             for each in self.statements
         )
 
-    def _attributes_of(self, symbol: str) -> tuple[str, ...]:
-        """Those of a function that is declared or defined, if they can be read."""
-        found = self._named.get(symbol)
-        if found is None or not found.keyword:
-            return ()
-        reader = FunctionReader(found.prototype, found.line, self._scope)
-        try:
-            reader.prototype()
-            return reader.function_attributes()
-        except InputError:
-            return ()
-
     def edited(self, edit: Edit) -> str:
         """The whole module, with another text for each function."""
         return "\n".join(edit(s) if s.keyword == "define" else s.text for s in self.statements)
@@ -138,6 +127,19 @@ class ModuleReader:
     def _aliased(self) -> set[str]:
         aliases = (each.entity for each in self.statements if each.is_alias)
         return {name for alias in aliases for name in alias.references}
+
+
+def _attributes_of(named: dict[str, Statement], scope: Scope, symbol: str) -> tuple[str, ...]:
+    """Those of a function that is declared or defined, if they can be read."""
+    found = named.get(symbol)
+    if found is None or not found.keyword:
+        return ()
+    reader = FunctionReader(found.prototype, found.line, scope)
+    try:
+        reader.prototype()
+        return reader.function_attributes()
+    except InputError:
+        return ()
 
 
 def reachable(names: Iterable[str], entity: Callable[[str], Entity | None]) -> dict[str, Entity]:
