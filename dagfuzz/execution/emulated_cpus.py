@@ -74,7 +74,7 @@ class Machine:
         Sequence[str]
     ] = ()  # a pattern for CPU, features, triple and ELF flags; Zig's target and CPU
     undecodable: str = ""  # a pattern for the processors whose code would be run as other code
-    unusable: str = ""  # libcalls whose convention in Zig is not the one that LLVM uses
+    unusable: str = ""  # libcalls of Zig's that are inexact, or have another convention than LLVM's
     avoided: Sequence[str] = ()  # types not to generate, since they would need such libcalls
     passes_half_as_integer: bool = False  # to libcalls, which Zig's do not expect
     names_variadic_vectors: bool = True  # false where they go elsewhere than named ones

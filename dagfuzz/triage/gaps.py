@@ -96,7 +96,10 @@ def _is_only(ops: list[Op], gap: Unsupported, said: Diagnostic) -> bool:
 def _names(gap: Unsupported, op: Op) -> bool:
     name = _construct_of(op)
     feature = CONSTRUCTS[name].feature if name in CONSTRUCTS else ""
-    families = {type_family(value.type) for value in (*op.operands, op.result) if value}
+    types = [value.type for value in (*op.operands, op.result) if value]
+    if not gap.constructs:  # a type that is missing altogether is missing as a lane too
+        types += [type_.element for type_ in types if type_.is_vector]
+    families = set(map(type_family, types))
     return (
         bool(gap.constructs or gap.types)
         and (not gap.constructs or name in gap.constructs or feature in gap.constructs)

@@ -66,6 +66,12 @@ def test_an_entry_covers_its_own_operation_and_no_other():
     assert not is_declared(entry, "LLVM ERROR: Cannot select: t5: ch = store t0, t1\n", "sdiv")
 
 
+def test_a_missing_type_is_missing_as_a_lane_too():
+    lanes = "<2 x i16>"
+    assert is_declared('types = ["i16"]', NO_DIVIDE, "sdiv", type_=lanes)
+    assert not is_declared('types = ["i16"]\nconstructs = ["sdiv"]', NO_DIVIDE, "sdiv", type_=lanes)
+
+
 @pytest.mark.parametrize("says", ["Cannot select: mul", "Cannot select: i32 = mul"])
 def test_an_entry_that_quotes_the_back_end_covers_any_program(says):
     entry = f'says = "{says}"'

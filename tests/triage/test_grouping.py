@@ -27,6 +27,9 @@ LRINT = "call i64 @llvm.lrint.i64.f16(half zeroinitializer)"
 COUNTER = "call i64 @llvm.readcyclecounter()"
 LOAD, ADD = "load i32, ptr %p, align 4", "add i32 1, 2"
 XOR, AND = (f"atomicrmw {name} ptr %p, i8 0 monotonic, align 1" for name in ("xor", "and"))
+FIXED = "call i32 @llvm.{}.i32(i32 1, i32 2, i32 3)"
+EXITS = "Bad machine code: MBB exits via conditional branch but ends with a barrier"
+FRAME = "Bad machine code: Call frame size on entry does not match"
 ILLEGAL = "crash/assertion/LegalizeOp | isLegal"
 SHARED = "LegalizeDAG.cpp:9: void LegalizeOp(): Assertion `isLegal' failed."
 HEADER = "APInt.h:1: APInt(): Assertion `fits' failed."
@@ -50,8 +53,9 @@ def illegal(architecture, *operations, said=SHARED):
     return case(architecture, ILLEGAL, *operations, said=said)
 
 
-def too_wide(*frames):
-    return case("msp430", " | ".join(["crash/assertion/APInt | fits", *frames]), ADD, said=HEADER)
+def too_wide(*frames, operation=ADD):
+    place = " | ".join(["crash/assertion/APInt | fits", *frames])
+    return case("msp430", place, operation, said=HEADER)
 
 
 def rejected(said, detail, operation, architecture="avr"):
@@ -71,6 +75,21 @@ DUPLICATES = {
         case("toy", "crash/assertion/LowerCall | fits", each, said=HEADER) for each in (LOAD, FMA)
     ],
     "a shared operation": [illegal("lanai", COUNTER, each) for each in (XOR, ADD)],
+    "a helper of two lowerings": (
+        too_wide("SelectionDAG::getConstant", "EmitShift", "LowerSHL", operation=AND),
+        too_wide("SelectionDAG::getConstant", "EmitShift", "LowerSRA", operation=FMA),
+    ),
+    "analyzeBranch": (
+        rejected(EXITS, "After Instruction Selection", ADD, "lanai"),
+        rejected(EXITS, "After Control Flow Optimizer", FMA, "lanai"),
+    ),
+    "one family": [illegal("avr", FIXED.format(name)) for name in ("smul.fix", "umul.fix.sat")],
+    "a site of a duplicate": (
+        rejected(FRAME, "ST", ADD, "sparc"),
+        rejected(FRAME, "ST", ADD, "xcore"),
+        rejected(FRAME, "ST", FMA, "xcore"),
+    ),
+    "a wrong run and more": (case("mips", "execution", XOR), case("mips", "execution", XOR, ADD)),
     "lost chain": (
         case("mips64", "effect-kept/lost/Legalized", COUNTER),
         case("xcore", "effect-kept/lost/Type-legalized", LOAD, COUNTER),
@@ -90,6 +109,11 @@ STRANGERS = {
     ),
     "another assertion": (illegal("arm", MAXIMUM), case("arm", "crash/assertion/f | x", MAXIMUM)),
     "two wrong values": [case(name, "execution", XOR) for name in ("mips", "riscv64")],
+    "two wrong runs": [case("mips", "execution", each) for each in (FMA, MAXIMUM)],
+    "two callers of a shared helper": (
+        too_wide("SelectionDAG::getConstant", "EmitCMP", "LowerOperation"),
+        too_wide("SelectionDAG::getConstant", "LowerShifts", "LowerOperation", operation=FMA),
+    ),
     "two silent places": (
         case("arm", "order/unordered/Legalized rebuilt", XOR),
         case("sparc", "order/unordered/Optimized rechained", XOR),

@@ -1,0 +1,124 @@
+"""What in a case's file points at one piece of faulty code, whichever program leads there."""
+
+import re
+from collections.abc import Iterator
+
+from dagfuzz.checking.failure_place import back_end, oracle_family
+from dagfuzz.checking.trials import EXECUTION
+from dagfuzz.llvm.targets import builtin_profile
+from dagfuzz.model.finding import Case
+from dagfuzz.model.settings import Settings
+from dagfuzz.oracles.oracle import STAGES
+from dagfuzz.oracles.values.dag_value.explanation import NAME as DAG_VALUE
+from dagfuzz.triage.operations import Operations, operations_in
+
+Site = tuple[object, ...]
+
+MAX_OPERATIONS = 10  # a larger case was not shrunk to the end, and has a little of everything
+
+_VERIFIER = "Bad machine code"
+_ANALYZE_BRANCH = f"{_VERIFIER}: MBB exits via"  # the verifier asks it after every pass
+# Every operation passes the legalizer's check of types, and the end of a switch over opcodes.
+_CATCH_ALL = re.compile(r"/crash/(?:unreachable|signal|assertion/LegalizeOp )|/hang")
+_IN_A_SCHEDULER = re.compile(r"RegReductionPQ|_rr_sort")
+_OUTERMOST_FRAME = re.compile(r"(/crash/assertion/.*(?: \| [\w:]+){2}) \| [\w:]+$")
+# The strict and the predicated form of an intrinsic are mostly lowered with the plain one.
+_FORM = re.compile(r"^llvm\.(experimental\.constrained|vp)\.")
+# One function lowers each of these families, as IR or as nodes.
+_FAMILIES = {
+    re.compile(pattern): name
+    for pattern, name in {
+        r"\b(?:llvm\.)?(?:rot|fsh)[lr]\b": "rotate",
+        r"\b[su](mul|div)\.?fix(?:\.?sat)?\b": r"\1fix",
+        r"(?<![a-z])[su](add|sub|mul|div|rem|min|max|shl|cmp|itofp|int_to_fp)": r"\1",
+        r"(fpto|fp_to_)[su]": r"\1",
+        r"(fcmp|fsetcc)s\b": r"\1",
+        r"(?:sign|zero|any)_extend|\b[sz]ext\b": "extend",
+        r"(?<![a-z])ll(rint|round)": r"l\1",
+        r"(cannot select) (?:load|store)$": r"\1 access",
+        r"\bx86_(?:std|fast|this)callcc\b": "callee pops",
+    }.items()
+}
+_SHAPES = frozenset({"vector", "aggregate"})
+_LANE_BITS = re.compile(r" x i(\d+)>")
+
+
+def family(text: str) -> str:
+    """The text without the sign, direction or saturation of the operations that it names."""
+    for pattern, name in _FAMILIES.items():
+        text = pattern.sub(name, text)
+    return text
+
+
+def shrunk_operations(case: Case) -> Operations | None:
+    is_shrunk_ir = case.llc_settings and case.size <= MAX_OPERATIONS
+    return operations_in(case.body) if is_shrunk_ir else None
+
+
+def sites_of(case: Case) -> Iterator[Site]:
+    """Two cases that share one are likely the same bug."""
+    settings, operations = case.llc_settings, shrunk_operations(case)
+    if settings is None:
+        return
+    own, place = back_end(settings), case.signature.partition(" [")[0]
+    if case.diagnostic and not _CATCH_ALL.search(place):
+        yield "place", _OUTERMOST_FRAME.sub(r"\1", place)
+    if operations is None:
+        return
+    if _IN_A_SCHEDULER.search(place):
+        yield own, place.partition(" | ")[0]
+    if not case.diagnostic and any(name.startswith("llvm.") for name in operations.telling):
+        yield own, operations  # one mistake can lose an effect, change a value and fail a run
+    kin = frozenset(map(family, operations.telling))
+    if kin or family(place) != place:
+        yield "family", family(place), kin, operations.types, operations.variants
+    if case.diagnostic:
+        yield from _rejections(case, settings, place, operations)
+    elif case.oracle == EXECUTION:
+        yield from ((own, EXECUTION, each) for each in _wrong_runs(case, settings, operations))
+    else:
+        yield from _silent(case, place, operations)
+
+
+def _rejections(
+    case: Case, settings: Settings, place: str, operations: Operations
+) -> Iterator[Site]:
+    shared = (*map(family, operations.telling), *_forms(operations), _rare(operations))
+    yield from (("place", place, each) for each in shared if each)
+    if case.diagnostic.startswith(_ANALYZE_BRANCH):
+        yield back_end(settings), case.diagnostic
+    elif case.diagnostic.startswith(_VERIFIER) and settings.features:  # an overlooked extension
+        yield back_end(settings), case.diagnostic, settings.features
+
+
+def _wrong_runs(case: Case, settings: Settings, operations: Operations) -> Iterator[Site]:
+    """A run has no place, so only a rare need of the program tells its cause."""
+    if not operations.telling and "aggregate" in operations.types:  # its caller and its callee
+        yield (operations.types,)
+    if rare := _rare(operations):
+        yield from ((form, rare) for form in _forms(operations))
+    profile, lanes = builtin_profile(settings.triple), _LANE_BITS.findall(case.body)
+    if settings.features and profile and any(int(bits) > profile.pointer_bits for bits in lanes):
+        yield settings.triple, settings.features  # a legal vector whose lane is no legal scalar
+
+
+def _silent(case: Case, place: str, operations: Operations) -> Iterator[Site]:
+    own, rare = place.partition("/")[0], _rare(operations)
+    is_order = oracle_family(case.oracle) == "order"
+    if is_order and operations.telling:
+        whatever_moved = place.removesuffix(" load").removesuffix(" store")
+        yield "place", whatever_moved, operations.telling, operations.types
+    if is_order or case.oracle == DAG_VALUE:  # a lost edge shows to both
+        where = place.rpartition("/")[2]
+        if stage := next(filter(where.startswith, STAGES), None):
+            yield own, stage, operations.core - {"ret"}, operations.types
+    if case.oracle == DAG_VALUE and rare and len(operations.telling) == 1:
+        yield own, DAG_VALUE, rare, _FORM.sub("llvm.", min(operations.telling))
+
+
+def _forms(operations: Operations) -> set[str]:
+    return {found[1] for name in operations.telling if (found := _FORM.match(name))}
+
+
+def _rare(operations: Operations) -> frozenset[str]:
+    return operations.types - _SHAPES
