@@ -67,14 +67,19 @@ def _traps(first: Stage, run: Run) -> bool:
     return False
 
 
+def _misuses_poison(function: Function, stage: Stage, run: Run) -> bool:
+    leaving = (run.values[term.slot] for term in stage.translation.results.values())
+    return run.branch is POISON or (function.forbids_poison and POISON in leaving)
+
+
 def is_possible(function: Function, is_entry: bool, first: Stage, run: Run) -> bool:
-    """Whether the program can give a block this input, as far as traps and aliasing go.
+    """Whether the program can give a block this input, as far as traps, poison and aliasing go.
 
     The first DAG chains all that may alias. Beyond that, alias analysis knows where each pointer
     came from, which the registers of a block do not show.
     """
     nodes, bases = first.translation.nodes, first.translation.bases
-    if _traps(first, run) or has_race(first, run):
+    if _traps(first, run) or _misuses_poison(function, first, run) or has_race(first, run):
         return False
     return all(
         (bases.get(a) == bases.get(b) and not function.has_alias_metadata)

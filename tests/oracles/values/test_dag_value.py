@@ -448,3 +448,24 @@ def test_one_is_no_truth_in_a_vector_whose_truth_is_all_ones():
     selected = block("t5: v2i16 = xor t4, t4", "t8: v2i16 = vselect t3, t4, t5")
     assert not rules(masked, selected, representation=Representation(False, frozenset({"vector"})))
     assert rules(masked, selected)
+
+
+@pytest.mark.parametrize(
+    ("result", "ending", "is_finding"),
+    [
+        ("ptr", "ret ptr %r", True),
+        ("noundef ptr", "ret ptr %r", False),
+        ("void", "call void %r()\nret void", False),
+    ],
+)
+def test_a_program_that_misuses_its_poison_allows_anything(result, ending, is_finding):
+    ir = (
+        f"define {result} @f(i64 %n, ptr %p, ptr %q) {{\n"
+        "%s = shl i64 %n, %n\n%c = icmp ne i64 %s, 0\n"
+        "%a = load ptr, ptr %p\n%b = load ptr, ptr %q\n"
+        f"%r = select i1 %c, ptr %a, ptr %b\n{ending}\n}}\n"
+    )
+    with Checker(oracles=["dag-value"]) as checker:
+        found = checker.run(ir, Settings("bpfel-unknown-none")).verdict
+    assert found.values.results
+    assert bool(found.violations) == is_finding
