@@ -104,3 +104,11 @@ def test_a_quiet_nan_keeps_its_payload(run):
     assert run(
         function(body, "ptr %p, bfloat %x"), replace(X86, cpu="znver2"), Thoroughness.IN_BATCH
     )
+
+
+@needs_qemu
+def test_an_inexact_routine_of_the_runtime_gives_no_alarm():
+    ir = function("%r = call fp128 @llvm.sqrt(fp128 %x); ret fp128 %r", "fp128 %x", "fp128")
+    with Checker(oracles=["execution"], execute=True) as checker:
+        outcome = checker.run(ir, Settings(TRIPLES["sparcv9"]))
+    assert "_Qp_sqrt" in outcome.not_executed and not outcome.verdict.violations

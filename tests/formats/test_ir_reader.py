@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import weakref
 
 import llvmlite.binding as llvm
 import pytest
@@ -139,3 +140,11 @@ def test_a_type_is_a_tree(type_):
     assert read.has_pointer
     with pytest.raises(ValueError, match="no leaf"):
         Type(str(type_))
+
+
+def test_a_module_is_freed_without_the_collector():
+    module = ModuleReader("declare void @h() nounwind\n")
+    assert module.attributes_of("@h") == ("nounwind",)
+    reference = weakref.ref(module)
+    del module
+    assert reference() is None
