@@ -469,3 +469,15 @@ def test_a_program_that_misuses_its_poison_allows_anything(result, ending, is_fi
         found = checker.run(ir, Settings("bpfel-unknown-none")).verdict
     assert found.values.results
     assert bool(found.violations) == is_finding
+
+
+def test_a_load_may_be_split_where_only_its_start_is_invariant():
+    # On AIX a call reads its callee's descriptor as invariant, and `%p` may point into that.
+    ir = (
+        "define <6 x float> @f(ptr %p, ptr %callee) {\ncall void %callee()\n"
+        "%q = getelementptr i8, ptr %p, i32 16\n"
+        "%r = load <6 x float>, ptr %q, align 16\nret <6 x float> %r\n}\n"
+    )
+    with Checker(oracles=["dag-value"]) as checker:
+        found = checker.run(ir, Settings("powerpc64-ibm-aix", cpu="pwr9")).verdict
+    assert found.values.results and not found.violations

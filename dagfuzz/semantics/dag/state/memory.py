@@ -188,14 +188,16 @@ class Run:
             return [self.addresses.constants.get(at, other) for at in span]
         if doubt := self._doubt if kind is Kind.SHARED else self.ever_doubted:
             return [doubt] * len(span)
-        is_kept = kind is not Kind.SHARED or span[0] in self.input.constant
-        memory = self.input.memory[ENTRY if is_kept else self._epoch]
-        data = [memory.get(at) for at in span]
+        memory, constant = self.input.memory, self.input.constant
+        epochs = [memory[self._epoch if kind is Kind.SHARED else ENTRY]] * len(span)
+        if constant:  # no call changes these, though it may change the rest of the access
+            epochs = [memory[ENTRY] if at in constant else epochs[0] for at in span]
+        data = list(map(dict.get, epochs, span))
         if None not in data:
             return data
         plain = Dialect(self.dialect.big_endian, tracks_undef=False)
         drawn = to_bytes(plain, site.type, self.input.draw(site.type, role))
-        return list(map(memory.setdefault, span, drawn))
+        return list(map(dict.setdefault, epochs, span, drawn))
 
     def _load_doubtful(self, site: Site, address: Lane) -> Value:
         self._note_poison(site, address, writes=False)
