@@ -73,6 +73,7 @@ class Machine:
     runtime: Sequence[
         Sequence[str]
     ] = ()  # a pattern for CPU, features, triple and ELF flags; Zig's target and CPU
+    little_endian: str = ""  # the architecture that differs from it in byte order
     undecodable: str = ""  # a pattern for the processors whose code would be run as other code
     unusable: str = ""  # libcalls of Zig's that are inexact, or have another convention than LLVM's
     avoided: Sequence[str] = ()  # types not to generate, since they would need such libcalls
@@ -121,7 +122,7 @@ def _machine(back_end: str, name: str) -> Machine:
     table = _table(back_end, name)
     platform = Platform(
         DataLayout(**table.pop("layout", {})),
-        Floats(**table.pop("floats", {}), divides_subnormals=False),
+        Floats(**table.pop("floats", {}), has_exact_libcalls=False),
         table.pop("va_list_size"),
         tuple(table.pop("va_arg_types", ())),
     )

@@ -112,13 +112,28 @@ def _encoded(format_: Format, x: mpfr) -> int:
     return format_.join(significand < 0, exponent, whole & ones(format_.fraction_bits))
 
 
+def _may_lose_carry(a: int, b: int) -> bool:
+    """The routine that multiplies `fp128` drops a carry that runs through its second word."""
+    x, y = (_decoded("fp128", bits) for bits in (a, b))
+    if not (x.is_regular() and y.is_regular()):
+        return False
+    first, second = (abs(int(each.as_mantissa_exp()[0])) for each in (x, y))
+    first, second = _left_aligned(first, 113), _left_aligned(second, 128)
+    has_low_words = first & ones(64) and second & ones(64)
+    return bool(has_low_words) and not first * second >> 64 & ones(64)
+
+
+def _left_aligned(number: int, bits: int) -> int:
+    return number << bits >> number.bit_length()
+
+
 @dataclass(frozen=True)
 class Floats:
     """Arithmetic on a target, short of where the language reference says that it departs."""
 
     keeps_excess_precision: bool = False  # the x87 does, so only exact results are promised
     flushes_subnormals: bool = False  # 32-bit NEON does
-    divides_subnormals: bool = True  # the library routines for real targets get them wrong
+    has_exact_libcalls: bool = True  # those for real targets misdivide subnormals, and lose a carry
 
     def _number(self, type_: str, bits: int) -> mpfr:
         if self.flushes_subnormals and bits != NAN:
@@ -176,10 +191,12 @@ class Floats:
         return self._computed(gmpy2.context.sub, type_, a, b)
 
     def multiply(self, type_: str, a: int, b: int) -> int:
+        if not self.has_exact_libcalls and type_ == "fp128" and _may_lose_carry(a, b):
+            raise Unspecified
         return self._computed(gmpy2.context.mul, type_, a, b)
 
     def divide(self, type_: str, a: int, b: int) -> int:
-        if not self.divides_subnormals:
+        if not self.has_exact_libcalls:
             return Floats(self.keeps_excess_precision, flushes_subnormals=True).divide(type_, a, b)
         return self._computed(gmpy2.context.div, type_, a, b)
 

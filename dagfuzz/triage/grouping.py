@@ -95,10 +95,13 @@ def _alike(first: Case, second: Case) -> bool:
     ours, theirs = shrunk_operations(first), shrunk_operations(second)
     if not (ours and theirs):
         return True
-    # With no symptom to go by, one operation at two types may well be two bugs.
-    is_retyped = ours.telling == theirs.telling and first.signature != second.signature
-    are_runs = first.oracle == second.oracle == EXECUTION
-    return ours.match(theirs, exactly=False) and not (are_runs and is_retyped)
+    if first.oracle == second.oracle == EXECUTION and first.signature != second.signature:
+        # With no symptom to go by, one operation at two types may well be two bugs.
+        return any(
+            part.telling < whole.telling and part.types <= whole.types
+            for part, whole in ((ours, theirs), (theirs, ours))
+        )
+    return ours.match(theirs, exactly=False)
 
 
 def _simplicity(finding: Finding) -> tuple[bool, bool, int, int, str, str]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from dagfuzz.checking.failure_place import back_end, oracle_family
 from dagfuzz.checking.trials import EXECUTION
-from dagfuzz.llvm.targets import builtin_profile
 from dagfuzz.model.finding import Case
 from dagfuzz.model.settings import Settings
 from dagfuzz.oracles.oracle import STAGES
 from dagfuzz.oracles.values.dag_value.explanation import NAME as DAG_VALUE
+from dagfuzz.triage.byte_order import NEEDS_BIG_ENDIAN
 from dagfuzz.triage.operations import Operations, operations_in
 
 Site = tuple[object, ...]
@@ -40,7 +40,7 @@ _FAMILIES = {
     }.items()
 }
 _SHAPES = frozenset({"vector", "aggregate"})
-_LANE_BITS = re.compile(r" x i(\d+)>")
+_NARROW_FLOATS = frozenset({"half", "bfloat"})
 
 
 def family(text: str) -> str:
@@ -66,12 +66,14 @@ def sites_of(case: Case) -> Iterator[Site]:
     if operations is None:
         return
     if _IN_A_SCHEDULER.search(place):
-        yield own, place.partition(" | ")[0]
+        yield (place.partition("/")[2].partition(" | ")[0],)  # all back ends share them
     if not case.diagnostic and any(name.startswith("llvm.") for name in operations.telling):
         yield own, operations  # one mistake can lose an effect, change a value and fail a run
     kin = frozenset(map(family, operations.telling))
     if kin or family(place) != place:
         yield "family", family(place), kin, operations.types, operations.variants
+    if case.oracle in (DAG_VALUE, EXECUTION) and operations.types & _NARROW_FLOATS:
+        yield from _narrow_floats(own, place, operations)
     if case.diagnostic:
         yield from _rejections(case, settings, place, operations)
     elif case.oracle == EXECUTION:
@@ -97,9 +99,9 @@ def _wrong_runs(case: Case, settings: Settings, operations: Operations) -> Itera
         yield (operations.types,)
     if rare := _rare(operations):
         yield from ((form, rare) for form in _forms(operations))
-    profile, lanes = builtin_profile(settings.triple), _LANE_BITS.findall(case.body)
-    if settings.features and profile and any(int(bits) > profile.pointer_bits for bits in lanes):
-        yield settings.triple, settings.features  # a legal vector whose lane is no legal scalar
+    if settings.features and any(line.startswith(NEEDS_BIG_ENDIAN) for line in case.proof):
+        # An extension that was brought up on little-endian alone.
+        yield from ((NEEDS_BIG_ENDIAN, each) for each in settings.features.split(","))
 
 
 def _silent(case: Case, place: str, operations: Operations) -> Iterator[Site]:
@@ -111,9 +113,18 @@ def _silent(case: Case, place: str, operations: Operations) -> Iterator[Site]:
     if is_order or case.oracle == DAG_VALUE:  # a lost edge shows to both
         where = place.rpartition("/")[2]
         if stage := next(filter(where.startswith, STAGES), None):
-            yield own, stage, operations.core - {"ret"}, operations.types
+            yield own, stage, operations.telling, operations.types
     if case.oracle == DAG_VALUE and rare and len(operations.telling) == 1:
         yield own, DAG_VALUE, rare, _FORM.sub("llvm.", min(operations.telling))
+
+
+def _narrow_floats(own: str, place: str, operations: Operations) -> Iterator[Site]:
+    """Shared code computes these in `float`, on every back end that lacks them."""
+    intrinsics = {_FORM.sub("llvm.", name) for name in operations.telling if "llvm." in name}
+    if len(intrinsics) == 1:
+        yield _NARROW_FLOATS, *intrinsics
+    if place.endswith("/wrong-value/Type-legalized"):
+        yield own, place, _rare(operations)
 
 
 def _forms(operations: Operations) -> set[str]:

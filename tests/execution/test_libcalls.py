@@ -112,3 +112,13 @@ def test_an_inexact_routine_of_the_runtime_gives_no_alarm():
     with Checker(oracles=["execution"], execute=True) as checker:
         outcome = checker.run(ir, Settings(TRIPLES["sparcv9"]))
     assert "_Qp_sqrt" in outcome.not_executed and not outcome.verdict.violations
+
+
+def test_a_product_that_the_runtime_rounds_wrongly_is_not_compared():
+    body = (
+        "store volatile fp128 0xLFFFFFFFFFFFFFFFF3FFDFFFFFFFFFFFF, ptr %p; "
+        "%a = load volatile fp128, ptr %p; %r = fmul fp128 %a, %a; ret fp128 %r"
+    )
+    with Checker(oracles=["execution"], execute=True) as checker:
+        outcome = checker.run(function(body, "ptr %p", "fp128"), X86)
+    assert outcome.trace.trials and not outcome.verdict.violations

@@ -154,3 +154,15 @@ def test_no_edit_may_make_a_call_of_a_variable(callee, valid):
       ret void
     }}""")
     assert is_valid(program) == valid
+
+
+def test_a_byval_object_keeps_the_bytes_that_are_accessed():
+    program = read_program(
+        "define i32 @f(ptr byval([32 x i8]) %p) {\n  %q = getelementptr i8, ptr %p, i32 8\n"
+        "  %v = load i32, ptr %q\n  ret i32 %v\n}\n"
+    )
+
+    def reads_inside_a_copy(each):
+        return all(word in print_program(each) for word in ("byval", "i32 8", "load"))
+
+    assert "byval([32 x i8])" in print_program(reduce_program(program, reads_inside_a_copy))

@@ -104,7 +104,7 @@ def _described(compiler: Compiler, settings: Settings, linking: Linking) -> Mach
         )
     layout = read_layout(stated[1], linking.address)
     word, known = f"i{layout.pointer_bits}", machine_of(settings.triple)
-    platform = Platform(layout, Floats(divides_subnormals=False), va_arg_types=(word, "ptr"))
+    platform = Platform(layout, Floats(has_exact_libcalls=False), va_arg_types=(word, "ptr"))
     return Machine(
         settings.architecture,
         known.platform._replace(layout=layout) if known else platform,

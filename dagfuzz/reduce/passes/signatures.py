@@ -77,8 +77,11 @@ def simplify_function(program: Program) -> Edits:
     yield only(replace, with_musttails(convention=""), convention="")
     yield only(replace, with_musttails(fixed_arguments=None), variadic=False)
     yield only(replace, program, return_attributes=NO_ATTRIBUTES)
-    for slot, parameter in enumerate(program.parameters):
-        simpler = _simpler_attributes(parameter.attributes)
+    accessed = {value for op in program.ops() if not op.calls_function for value in op.uses}
+    for slot, (value, words) in enumerate(program.parameters):
+        simpler = _simpler_attributes(words)
+        if value in accessed:  # a smaller object might end before the access does
+            simpler = (each for each in simpler if each.byval in (None, words.byval))
         yield (_with_parameter_attributes(program, slot, each) for each in simpler)
 
 

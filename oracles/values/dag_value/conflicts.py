@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from dagfuzz.oracles.values.dag_value.function import Function
 from dagfuzz.oracles.values.dag_value.stages import Stage
 from dagfuzz.semantics.dag.lanes import POISON
-from dagfuzz.semantics.dag.state.addresses import Kind
+from dagfuzz.semantics.dag.state.addresses import UNTAGGED_BITS, Kind
 from dagfuzz.semantics.dag.state.memory import Access, Run
 
 _DIVISIONS = frozenset({"sdiv", "udiv", "srem", "urem"})
@@ -55,6 +55,12 @@ def has_race(stage: Stage, run: Run) -> bool:
         _overlapping(run), _seen_by_calls(stage, run), pairwise(filter(None, run.snapshots))
     )
     return any(not (above[a] & bit[b] or above[b] & bit[a]) for a, b in pairs)
+
+
+def wraps_around(run: Run, pointer_bits: int) -> bool:
+    """Whether an access reaches the end of the address space, as no object does."""
+    top = min(pointer_bits, UNTAGGED_BITS)
+    return any(at and (at ^ at + size) >> top for _, at, size, _, _ in run.accesses)
 
 
 def _traps(first: Stage, run: Run) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dagfuzz.model.dag import Use
 from dagfuzz.model.violation import ValueShare
 from dagfuzz.oracles.oracle import SELECTED, STAGES
-from dagfuzz.oracles.values.dag_value.conflicts import has_race, is_possible
+from dagfuzz.oracles.values.dag_value.conflicts import has_race, is_possible, wraps_around
 from dagfuzz.oracles.values.dag_value.from_ir import FromIr, IrMismatch
 from dagfuzz.oracles.values.dag_value.refinement import (
     LATENT,
@@ -233,6 +233,8 @@ class Search:
                 return False
             before = earlier.run(input_)
         except Undefined:
+            return False
+        if wraps_around(before, self.stages.pointer_bits or 64):
             return False
         again = Comparison(earlier, before, later, later.run(input_, order))
         mismatches = again.mismatches

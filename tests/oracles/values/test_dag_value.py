@@ -481,3 +481,14 @@ def test_a_load_may_be_split_where_only_its_start_is_invariant():
     with Checker(oracles=["dag-value"]) as checker:
         found = checker.run(ir, Settings("powerpc64-ibm-aix", cpu="pwr9")).verdict
     assert found.values.results and not found.violations
+
+
+def test_no_object_wraps_around_the_address_space():
+    ir = (
+        "define i64 @f(i96 %a, ptr %b, ptr %c, ptr %d, ptr %list, ...) {\n"
+        "call void @llvm.va_start.p0(ptr %list)\n"
+        "%first = va_arg ptr %list, i64\n%r = va_arg ptr %list, i64\nret i64 %r\n}\n"
+    )
+    with Checker(oracles=["dag-value"]) as checker:
+        found = checker.run(ir, Settings("powerpc-unknown-linux-gnu")).verdict
+    assert found.values.results and not found.violations

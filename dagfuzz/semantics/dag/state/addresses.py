@@ -12,7 +12,8 @@ from dagfuzz.semantics.dag.lanes import Lane
 _FIRST_OBJECT = 0x8000
 _FIXED = "the fixed stack objects"
 SPACE_SHIFT = 128  # an address space is kept above the bits of any pointer
-UNTAGGED = ~(0xFF << 56)  # some hardware ignores the top byte of an address
+UNTAGGED_BITS = 56  # some hardware ignores the top byte of an address
+UNTAGGED = ~(0xFF << UNTAGGED_BITS)
 
 
 class Kind(IntEnum):
