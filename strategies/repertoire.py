@@ -165,7 +165,7 @@ def _shared(table: H) -> H:
     return cast(H, _first_seen(table))
 
 
-_first_seen = lru_cache(maxsize=2048)(lambda table: table)
+_first_seen = lru_cache(maxsize=512)(lambda table: table)
 
 
 @lru_cache(maxsize=1024)
@@ -181,6 +181,6 @@ def _without(names: frozenset[str], lacking: frozenset[str]) -> frozenset[str]:
     return _shared(frozenset(left))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def repertoire_of(profile: Profile) -> Repertoire:
     return Repertoire(profile)

@@ -64,7 +64,9 @@ class NearMisses(Generic[T]):
     programs to have the rest.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, sharers: int = 1) -> None:
+        """With several targets, each may keep its share of the seeds."""
+        self._kept = -(-_NEAR_MISSES_KEPT // sharers)
         self._furthest: dict[int, float] = {}  # by the index at which a run of checks starts
         self._open: dict[int, _NearMiss[T]] = {}
 
@@ -78,7 +80,7 @@ class NearMisses(Generic[T]):
                 self._open.pop(start, None)
                 if refused and seed is not None:
                     self._open[start] = _NearMiss(seed)
-        for start in list(self._open)[:-_NEAR_MISSES_KEPT]:
+        for start in list(self._open)[: -self._kept]:
             del self._open[start]
 
     def nearest(self, rng: random.Random) -> T | None:

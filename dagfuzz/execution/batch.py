@@ -219,7 +219,7 @@ def _compile_made_up(compiler: Compiler, ir: str, settings: Settings) -> bytes:
     return _compile(compiler, ir, plainly(settings), Detail.OBJECT, "the code that runs it")
 
 
-_compile_remembered = lru_cache(maxsize=512)(_compile_made_up)
+_compile_remembered = lru_cache(maxsize=128)(_compile_made_up)
 
 
 def _compile(compiler: Compiler, ir: str, settings: Settings, detail: Detail, what: str) -> bytes:

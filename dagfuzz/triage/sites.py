@@ -36,7 +36,7 @@ _FAMILIES = {
         r"(?:sign|zero|any)_extend|\b[sz]ext\b": "extend",
         r"(?<![a-z])ll(rint|round)": r"l\1",
         r"(cannot select) (?:load|store)$": r"\1 access",
-        r"\bx86_(?:std|fast|this)callcc\b": "callee pops",
+        r"\b(?:x86_(?:std|fast|this)call|(?:swift)?tail)cc\b": "callee pops",
     }.items()
 }
 _SHAPES = frozenset({"vector", "aggregate"})

@@ -88,7 +88,7 @@ def sequence_role(opcode: str, facts: TargetFacts) -> str:
     return sequence_roles(facts)[opcode]
 
 
-@lru_cache
+@lru_cache(maxsize=8)
 def sequence_roles(facts: TargetFacts) -> Mapping[str, str]:
     starts, ends = ("callseq_start", *facts.sequence_starts), ("callseq_end", *facts.sequence_ends)
     return Memo(lambda op: END if op.startswith(ends) else START if op.startswith(starts) else "")

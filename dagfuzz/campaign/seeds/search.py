@@ -1,7 +1,7 @@
 """The search on seeds: run each as it is, then mutate those that compile."""
 
 import random
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -53,8 +53,8 @@ class _Seed:
 class _Coverage:
     """Of one target, since each back end numbers its matcher table in its own way."""
 
+    near_misses: NearMisses[_Seed]
     seen: set[str] = field(default_factory=set)
-    near_misses: NearMisses[_Seed] = field(default_factory=NearMisses)
 
 
 class SeedSearch(Search):
@@ -66,7 +66,7 @@ class SeedSearch(Search):
         self._cases: deque[tuple[str, Case]] = deque()
         self._stored = list(plan.seed_cases)  # for targets that have not had a turn yet
         plan.rng(number).shuffle(self._stored)
-        self._coverage: dict[str, _Coverage] = defaultdict(_Coverage)
+        self._coverage: dict[str, _Coverage] = {}
         self._originals: deque[_Seed] = deque(maxlen=POOL_SIZE)
         self._kept: deque[_Seed] = deque(maxlen=POOL_SIZE)  # each reached something new
         self._admitted = 0
@@ -188,7 +188,7 @@ class SeedSearch(Search):
         """The target's stored cases are seeds from now on."""
         if target.name in self._coverage:
             return
-        self._coverage[target.name] = _Coverage()
+        self._coverage[target.name] = _Coverage(NearMisses(len(self._targets.named) or 1))
         for path, case, _ in self._stored:
             if case.llc_settings and self._targets.of(case.llc_settings) is target:
                 self._cases.append((str(path), case))
@@ -241,6 +241,7 @@ class SeedSearch(Search):
     def _pipeline(self, rng: random.Random, seed: _Seed) -> Settings:
         """As with generated programs, most runs stop after selection. A failure may need more."""
         is_free = self._options.pipeline == "mixed" and "whole_pipeline" not in seed.target.pinned
+        is_free &= not seed.settings.stop_at  # a test may stop before what cannot be selected
         is_first = not seed.is_mutant and (seed.is_case or self._admitted < POOL_SIZE)
         if not is_free or is_first or seed.failures or rng.random() < WHOLE_PIPELINE_SHARE:
             return seed.settings

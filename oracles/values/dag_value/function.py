@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain
 
 from dagfuzz.model.dag import MemoryOperand
-from dagfuzz.model.program import Program, Value
+from dagfuzz.model.program import Op, Program, Value
 from dagfuzz.model.trace import Trace
 from dagfuzz.model.trial import NAN
 from dagfuzz.oracles.analysis.graph import Graph
@@ -42,7 +42,7 @@ class Function:
         self._source = trace.source
         self.float_constants = list(dict.fromkeys(_floats(program))) if program else []
         self.floats: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
-        for type_, bits in self.float_constants:
+        for type_, bits in () if _may_mix_bytes(trace, ops) else self.float_constants:
             if type_ in ("float", "double"):  # any other is printed as its bits
                 self.floats[type_, spelling(type_, bits)].add(bits)
 
@@ -77,6 +77,13 @@ def vscale_to_fit(graphs: Iterable[Graph]) -> int:
                 if whole.is_scalable and not part.is_scalable:
                     vscale = max(vscale, 1 << (-(-part.lanes // whole.lanes) - 1).bit_length())
     return vscale
+
+
+def _may_mix_bytes(trace: Trace, ops: list[Op]) -> bool:
+    """Whether a pass may have taken an `alloca` apart, and made new constants of its stores."""
+    allocas = sum(op.opcode == "alloca" for op in ops)
+    frame = trace.machine.frame if trace.machine else ()
+    return bool(allocas) and allocas != sum(name.startswith("%stack") for name in frame)
 
 
 def _forbids_poison(program: Program) -> bool:

@@ -492,3 +492,13 @@ def test_no_object_wraps_around_the_address_space():
     with Checker(oracles=["dag-value"]) as checker:
         found = checker.run(ir, Settings("powerpc-unknown-linux-gnu")).verdict
     assert found.values.results and not found.violations
+
+
+def test_a_constant_that_a_pass_made_is_not_taken_for_one_that_prints_alike():
+    ir = (
+        "define double @f() {\n%slot = alloca double\nstore double 0.5, ptr %slot\n"
+        "store i32 1, ptr %slot\n%r = load double, ptr %slot\nret double %r\n}\n"
+    )
+    with Checker(oracles=["dag-value"]) as checker:
+        found = checker.run(ir, Settings("nvptx64-nvidia-cuda")).verdict
+    assert found.values.results and not found.violations

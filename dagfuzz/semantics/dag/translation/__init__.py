@@ -47,7 +47,7 @@ _NEVER_SELECTED = ("Assert", "lifetime.", "merge_values")
 
 _NO_ROLE = _ONLY_ORDER | {"load", "store", "CopyToReg", "CopyFromReg"}
 _CHAIN = Term(0, OPAQUE)
-_MAX_SHORTCUTS = 1 << 13
+_MAX_SHORTCUTS = 1 << 11
 _Shortcut = tuple[Kernel, ValueType] | None
 
 
@@ -55,7 +55,7 @@ def _type_of(item: Term | Record) -> ValueType:
     return item[1] if type(item) is Term else OPAQUE
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _shortcuts(_: Dialect) -> dict[Hashable, _Shortcut]:
     return {}
 
