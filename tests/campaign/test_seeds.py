@@ -61,6 +61,12 @@ def test_a_seed_that_fails_is_one_finding_however_many_mutants_fail_with_it():
     assert result["seeds"]["fail_as_seed"] > 0
 
 
+def test_a_seed_goes_no_further_than_its_run_line():
+    without_sse4 = f"llc -mtriple={X86} -stop-after=codegenprepare < %s"
+    result = run("--seeds", seed("early.ll", ROUNDS, without_sse4), "--examples", 100)
+    assert result["seeds"]["mutants"] > 24 and not result["findings"]
+
+
 def test_each_seed_that_cannot_be_used_is_named_with_its_reason():
     llc = f"llc -mtriple={X86} < %s"
     declined = "define float @soft(float %x) {\n  %r = fneg float %x\n  ret float %r\n}\n"

@@ -429,16 +429,6 @@ def test_the_operands_of_a_return_are_results():
     assert rules(block("add"), block("or")) == ["wrong-value"]
 
 
-def test_a_variable_that_the_target_lays_out_itself_is_no_finding():
-    ir = (
-        "@shared = addrspace(3) global i32 poison\n"
-        "define amdgpu_gfx void @f() {\nstore i32 0, ptr addrspace(3) @shared\nret void\n}\n"
-    )
-    with Checker(oracles=["dag-value"]) as checker:
-        found = checker.run(ir, Settings("amdgcn-amd-amdpal", cpu="gfx950")).verdict
-    assert found.values.results and not found.violations
-
-
 def test_one_is_no_truth_in_a_vector_whose_truth_is_all_ones():
     def block(*lines):
         splats = (f"t{n + 2}: v2i16 = bitcast t{n}" for n in (1, 2))
@@ -471,34 +461,35 @@ def test_a_program_that_misuses_its_poison_allows_anything(result, ending, is_fi
     assert bool(found.violations) == is_finding
 
 
-def test_a_load_may_be_split_where_only_its_start_is_invariant():
+RIGHT_CODE = {
+    "a variable that the target lays out itself": (
+        Settings("amdgcn-amd-amdpal", cpu="gfx950"),
+        "@shared = addrspace(3) global i32 poison\n"
+        "define amdgpu_gfx void @f() {\nstore i32 0, ptr addrspace(3) @shared\nret void\n}\n",
+    ),
     # On AIX a call reads its callee's descriptor as invariant, and `%p` may point into that.
-    ir = (
+    "a split load of which only the start is invariant": (
+        Settings("powerpc64-ibm-aix", cpu="pwr9"),
         "define <6 x float> @f(ptr %p, ptr %callee) {\ncall void %callee()\n"
         "%q = getelementptr i8, ptr %p, i32 16\n"
-        "%r = load <6 x float>, ptr %q, align 16\nret <6 x float> %r\n}\n"
-    )
-    with Checker(oracles=["dag-value"]) as checker:
-        found = checker.run(ir, Settings("powerpc64-ibm-aix", cpu="pwr9")).verdict
-    assert found.values.results and not found.violations
-
-
-def test_no_object_wraps_around_the_address_space():
-    ir = (
+        "%r = load <6 x float>, ptr %q, align 16\nret <6 x float> %r\n}\n",
+    ),
+    "merged stores through a pointer that could be the last address": (
+        Settings("powerpc-unknown-linux-gnu"),
         "define i64 @f(i96 %a, ptr %b, ptr %c, ptr %d, ptr %list, ...) {\n"
         "call void @llvm.va_start.p0(ptr %list)\n"
-        "%first = va_arg ptr %list, i64\n%r = va_arg ptr %list, i64\nret i64 %r\n}\n"
-    )
-    with Checker(oracles=["dag-value"]) as checker:
-        found = checker.run(ir, Settings("powerpc-unknown-linux-gnu")).verdict
-    assert found.values.results and not found.violations
-
-
-def test_a_constant_that_a_pass_made_is_not_taken_for_one_that_prints_alike():
-    ir = (
+        "%first = va_arg ptr %list, i64\n%r = va_arg ptr %list, i64\nret i64 %r\n}\n",
+    ),
+    "a constant that a pass made, which prints like one of the program's": (
+        Settings("nvptx64-nvidia-cuda"),
         "define double @f() {\n%slot = alloca double\nstore double 0.5, ptr %slot\n"
-        "store i32 1, ptr %slot\n%r = load double, ptr %slot\nret double %r\n}\n"
-    )
+        "store i32 1, ptr %slot\n%r = load double, ptr %slot\nret double %r\n}\n",
+    ),
+}
+
+
+@pytest.mark.parametrize(("settings", "ir"), RIGHT_CODE.values(), ids=RIGHT_CODE)
+def test_right_code_is_no_finding(settings, ir):
     with Checker(oracles=["dag-value"]) as checker:
-        found = checker.run(ir, Settings("nvptx64-nvidia-cuda")).verdict
+        found = checker.run(ir, settings).verdict
     assert found.values.results and not found.violations
