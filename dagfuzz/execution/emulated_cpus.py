@@ -77,6 +77,7 @@ class Machine:
     undecodable: str = ""  # a pattern for the processors whose code would be run as other code
     unusable: str = ""  # libcalls of Zig's that are inexact, or have another convention than LLVM's
     avoided: Sequence[str] = ()  # types not to generate, since they would need such libcalls
+    allows_soft_float: bool = False  # its libcalls take floats alike with and without
     passes_half_as_integer: bool = False  # to libcalls, which Zig's do not expect
     names_variadic_vectors: bool = True  # false where they go elsewhere than named ones
     long_double: str = ""  # where the routines that end in "l" take another type than `double`

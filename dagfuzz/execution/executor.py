@@ -36,6 +36,7 @@ from dagfuzz.semantics.values import CannotRun
 
 _VSCALE = "define i32 @f() {\n  %n = call i32 @llvm.vscale.i32()\n  ret i32 %n\n}\n"
 _MOST_VSCALE = 64
+_SOFT_FLOAT = re.compile(r"\+soft-float|-hard-float")
 
 
 class Thoroughness(Enum):
@@ -109,6 +110,8 @@ class RealExecutor:
         if not self._users:
             if machine.undecodable and re.search(machine.undecodable, settings.processor):
                 raise CannotRun("code for a processor whose instructions the emulators misread")
+            if _SOFT_FLOAT.search(settings.features) and not machine.allows_soft_float:
+                raise CannotRun("soft-float code, as the runtime takes floats in registers")
             return built_in
         allowed = allowed_vscales(machine.linux, promises)
         is_bounded = allowed != allowed_vscales(machine.linux, "")

@@ -42,7 +42,7 @@ class Settings:
     @property
     def conditions(self) -> frozenset[str]:
         """The words by which a profile's `where` names these: "pwr8", "+avx2", "pic", "O0"."""
-        words = (self.triple, self.cpu, self.relocation, self.code_model)
+        words = (self.triple, self.cpu or "generic", self.relocation, self.code_model)
         return frozenset((*words, *self.features.split(","), f"O{self.opt}")) - {""}
 
     @property

@@ -29,6 +29,7 @@ class Touch(NamedTuple):
     kind: str  # "load", "store" or "atomic"
     address: int
     size: int
+    may_go: bool = False  # an update that can change nothing may become a fence
 
 
 class Called(NamedTuple):

@@ -83,9 +83,8 @@ class RunState:
         allocation, offset = self.memory.resolve(base)
         pointer = Pointer(allocation, offset + access.offset)
         if (access.volatile or _ORDERED.search(access.ordering)) and (at := address_of(pointer)):
-            self.log.append(
-                Touch("atomic" if access.ordering else kind, at, self.layout.stored_size(type_))
-            )
+            kind, size = "atomic" if access.ordering else kind, self.layout.stored_size(type_)
+            self.log.append(Touch(kind, at, size, not access.volatile and _changes_nothing(op)))
         return pointer, access.align or self.layout.align(type_)
 
     def call(self, callee: str, op: Op, values: Values) -> Concrete:
@@ -126,3 +125,8 @@ def known(value: Concrete, what: str) -> int:
 
 
 Meaning = Callable[[RunState, Op, Values], Concrete]
+
+
+def _changes_nothing(op: Op) -> bool:
+    neutral = {"and": "-1", **dict.fromkeys(("add", "sub", "or", "xor"), "0")}
+    return op.opcode == "atomicrmw" and op.operands[1].text == neutral.get(op.modifier)

@@ -34,7 +34,8 @@ _FAMILIES = {
         r"(fpto|fp_to_)[su]": r"\1",
         r"(fcmp|fsetcc)s\b": r"\1",
         r"(?:sign|zero|any)_extend|\b[sz]ext\b": "extend",
-        r"(?<![a-z])ll(rint|round)": r"l\1",
+        r"(?<![a-z])ll?(?:rint|round)": "lrint",
+        r"llvm\.vector\.reduce\.(?=add|mul|and|or|xor)": "",
         r"(cannot select) (?:load|store)$": r"\1 access",
         r"\b(?:x86_(?:std|fast|this)call|(?:swift)?tail)cc\b": "callee pops",
     }.items()
@@ -62,7 +63,7 @@ def sites_of(case: Case) -> Iterator[Site]:
         return
     own, place = back_end(settings), case.signature.partition(" [")[0]
     if case.diagnostic and not _CATCH_ALL.search(place):
-        yield "place", _OUTERMOST_FRAME.sub(r"\1", place)
+        yield "place", family(_OUTERMOST_FRAME.sub(r"\1", place))
     if operations is None:
         return
     if _IN_A_SCHEDULER.search(place):
@@ -120,7 +121,7 @@ def _silent(case: Case, place: str, operations: Operations) -> Iterator[Site]:
 
 def _narrow_floats(own: str, place: str, operations: Operations) -> Iterator[Site]:
     """Shared code computes these in `float`, on every back end that lacks them."""
-    intrinsics = {_FORM.sub("llvm.", name) for name in operations.telling if "llvm." in name}
+    intrinsics = {family(_FORM.sub("llvm.", n)) for n in operations.telling if "llvm." in n}
     if len(intrinsics) == 1:
         yield _NARROW_FLOATS, *intrinsics
     if place.endswith("/wrong-value/Type-legalized"):

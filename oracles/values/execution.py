@@ -117,11 +117,11 @@ def _order_differences(
     input_: Input, wanted: list[Touch], seen: list[Touch], has_plain: bool
 ) -> Iterator[Difference]:
     if has_plain:
-        remaining = iter(seen)
+        remaining, wanted = iter(seen), [touch for touch in wanted if not touch.may_go]
         if all(any(_serves(made, touch) for made in remaining) for touch in wanted):
             return
         seen = [made for made in seen if any(_serves(made, touch) for touch in wanted)]
-    elif wanted == seen:
+    elif [touch._replace(may_go=False) for touch in wanted] == seen:
         return
     expected, actual = (
         ", ".join(f"{touch.kind} {_place(input_, touch.address)}" for touch in touches) or "none"

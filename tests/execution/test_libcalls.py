@@ -122,3 +122,18 @@ def test_a_product_that_the_runtime_rounds_wrongly_is_not_compared():
     with Checker(oracles=["execution"], execute=True) as checker:
         outcome = checker.run(function(body, "ptr %p", "fp128"), X86)
     assert outcome.trace.trials and not outcome.verdict.violations
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [Settings(TRIPLES["s390x"], features="+soft-float"), Settings("x86_64-unknown-linux-android")],
+)
+def test_code_that_calls_the_runtime_in_another_way_is_not_run(settings):
+    ir = function("%r = frem fp128 %x, %x; ret fp128 %r", "fp128 %x", "fp128")
+    with Checker(oracles=["execution"], execute=True) as checker:
+        outcome = checker.run(ir, settings)
+    assert outcome.not_executed and not outcome.trace.trials
+
+
+def test_an_update_that_changes_nothing_may_become_a_fence(run):
+    assert run(function("%old = atomicrmw or ptr %p, i16 0 seq_cst; ret void", "ptr %p"), X86)

@@ -84,6 +84,10 @@ DUPLICATES = {
         rejected(EXITS, "After Control Flow Optimizer", FMA, "lanai"),
     ),
     "one family": [illegal("avr", FIXED.format(name)) for name in ("smul.fix", "umul.fix.sat")],
+    "lrint and lround": [
+        case("avr", f"crash/assertion/Expand | Unexpected {name}", COUNTER, said=f"{HEADER}{name}")
+        for name in ("lrint", "lround")
+    ],
     "a site of a duplicate": (
         rejected(FRAME, "ST", ADD, "sparc"),
         rejected(FRAME, "ST", ADD, "xcore"),

@@ -25,6 +25,7 @@ _LIBRARY = re.compile(
     r"|atan2|floor|ceil|trunc|round|rint|nearbyint|log2?|log10|exp2?|exp10|ldexp|pow)[fl]?)"
     r"(?:_chk|_finite)?"
 )
+_ATOMIC_LIBCALLS = "@__atomic_", "@__sync_"  # an IR pass makes these
 _WORD = re.compile(r"[-\w$]+(?:\.[-\w$]+)*")
 
 
@@ -93,7 +94,7 @@ class _CodeIndex:
             return
         symbols = symbols_in(instruction)
         for symbol in filter(None, symbols):
-            self.has_libcall |= symbol[0] != "@"
+            self.has_libcall |= symbol[0] != "@" or symbol.startswith(_ATOMIC_LIBCALLS)
             self.words.update(_WORD.findall(symbol))
         if is_call(instruction, self.facts):
             self.calls += 1

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from effect_traces import EFFECT_ORACLES, verdict_of
 
+from dagfuzz.checking.checker import Checker
 from dagfuzz.formats.run_line import read_run_line
 from dagfuzz.llvm import open_compiler, read_output
 from dagfuzz.llvm.targets import TRIPLES
@@ -284,3 +285,13 @@ def test_a_chain_that_a_second_load_takes_has_one_key_whatever_follows(compiler,
         pytest.skip("this is a bug of LLVM 22")
     [trace] = compiler.traces(ir, Settings("s390x-linux-gnu"))
     assert [each.key for each in verdict_of(trace).violations] == ["Legalized chain taken by load"]
+
+
+def test_a_volatile_update_may_become_a_call_of_the_atomic_library():
+    ir = (
+        "define void @f(ptr %p) {\n"
+        "  %old = atomicrmw volatile fmax ptr %p, double 0.0 monotonic, align 8\n  ret void\n}\n"
+    )
+    with Checker(oracles=["effect-kept"]) as checker:
+        outcome = checker.run(ir, Settings("thumbv7m-unknown-none-eabi", cpu="cortex-m7"))
+    assert outcome.verdict.ran and not outcome.verdict.violations
