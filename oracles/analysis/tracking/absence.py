@@ -13,12 +13,17 @@ from dagfuzz.oracles.analysis.tracking.stage import Piece, Stage
 _NO_VALUE = ("undef", "poison")
 
 
+def _is_empty_part(effect: Effect, node: Node) -> bool:
+    is_part = effect.memory and node.memory and node.memory[0].size != effect.memory.size
+    return bool(is_part) and node.opcode == "store" and node.operands[1][0] in _NO_VALUE
+
+
 def note_absence(history: History, stage: Stage, index: int, source: Source | None) -> None:
     effect, old = history.effects[index], stage.old_node(index)
     why = ""
     if effect.memory and tag_of(effect.memory) in stage.contested_tags:
         why = "shares its tag with another access at {}"
-    elif not effect.required and old.opcode == "store" and old.operands[1][0] in _NO_VALUE:
+    elif not effect.required and _is_empty_part(effect, old):
         why = "is left with a part that stores nothing at {}"
     elif effect.memory and not effect.required:
         why = "may have lost its tag at {}" if _has_untagged_heir(stage, effect.memory, old) else ""
