@@ -14,8 +14,10 @@ _NO_VALUE = ("undef", "poison")
 
 
 def _is_empty_part(effect: Effect, node: Node) -> bool:
-    is_part = effect.memory and node.memory and node.memory[0].size != effect.memory.size
-    return bool(is_part) and node.opcode == "store" and node.operands[1][0] in _NO_VALUE
+    """The parts of a scalable store all have an unknown size."""
+    size = effect.memory and effect.memory.size
+    is_whole = size and [each.size for each in node.memory] == [size]
+    return not is_whole and node.opcode == "store" and node.operands[1][0] in _NO_VALUE
 
 
 def note_absence(history: History, stage: Stage, index: int, source: Source | None) -> None:
