@@ -55,6 +55,7 @@ def test_the_profile_that_a_corpus_keeps_is_read_too(sprout, in_empty_folder):
     assert dagfuzz("check", example(name), "--llc", sprout.llc(name, dags=True)).exit_code == 1
 
 
+@pytest.mark.usefixtures("in_empty_folder")
 def test_a_profile_replaces_a_built_in_meaning_and_one_that_does_not_fit_is_named():
     Path("f.ll").write_text(
         "define i1 @f(i32 %a, i32 %b) {\n  %c = icmp ult i32 %a, %b\n  ret i1 %c\n}\n"
@@ -94,6 +95,7 @@ def test_a_profile_replaces_a_built_in_meaning_and_one_that_does_not_fit_is_name
         pytest.param(f'"N(a)" = "{"(" * 900}a{")" * 900}"', "not an expression", id="deep"),
     ],
 )
+@pytest.mark.usefixtures("in_empty_folder")
 def test_a_mistake_in_a_meaning_is_refused_with_its_line(line, cause):
     Path("f.ll").write_text(EMPTY_FUNCTION)
     Path("p.toml").write_text(f"{HEAD}{line}\n")
