@@ -86,6 +86,17 @@ class Outcome:
     def diagnostic(self) -> Diagnostic | None:
         return self.trace.diagnostics[0] if self.trace.diagnostics else None
 
+    @property
+    def is_only_wrong_result(self) -> bool:
+        """Whether a run went wrong, and no other oracle says why."""
+        return [each.oracle for each in self.verdict.violations] == [EXECUTION]
+
+    def with_remark(self, remark: str) -> Self:
+        """Its one violation, with a further line of message."""
+        (violation,) = self.verdict.violations
+        longer = replace(violation, message=f"{violation.message}\n{remark}".rstrip())
+        return replace(self, verdict=replace(self.verdict, violations=[longer]))
+
 
 class Request(NamedTuple):
     """What one check asks for."""

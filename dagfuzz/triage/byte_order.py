@@ -16,8 +16,8 @@ NEEDS_BIG_ENDIAN = "It needs big-endian code"
 
 def with_byte_order_tried(subject: Subject, outcome: Outcome, checker: Checker) -> Outcome:
     """The same outcome, with more to say if all that is known is a wrong result."""
-    violations, settings = outcome.verdict.violations, outcome.settings
-    if [each.oracle for each in violations] != [EXECUTION] or not isinstance(settings, Settings):
+    settings = outcome.settings
+    if not outcome.is_only_wrong_result or not isinstance(settings, Settings):
         return outcome
     try:
         if not (twin := machine_for(settings).little_endian):
@@ -29,6 +29,4 @@ def with_byte_order_tried(subject: Subject, outcome: Outcome, checker: Checker) 
         return outcome
     if again.violations or not again.trace.trials:
         return outcome
-    message = f"{violations[0].message}\n{NEEDS_BIG_ENDIAN}: on {twin} it is right."
-    tried = replace(violations[0], message=message)
-    return replace(outcome, verdict=replace(outcome.verdict, violations=[tried]))
+    return outcome.with_remark(f"{NEEDS_BIG_ENDIAN}: on {twin} it is right.")

@@ -25,8 +25,8 @@ _SELECTION = re.compile(r"Instruction Selection|-isel$|^IRTranslator$", re.I)
 
 def with_guilty_pass(subject: Subject, outcome: Outcome, checker: Checker) -> Outcome:
     """The same outcome, with more to say if all that is known is a wrong result."""
-    violations, settings = outcome.verdict.violations, outcome.settings
-    if [each.oracle for each in violations] != [EXECUTION] or not isinstance(settings, Settings):
+    settings = outcome.settings
+    if not outcome.is_only_wrong_result or not isinstance(settings, Settings):
         return outcome
     if not settings.opt or any(BISECT_LIMIT in each for each in settings.arguments):
         return outcome
@@ -35,8 +35,7 @@ def with_guilty_pass(subject: Subject, outcome: Outcome, checker: Checker) -> Ou
             seen = _Bisection(print_subject(subject), settings, checker).run()
     except DagfuzzError:  # the compiler lacks the option, which takes nothing from the finding
         return outcome
-    located = replace(violations[0], message=f"{violations[0].message}\n{seen}".rstrip())
-    return replace(outcome, verdict=replace(outcome.verdict, violations=[located]))
+    return outcome.with_remark(seen)
 
 
 class _Bisection:

@@ -38,7 +38,7 @@ class Function:
         ops = list(program.ops()) if program else []
         self.has_alias_metadata = any(_ALIAS_METADATA.search(x) for op in ops for x in op.metadata)
         self._has_plain_pointers = program is not None and _has_plain_pointers(program)
-        self.forbids_poison = program is not None and _forbids_poison(program)
+        self.forbids_poison = program is not None and _forbids_poison(program, ops)
         self._source = trace.source
         self.float_constants = list(dict.fromkeys(_floats(program))) if program else []
         self.floats: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
@@ -86,9 +86,9 @@ def _may_mix_bytes(trace: Trace, ops: list[Op]) -> bool:
     return bool(allocas) and allocas != sum(name.startswith("%stack") for name in frame)
 
 
-def _forbids_poison(program: Program) -> bool:
+def _forbids_poison(program: Program, ops: list[Op]) -> bool:
     """Whether it may be undefined for poison to leave a block: as a callee, or as `noundef`."""
-    calls = [op for op in program.ops() if op.calls_function]
+    calls = [op for op in ops if op.calls_function]
     passed = [each for op in calls if op.call for each in op.call.argument_attributes]
     return any(op.operands[-1].is_local for op in calls) or any(
         "noundef" in each.flags for each in (program.return_attributes, *passed)
