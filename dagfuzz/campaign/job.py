@@ -259,8 +259,6 @@ def _count(added: TargetSummary, candidate: Candidate, outcome: Outcome) -> None
         added.features[candidate.origin] += 1
     elif isinstance(candidate.subject, Program):
         added.instructions += candidate.subject.instructions
-        added.features.update(
-            trait[0] for trait in candidate.traits if len(trait) == 1 and trait[0]
-        )
+        added.features.update({op.feature for op in candidate.subject.ops()} - {""})
     else:
         added.features["drawn DAG"] += 1

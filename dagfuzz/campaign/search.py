@@ -8,7 +8,15 @@ from typing import NamedTuple
 from dagfuzz.campaign.coverage import NearMisses, coverage, is_opcode
 from dagfuzz.campaign.generators import Generator
 from dagfuzz.campaign.plan import Plan
-from dagfuzz.campaign.steering import MOST_WEIGHT, Avoidance, Costs, Payoffs, Trait, traits
+from dagfuzz.campaign.steering import (
+    MOST_WEIGHT,
+    Avoidance,
+    Costs,
+    Payoffs,
+    Traits,
+    foreseen_traits,
+    traits,
+)
 from dagfuzz.checking.checker import Outcome
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Subject
@@ -29,7 +37,7 @@ _DRAWN, _MUTANT = "drawn", "mutant"
 class Candidate(NamedTuple):
     recipe: Recipe | None  # that builds the subject, if it was generated
     subject: Subject
-    traits: set[Trait]
+    traits: Traits
     program: Program | None = None  # the function, where the subject is the text of its module
     origin: str = ""
 
@@ -93,10 +101,11 @@ class TargetSearch(Search):
         weights = self._features.weights()
         candidates: list[Candidate] = []
         for _ in range(size):
-            recipe, subject = self._next_input(rng, settings, weights, mutating)
-            present = traits(subject, settings)
-            if rng.random() < self.avoidance.chance(present):
-                candidates.append(Candidate(recipe, subject, present))
+            luck = rng.random()
+            if drawn := self._next_input(rng, settings, weights, luck):
+                recipe, subject = drawn
+                if luck < self.avoidance.chance(present := traits(subject, settings)):
+                    candidates.append(Candidate(recipe, subject, present))
         return settings, candidates
 
     def learn(self, candidate: Candidate, outcome: Outcome) -> tuple[set[str], Seed | None]:
@@ -122,14 +131,17 @@ class TargetSearch(Search):
         self._processors.record([settings.processor], 0.0)
 
     def _next_input(
-        self, rng: random.Random, settings: AnySettings, weights: dict[str, float], mutating: bool
-    ) -> tuple[Recipe, Program | Dag]:
+        self, rng: random.Random, settings: AnySettings, weights: dict[str, float], luck: float
+    ) -> tuple[Recipe, Program | Dag] | None:
+        """None for one that would be avoided, if that shows before it is built."""
         profile = self.generator.profile(settings)
         for _ in range(DRAWS_TO_REACH_SIZE):
-            if mutating:
+            if self._origin == _MUTANT:
                 recipe = mutate(rng, self._parent(rng).recipe, profile)
             else:
                 recipe = random_recipe(rng, profile, weights)
+            if luck >= self.avoidance.chance(foreseen_traits(recipe.features, settings)):
+                return None
             if not self._size:
                 return recipe, self.generator.build(recipe, settings)
             recipe, program = grow_program(rng, recipe, profile, self._size)

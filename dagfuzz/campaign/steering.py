@@ -4,6 +4,7 @@ import math
 from array import array
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import starmap
 from zlib import crc32
 
 from dagfuzz.checking.checker import Outcome
@@ -12,7 +13,7 @@ from dagfuzz.model.program import Program
 from dagfuzz.model.settings import AnySettings
 from dagfuzz.model.types import Type
 
-Trait = tuple[str, ...]
+Traits = set[int]  # as slots: new traits never stop coming, so they share a fixed number
 
 # A crash costs about this many clean compiles: a new process, which starts cold.
 CRASH_COST = 10.0
@@ -28,24 +29,50 @@ _SLOTS = 1 << 16
 _PAYOFF_MEMORY = 0.99
 
 
-def traits(subject: Program | Dag, settings: AnySettings) -> set[Trait]:
+def trait(*words: str) -> int:
+    """Not by `hash`, which differs from one process to the next."""
+    return crc32("|".join(words).encode()) % _SLOTS
+
+
+def foreseen_traits(features: Iterable[str], settings: AnySettings) -> Traits:
+    """Those that are known before a program is built."""
+    return {*map(trait, features), *_traits_of_settings(settings)}
+
+
+def traits(subject: Program | Dag, settings: AnySettings) -> Traits:
     """The constructs in a program, alone and at each type, and its unusual settings."""
-    found: set[Trait] = set()
-    types: set[Type] = set()
-    if isinstance(subject, Program):
-        for op in subject.ops():
-            name = op.operands[-1].text if op.call else op.opcode
-            kind = (op.feature, name if name.startswith("@llvm.") else op.opcode)
-            found.add((op.feature,))
-            found.add((*kind, _sort_of(op.result.type) if op.result else ""))
-            if op.operands and not op.operands[0].type.is_aggregate:
-                found.add((*kind, op.operands[0].type))
-                types.add(op.operands[0].type)
-    if settings.processor:
-        # What a type costs depends on the processor, which may have no vector unit.
-        found.update(("type", type_) for type_ in types)
-        found.update((settings.processor, type_.element) for type_ in types if type_.is_vector)
-    return found | {("", choice) for choice in settings.choices}
+    ops = subject.ops() if isinstance(subject, Program) else ()
+    kinds = {
+        (
+            op.feature,
+            name if op.call and (name := op.operands[-1].text).startswith("@llvm.") else op.opcode,
+            op.result.type if op.result else None,
+            op.operands[0].type if op.operands else None,
+        )
+        for op in ops
+    }
+    found = set(_traits_of_settings(settings)).union(*starmap(_traits_of_op, kinds))
+    if processor := settings.processor:
+        found.update(*(_traits_of_type(processor, each) for each in {kind[-1] for kind in kinds}))
+    return found
+
+
+@lru_cache(maxsize=1)
+def _traits_of_settings(settings: AnySettings) -> tuple[int, ...]:
+    return tuple(trait("", choice) for choice in settings.choices)
+
+
+@lru_cache(maxsize=1 << 12)
+def _traits_of_op(feature: str, name: str, result: Type | None, first: Type | None) -> list[int]:
+    types = [_sort_of(result) if result else "", *[first] * bool(first and not first.is_aggregate)]
+    return [trait(feature), *(trait(feature, name, each or "") for each in types)]
+
+
+def _traits_of_type(processor: str, type_: Type | None) -> list[int]:
+    """What a type costs depends on the processor, which may have no vector unit."""
+    if not type_ or type_.is_aggregate:
+        return []
+    return [trait("type", type_), *[trait(processor, type_.element)] * type_.is_vector]
 
 
 def _sort_of(type_: Type) -> str:
@@ -87,35 +114,24 @@ class Avoidance:
     """Skips programs that will probably be slow or end in a known failure, before a compile."""
 
     def __init__(self) -> None:
-        # New traits never stop coming, so they share a fixed number of slots.
-        self._runs = array("f", [0]) * _SLOTS
+        self._runs = array("f", [_PRIOR_RUNS]) * _SLOTS
         self._waste = array("f", [0]) * _SLOTS
         self._suspects: set[int] = set()
 
-    def record(self, present: Iterable[Trait], waste: float) -> None:
-        for slot in _slots(present):
+    def record(self, present: Traits, waste: float) -> None:
+        for slot in present:
             self._runs[slot] += 1
-            if waste:
-                # One expensive run proves little against the many traits that it happened to have.
-                self._waste[slot] += waste if slot in self._suspects else min(waste, CRASH_COST)
-                if waste > CRASH_COST:
-                    self._suspects.add(slot)
+        for slot in present if waste else ():
+            # One expensive run proves little against the many traits that it happened to have.
+            self._waste[slot] += waste if slot in self._suspects else min(waste, CRASH_COST)
+        if waste > CRASH_COST:
+            self._suspects |= present
 
-    def chance(self, present: Iterable[Trait]) -> float:
+    def chance(self, present: Traits) -> float:
         """Falls with the time that the worst trait has wasted for each run that had it."""
-        means = [self._waste[slot] / (self._runs[slot] + _PRIOR_RUNS) for slot in _slots(present)]
-        worst = max(means, default=0.0)
+        waste, runs = self._waste, self._runs
+        worst = max([waste[slot] / runs[slot] for slot in present], default=0.0)
         return max(1 / (1 + worst * worst / 2), LEAST_CHANCE)
-
-
-def _slots(present: Iterable[Trait]) -> set[int]:
-    return set(map(_slot_of, present))
-
-
-@lru_cache(maxsize=1 << 13)
-def _slot_of(trait: Trait) -> int:
-    """Not by `hash`, which differs from one process to the next."""
-    return crc32("|".join(trait).encode()) % _SLOTS
 
 
 class Payoffs:

@@ -1,12 +1,12 @@
 """The one way through: an engine compiles a subject, its code may be run, and oracles judge."""
 
-import gc
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
+from dagfuzz.checking.collector import Collector
 from dagfuzz.checking.declarations import Declarations
 from dagfuzz.checking.failure_place import FailurePlace, place_of
 from dagfuzz.checking.follow_ups import FollowUps
@@ -19,7 +19,6 @@ from dagfuzz.execution.runners.users import UsersRunner
 from dagfuzz.formats.dag import read_dag
 from dagfuzz.llvm import Compiler, open_compiler
 from dagfuzz.llvm.compiler import NO_FAST_ISEL
-from dagfuzz.llvm.worker.limits import release_free_memory
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Compilation, Detail, Engine, Subject
 from dagfuzz.model.finding import Case
@@ -32,9 +31,6 @@ from dagfuzz.oracles.convention.handover import NAME as AGREEMENT
 from dagfuzz.oracles.values.dag_value import NAME as DAG_VALUE
 from dagfuzz.reference import ReferenceEngine
 
-# A trace is thousands of small tuples and few cycles, which the default collects far too often.
-_COLLECTOR_THRESHOLDS = (100_000, 20, 100)
-_BATCHES_PER_COLLECTION = 24
 # The matcher's steps steer the search, and cost an eighth of a run that prints them.
 _BATCHES_PER_MATCHER_TRACE = 4
 
@@ -138,8 +134,7 @@ class Checker:
         if execute:
             require_extra()
         require_oracles(oracles or ())
-        self._usual_thresholds = gc.get_threshold()
-        gc.set_threshold(*_COLLECTOR_THRESHOLDS)
+        self._collector = Collector()
         self.llc, self._runner = llc, runner
         self.request = Request(oracles or None, execute, declarations=declarations)
         self._out_of_time = out_of_time
@@ -189,9 +184,7 @@ class Checker:
         self._batches += 1
         if self._emulation:  # an idle fork would keep a copy of each page that we go on to write
             self._emulation.restart()
-        if self._batches % _BATCHES_PER_COLLECTION == 0:
-            gc.collect()  # between batches no trace is alive, so it costs least here
-            release_free_memory()
+        self._collector.between_batches(self.request.reads_trace)
         traced = Detail.FULL if self._batches % _BATCHES_PER_MATCHER_TRACE == 1 else Detail.DAGS
         request = self.request._replace(thoroughness=Thoroughness.IN_BATCH)
         detail = traced if request.reads_trace else Detail.MACHINE  # feedback reads the opcodes
@@ -258,7 +251,7 @@ class Checker:
         return self._emulation
 
     def close(self) -> None:
-        gc.set_threshold(*self._usual_thresholds)
+        self._collector.close()
         if self._emulation:
             self._emulation.restart()
             self._emulation.compiler.close()

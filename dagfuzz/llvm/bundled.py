@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import select
 import signal
 import subprocess
 import sys
@@ -39,6 +40,7 @@ from dagfuzz.model.trace import Diagnostic
 # LLVM's caches and the allocator's fragments only grow, so a process is retired in good time.
 COMPILES_PER_PROCESS = 300
 _LOG_BYTES_KEPT = 4 << 20
+_POLL_MILLISECONDS = 100
 _USE_LLC = "name an llc with --llc"
 _BEFORE_SELECTION = "-stop-after=stack-protector"
 _BROKEN_FUNCTION = "in function ?\nLLVM ERROR: Broken function found, compilation aborted!\n"
@@ -63,6 +65,8 @@ class _Worker:
         # In memory, since LLVM would not notice that a full disk had lost its trace.
         self._log = os.fdopen(os.memfd_create("log"), "r+b", buffering=0)
         self.connection, theirs = Pipe()
+        self.replies = select.poll()  # the connection's own `poll` makes a new one each time
+        self.replies.register(self.connection, select.POLLIN)
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-m", "dagfuzz.llvm.worker", str(theirs.fileno())],
@@ -348,9 +352,8 @@ class BundledCompiler(Compiler):
         connection.send(job._replace(in_bulk=self._in_bulk and self._compiles > 0))
         self._compiles += 1
         seconds = job.seconds * limits.WALL_CLOCK_FACTOR
-        return (
-            connection.recv() if self._wait_until(lambda: connection.poll(0.1), seconds) else None
-        )
+        is_ready = self._wait_until(lambda: bool(worker.replies.poll(_POLL_MILLISECONDS)), seconds)
+        return connection.recv() if is_ready else None
 
 
 def _without_asm_text(ir: str) -> str:

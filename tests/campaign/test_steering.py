@@ -19,6 +19,7 @@ from dagfuzz.campaign.steering import (
     Avoidance,
     Costs,
     Payoffs,
+    trait,
 )
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.llvm.targets import builtin_profile
@@ -33,12 +34,12 @@ FOLDS_A_LOAD = """define i32 @f(ptr %p, i32 %x) {
 
 
 def test_a_trait_that_always_crashes_is_tried_rarely_and_its_company_as_before():
-    avoidance = Avoidance()
+    avoidance, load, bad = Avoidance(), trait("load"), trait("bad")
     for run in range(300):
         crashes = run % 30 == 0
-        avoidance.record([("load",), *[("bad",)] * crashes], CRASH_COST * crashes)
-    assert LEAST_CHANCE <= avoidance.chance([("load",), ("bad",)]) < 0.1
-    assert avoidance.chance([("load",)]) > 0.8
+        avoidance.record({load, *[bad] * crashes}, CRASH_COST * crashes)
+    assert LEAST_CHANCE <= avoidance.chance({load, bad}) < 0.1
+    assert avoidance.chance({load}) > 0.8
 
 
 def test_a_huge_trace_counts_as_waste_and_a_usual_one_does_not():

@@ -11,7 +11,7 @@ from dagfuzz.campaign.plan import Plan
 from dagfuzz.campaign.search import MOST_WASTE_KEPT, Candidate, Search, gain
 from dagfuzz.campaign.seeds.files import Sample, SeedFiles, functions_in
 from dagfuzz.campaign.seeds.targets import SeedPrograms, SeedTargets
-from dagfuzz.campaign.steering import Payoffs, traits
+from dagfuzz.campaign.steering import Payoffs, trait, traits
 from dagfuzz.checking.checker import Checker, Outcome
 from dagfuzz.checking.failure_place import FailurePlace
 from dagfuzz.checking.settings import overridden
@@ -111,7 +111,7 @@ class SeedSearch(Search):
             self._barren = 0 if texts else self._barren + 1
         for text, seed in texts.items():
             program, origin = seed.function.program, _MUTANT if seed.is_mutant else _READ
-            present = {*traits(program, settings), ("", seed.name)}
+            present = traits(program, settings) | {trait("", seed.name)}
             if not seed.is_mutant or rng.random() < self.avoidance.chance(present):
                 candidates.append(Candidate(None, text, present, program, origin))
                 self._batch[text] = seed

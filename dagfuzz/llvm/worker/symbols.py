@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+import re
 import struct
 from array import array
 from bisect import bisect
@@ -14,7 +15,9 @@ _EXPORTED = "LLVMPY_SetCommandLine"  # tells where the library was loaded
 _SECTION = struct.Struct("<4xI16xQQI20x")  # type, offset, size, link
 _PLACEMENT = struct.Struct("<16xQQ32x")  # of a section: address, offset
 _SYMBOL = struct.Struct("<I4xQQ")  # name, address, size
+_NAME = struct.Struct("<I")
 _SYMBOL_TABLE = 2
+_C_NAME = re.compile(rb"\0(LLVM\w+)(?=\0)")
 
 
 class Symbols:
@@ -70,13 +73,24 @@ class Symbols:
 
     def _entry_of(self, name: bytes) -> int:
         """Searches the table's bytes, which is far quicker than decoding its 300,000 entries."""
-        spelt_at = self._image.find(b"\0" + name + b"\0", self._names, self._names_end)
-        needle = struct.pack("<I", max(spelt_at + 1 - self._names, 0))
-        entry = self._table - 1
-        while spelt_at >= 0 and (entry := self._image.find(needle, entry + 1, self._table_end)) > 0:
-            if (entry - self._table) % _SYMBOL.size == 0:
-                return int(entry)
+        spelt_at = self._c_api.get(name)
+        spelt_at = spelt_at or self._image.find(b"\0%b\0" % name, self._names, self._names_end)
+        needle, at = _NAME.pack(max(spelt_at + 1 - self._names, 0)), -1
+        while spelt_at >= 0 and (at := self._name_column.find(needle, at + 1)) >= 0:
+            if at % _NAME.size == 0:
+                return int(self._table + at // _NAME.size * _SYMBOL.size)
         raise LookupError(f"no symbol {name.decode()}")
+
+    @cached_property
+    def _c_api(self) -> dict[bytes, int]:
+        """Where each of its names is spelt. One pass finds all that a worker asks for."""
+        found = _C_NAME.finditer(self._image, self._names, self._names_end)
+        return {each[1]: each.start() for each in found}
+
+    @cached_property
+    def _name_column(self) -> bytes:
+        words = memoryview(self._image)[self._table : self._table_end].cast("I")
+        return words[:: _SYMBOL.size // _NAME.size].tobytes()
 
     def _start_of(self, entry: int) -> int:
         return int(_SYMBOL.unpack_from(self._image, entry)[1])
