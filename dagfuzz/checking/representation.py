@@ -3,7 +3,6 @@
 Each probe is a function whose DAGs agree only if they are read in the right way.
 """
 
-import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -24,7 +23,6 @@ from dagfuzz.oracles.values.dag_value import NAME
 from dagfuzz.oracles.values.dag_value.function import vscale_to_fit
 
 _TYPES_ARE_LEGAL = STAGES.index("Optimized type-legalized") + 1
-_LOOSE_FLOATS = re.compile(r"fp-math|fp-contract|fp-mad|denormal|fma-level|recip")
 _BYTE_ORDER = """define void @f(ptr %p, ptr %q) {
   %wide = load i128, ptr %p, align 16
   %low = trunc i128 %wide to i8
@@ -78,7 +76,7 @@ def representations_of(
     known, key = _KNOWN.setdefault(engine, {}), (settings.triple, settings.processor)
     if key not in known:
         known[key] = _probe(engine, settings)
-    is_exact = not _LOOSE_FLOATS.search(" ".join(settings.arguments))
+    is_exact = settings.arguments == settings.exact_arguments
     vscale = _least_vscale(engine, settings) if scalable else 1
     return tuple(each._replace(exact_floats=is_exact, least_vscale=vscale) for each in known[key])
 

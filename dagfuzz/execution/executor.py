@@ -72,6 +72,8 @@ class RealExecutor:
         is_strangers: bool = False,
     ) -> list[Execution]:
         """Runs each program on its inputs, up to the first that it gets wrong."""
+        # These are promises too, like the attributes that `standalone` drops.
+        settings = replace(settings, arguments=settings.exact_arguments)
         executions: dict[int, Execution] = {}
         groups: dict[tuple[Settings, str], dict[int, Program]] = defaultdict(dict)
         for number, program in enumerate(programs):

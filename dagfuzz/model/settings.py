@@ -1,11 +1,13 @@
 """How a program is compiled."""
 
+import re
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 REFERENCE = "reference"
 SDAG = "sdag"
 SELECTORS = {SDAG: "SelectionDAG", "global": "GlobalISel", "fast": "FastISel"}
+_LOOSE_FLOATS = re.compile(r"fp-math|fp-contract|fp-mad|denormal|fma-level|recip")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,11 @@ class Settings:
         """Whether a stock `llc` ends with an error where GlobalISel lacks a feature."""
         modes = [a.partition("=")[2] for a in self.arguments if "-global-isel-abort=" in a]
         return self.selector == "global" and modes[-1:] in ([], ["1"])
+
+    @property
+    def exact_arguments(self) -> tuple[str, ...]:
+        """Less those that let a float differ from IEEE's, such as `-enable-no-nans-fp-math`."""
+        return tuple(each for each in self.arguments if not _LOOSE_FLOATS.search(each))
 
     @property
     def architecture(self) -> str:

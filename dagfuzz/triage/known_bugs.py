@@ -3,23 +3,29 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 
 from dagfuzz.checking.checker import DIAGNOSTIC_ORACLES, Checker, Outcome
-from dagfuzz.checking.failure_place import FailurePlace, back_end
+from dagfuzz.checking.failure_place import FailurePlace, back_end, oracle_family
 from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.errors import InputError
 from dagfuzz.formats.ir import print_module
 from dagfuzz.formats.ir_reader import ModuleReader
+from dagfuzz.llvm import CompilerBroken, UnhonouredSetting
 from dagfuzz.model.dag import Dag
 from dagfuzz.model.engine import Subject
-from dagfuzz.model.finding import Finding
+from dagfuzz.model.finding import Case, Finding
 from dagfuzz.model.program import Program
+from dagfuzz.oracles import ORACLES
+from dagfuzz.oracles.convention.handover import NAME as AGREEMENT
+from dagfuzz.oracles.values.dag_value import NAME as DAG_VALUE
 from dagfuzz.store.corpus import Entry
 from dagfuzz.triage.identity import Identity, identify
 from dagfuzz.triage.operations import Operations, operations_of, take_out
 from dagfuzz.triage.replaying import KEPT, Replay, replay_entry
 from dagfuzz.triage.rewrites import with_rewrite_named
+
+_SLOW_ORACLES = frozenset({EXECUTION, DAG_VALUE, AGREEMENT})
 
 
 class StoredBugs:
@@ -28,38 +34,51 @@ class StoredBugs:
     def __init__(self, entries: Iterable[Entry], checker: Checker) -> None:
         self._checker = checker
         self._by_back_end: dict[str, list[Entry]] = defaultdict(list)
-        for entry in sorted(entries, key=lambda entry: not entry.case.accepted):
+        for entry in entries:
             self._by_back_end[back_end(entry.case.settings)].append(entry)
 
     def covering(self, identity: Identity, found: Finding) -> Finding | None:
         """The finding of a case that still fails, in the same place, with the same operations."""
-        for entry in self._by_back_end[identity.place.back_end]:
+        place, entries = identity.place, self._by_back_end[identity.place.back_end]
+        for entry in sorted(entries, key=partial(_unlikeliness, place)):
             case = entry.case
             if identity.rewrite:
                 if own := self._with_rewrite(entry, identity):
                     return own.finding
                 continue
-            if not identity.is_same_bug(identify(identity.place, case.body, case.settings)):
+            if not identity.is_same_bug(identify(place, case.body, case.settings)):
                 continue
             # Another CPU or level can show one bug in another place, so the finding's are tried.
             moved = entry._replace(case=replace(case, settings=found.case.settings))
-            own = self._replayed(entry)
             # A wrong result has no place, so its case must fail under these settings too.
-            as_stored = [] if identity.place.oracle == EXECUTION else [own]
-            if own and any(
-                again and identity.place in again.outcome.violations
-                for again in chain(as_stored, map(self._replayed, [moved]))
-            ):
+            if place.oracle != EXECUTION and (own := self._failing_at(place, entry)):
+                return own.finding
+            if self._failing_at(place, moved) and (own := self._replayed(entry)):
                 return own.finding
         return None
 
     def _with_rewrite(self, entry: Entry, identity: Identity) -> Replay | None:
         """Its replay, if that shows the same rewrite doing the same harm."""
-        own = None if entry.case.diagnostic else self._replayed(entry)
-        if not own or identity.place not in own.outcome.violations:
+        own = None if entry.case.diagnostic else self._failing_at(identity.place, entry)
+        if not own:
             return None
         named = with_rewrite_named(entry.case.body, own.outcome, self._checker)
         return own if named.violations[identity.place].rewrite == identity.rewrite else None
+
+    def _failing_at(self, place: FailurePlace, entry: Entry) -> Replay | None:
+        own = self._replayed(entry) if self._may_fail_at(place, entry.case) else None
+        return own if own and place in own.outcome.violations else None
+
+    def _may_fail_at(self, place: FailurePlace, case: Case) -> bool:
+        """A look without the slow oracles, which would take a second for each case."""
+        if place.oracle == EXECUTION or not case.llc_settings:
+            return True
+        oracles = set(self._checker.request.oracles or ORACLES) - (_SLOW_ORACLES - {place.oracle})
+        try:
+            seen = self._checker.run_fresh(case.body, case.settings, oracles=oracles, execute=False)
+        except (InputError, CompilerBroken, UnhonouredSetting):
+            return False
+        return place in seen.violations
 
     def _replayed(self, entry: Entry) -> Replay | None:
         """Only if it still fails as it did."""
@@ -68,6 +87,11 @@ class StoredBugs:
         except InputError:
             return None
         return again if again.status == KEPT else None
+
+
+def _unlikeliness(place: FailurePlace, entry: Entry) -> tuple[bool, bool]:
+    """An accepted case comes first, since it decides whether the run is green."""
+    return not entry.case.accepted, oracle_family(entry.case.oracle) != place.oracle
 
 
 class Repeats:

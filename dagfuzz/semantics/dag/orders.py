@@ -11,7 +11,7 @@ LOADS_FIRST, STORES_FIRST = 1, 2  # any higher number is the seed of a random or
 
 def order_of(nodes: Mapping[str, Node], calls: Container[str], kind: int) -> list[str]:
     """Each access is put off for as long as it can be, or done as soon as it can be."""
-    rng = random.Random(kind)
+    rng = random.Random(kind) if kind > STORES_FIRST else None  # seeding one is slow
     users: dict[str, list[Node]] = {name: [] for name in nodes}
     position = {name: at / len(nodes) for at, name in enumerate(nodes)}
     waiting: dict[str, int] = {}
@@ -39,9 +39,9 @@ def order_of(nodes: Mapping[str, Node], calls: Container[str], kind: int) -> lis
     return order
 
 
-def _rank(node: Node, kind: int, position: float, rng: random.Random) -> float:
+def _rank(node: Node, kind: int, position: float, rng: random.Random | None) -> float:
     """Of two stores that are ready, one extreme order takes the first, and the other the last."""
-    if kind > STORES_FIRST:
+    if rng:
         return rng.random()
     only_loads = bool(node.memory) and not node.memory[0].stores
     return position - 2 * only_loads if kind == LOADS_FIRST else 2 * only_loads - position
