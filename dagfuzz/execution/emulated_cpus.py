@@ -74,10 +74,9 @@ class Machine:
         Sequence[str]
     ] = ()  # a pattern for CPU, features, triple and ELF flags; Zig's target and CPU
     little_endian: str = ""  # the architecture that differs from it in byte order
-    undecodable: str = ""  # a pattern for the processors whose code would be run as other code
+    refused: Sequence[Sequence[str]] = ()  # a pattern for an `llc` command, and what its code is
     unusable: str = ""  # libcalls of Zig's that are inexact, or have another convention than LLVM's
     avoided: Sequence[str] = ()  # types not to generate, since they would need such libcalls
-    allows_soft_float: bool = False  # its libcalls take floats alike with and without
     passes_half_as_integer: bool = False  # to libcalls, which Zig's do not expect
     names_variadic_vectors: bool = True  # false where they go elsewhere than named ones
     long_double: str = ""  # where the routines that end in "l" take another type than `double`

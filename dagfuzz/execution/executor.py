@@ -15,6 +15,7 @@ from typing import NamedTuple
 from dagfuzz.errors import InputError
 from dagfuzz.execution import NOTHING_TO_COMPARE
 from dagfuzz.execution.batch import Batch, Member, compile_once, member, thread_locals
+from dagfuzz.execution.controls import RuntimeControls
 from dagfuzz.execution.emulated_cpus import Machine, machine_for
 from dagfuzz.execution.runners import Runner, Runs
 from dagfuzz.execution.runners.choice import Choice, allowed_vscales, choose
@@ -24,6 +25,7 @@ from dagfuzz.execution.standalone import processor_of, standalone
 from dagfuzz.execution.trust import why_untrusted
 from dagfuzz.formats.ir import print_module, print_program
 from dagfuzz.formats.ir_reader import read_program
+from dagfuzz.formats.llc_options import llc_command
 from dagfuzz.llvm import Compiler, UnhonouredSetting
 from dagfuzz.model.engine import Detail
 from dagfuzz.model.program import Program
@@ -36,7 +38,6 @@ from dagfuzz.semantics.values import CannotRun
 
 _VSCALE = "define i32 @f() {\n  %n = call i32 @llvm.vscale.i32()\n  ret i32 %n\n}\n"
 _MOST_VSCALE = 64
-_SOFT_FLOAT = re.compile(r"\+soft-float|-hard-float")
 
 
 class Thoroughness(Enum):
@@ -52,6 +53,10 @@ class Execution(NamedTuple):
     skipped: str = ""  # why there are none
     abi: str = ""  # that it was compiled for
 
+    @property
+    def went_wrong(self) -> bool:
+        return any(difference(*trial[:3]) for trial in self.trials[-1:])
+
 
 class _Disputed(CannotRun):
     """One runner is wrong, or the code reads what was never set. Neither makes a pass."""
@@ -63,6 +68,7 @@ class RealExecutor:
         self._users_vscales: dict[Settings, int] = {}
         self.isolation = Isolation()
         self.last_to_differ = ""  # the name of a runner
+        self._controls = RuntimeControls(self._goes_wrong)
 
     def execute(
         self,
@@ -74,6 +80,30 @@ class RealExecutor:
         """Runs each program on its inputs, up to the first that it gets wrong."""
         # These are promises too, like the attributes that `standalone` drops.
         settings = replace(settings, arguments=settings.exact_arguments)
+        executions = self._execute(programs, settings, thoroughness, is_strangers)
+        for number, program in enumerate(programs):
+            if not self._users and executions[number].went_wrong:
+                own = replace(settings, **processor_of(program))
+                if type_ := self._controls.mismatched_type(program, own):
+                    reason = (
+                        f"cannot run code that passes {type_} otherwise than the runtime takes it"
+                    )
+                    executions[number] = Execution([], reason)
+        return executions
+
+    def _goes_wrong(self, program: Program, settings: Settings) -> bool:
+        last = self.last_to_differ
+        (execution,) = self._execute([program], settings, Thoroughness.SHRINKING, False)
+        self.last_to_differ = last
+        return execution.went_wrong
+
+    def _execute(
+        self,
+        programs: Sequence[Program],
+        settings: Settings,
+        thoroughness: Thoroughness,
+        is_strangers: bool,
+    ) -> list[Execution]:
         executions: dict[int, Execution] = {}
         groups: dict[tuple[Settings, str], dict[int, Program]] = defaultdict(dict)
         for number, program in enumerate(programs):
@@ -110,10 +140,9 @@ class RealExecutor:
     ) -> Choice:
         built_in = choose(machine, settings, promises, self.isolation)
         if not self._users:
-            if machine.undecodable and re.search(machine.undecodable, settings.processor):
-                raise CannotRun("code for a processor whose instructions the emulators misread")
-            if _SOFT_FLOAT.search(settings.features) and not machine.allows_soft_float:
-                raise CannotRun("soft-float code, as the runtime takes floats in registers")
+            for pattern, reason in machine.refused:
+                if re.search(pattern, f"{llc_command(settings)} {promises}"):
+                    raise CannotRun(f"code {reason}")
             return built_in
         allowed = allowed_vscales(machine.linux, promises)
         is_bounded = allowed != allowed_vscales(machine.linux, "")

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from dagfuzz.checking.failure_place import back_end, oracle_family
 from dagfuzz.checking.trials import EXECUTION
+from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.model.finding import Case
 from dagfuzz.model.settings import Settings
+from dagfuzz.oracles.convention.handover import NAME as AGREEMENT
 from dagfuzz.oracles.oracle import STAGES
 from dagfuzz.oracles.values.dag_value.explanation import NAME as DAG_VALUE
 from dagfuzz.triage.byte_order import NEEDS_BIG_ENDIAN
@@ -20,6 +22,8 @@ _VERIFIER = "Bad machine code"
 _ANALYZE_BRANCH = f"{_VERIFIER}: MBB exits via"  # the verifier asks it after every pass
 # Every operation passes the legalizer's check of types, and the end of a switch over opcodes.
 _CATCH_ALL = re.compile(r"/crash/(?:unreachable|signal|assertion/LegalizeOp )|/hang")
+_UNHANDLED = re.compile(r"[^/]+/(?:crash/unreachable|selected/cannot-select)")
+_USUAL_SYSTEMS = {triple.partition("-")[2] for triple in TRIPLES.values()}
 _IN_A_SCHEDULER = re.compile(r"RegReductionPQ|_rr_sort")
 _OUTERMOST_FRAME = re.compile(r"(/crash/assertion/.*(?: \| [\w:]+){2}) \| [\w:]+$")
 # The strict and the predicated form of an intrinsic are mostly lowered with the plain one.
@@ -36,6 +40,8 @@ _FAMILIES = {
         r"(?:sign|zero|any)_extend|\b[sz]ext\b": "extend",
         r"(?<![a-z])ll?(?:rint|round)": "lrint",
         r"llvm\.vector\.reduce\.(?=add|mul|and|or|xor)": "",
+        r"llvm\.(?:vector\.reduce\.f)?m(?:in|ax)imum\b": "llvm.minimum",
+        r"llvm\.(?:fabs|copysign)": "llvm.fabs",
         r"(cannot select) (?:load|store)$": r"\1 access",
         r"\b(?:x86_(?:std|fast|this)call|(?:swift)?tail)cc\b": "callee pops",
     }.items()
@@ -75,6 +81,8 @@ def sites_of(case: Case) -> Iterator[Site]:
         yield "family", family(place), kin, operations.types, operations.variants
     if case.oracle in (DAG_VALUE, EXECUTION) and operations.types & _NARROW_FLOATS:
         yield from _narrow_floats(own, place, operations)
+    if case.oracle in (AGREEMENT, EXECUTION) and _only_passes_aggregate(operations):
+        yield own, "aggregate"  # its caller and its callee, whatever its fields are
     if case.diagnostic:
         yield from _rejections(case, settings, place, operations)
     elif case.oracle == EXECUTION:
@@ -88,6 +96,9 @@ def _rejections(
 ) -> Iterator[Site]:
     shared = (*map(family, operations.telling), *_forms(operations), _rare(operations))
     yield from (("place", place, each) for each in shared if each)
+    is_specific = _rare(operations) or all(name.startswith("llvm.") for name in operations.core)
+    if operations.telling and is_specific and (unhandled := _UNHANDLED.match(place)):
+        yield unhandled[0], operations.telling, operations.types
     if case.diagnostic.startswith(_ANALYZE_BRANCH):
         yield back_end(settings), case.diagnostic
     elif case.diagnostic.startswith(_VERIFIER) and settings.features:  # an overlooked extension
@@ -96,10 +107,11 @@ def _rejections(
 
 def _wrong_runs(case: Case, settings: Settings, operations: Operations) -> Iterator[Site]:
     """A run has no place, so only a rare need of the program tells its cause."""
-    if not operations.telling and "aggregate" in operations.types:  # its caller and its callee
-        yield (operations.types,)
     if rare := _rare(operations):
         yield from ((form, rare) for form in _forms(operations))
+        # Shrinking leaves another system only if it is needed, and each has its own libcalls.
+        if (system := settings.triple.partition("-")[2]) not in _USUAL_SYSTEMS:
+            yield system, rare
     if settings.features and any(line.startswith(NEEDS_BIG_ENDIAN) for line in case.proof):
         # An extension that was brought up on little-endian alone.
         yield from ((NEEDS_BIG_ENDIAN, each) for each in settings.features.split(","))
@@ -126,6 +138,10 @@ def _narrow_floats(own: str, place: str, operations: Operations) -> Iterator[Sit
         yield _NARROW_FLOATS, *intrinsics
     if place.endswith("/wrong-value/Type-legalized"):
         yield own, place, _rare(operations)
+
+
+def _only_passes_aggregate(operations: Operations) -> bool:
+    return not operations.telling and "aggregate" in operations.types
 
 
 def _forms(operations: Operations) -> set[str]:

@@ -126,10 +126,14 @@ def test_a_product_that_the_runtime_rounds_wrongly_is_not_compared():
 
 @pytest.mark.parametrize(
     "settings",
-    [Settings(TRIPLES["s390x"], features="+soft-float"), Settings("x86_64-unknown-linux-android")],
+    [
+        Settings(TRIPLES["s390x"], features="+soft-float"),
+        Settings(TRIPLES["aarch64"], features="-fp-armv8"),
+        Settings("x86_64-unknown-linux-android"),
+    ],
 )
 def test_code_that_calls_the_runtime_in_another_way_is_not_run(settings):
-    ir = function("%r = frem fp128 %x, %x; ret fp128 %r", "fp128 %x", "fp128")
+    ir = function("%r = frem double %x, %y; ret double %r", "double %x, double %y", "double")
     with Checker(oracles=["execution"], execute=True) as checker:
         outcome = checker.run(ir, settings)
     assert outcome.not_executed and not outcome.trace.trials

@@ -230,6 +230,8 @@ def test_floats_in_integer_registers_are_run_as_such(features):
     ("settings", "attributes", "reason"),
     [
         (replace(X86, features="+xop"), "", "misread"),
+        (Settings("riscv64-unknown-linux-gnu", cpu="sifive-p870"), "", "misread"),
+        (Settings("armv7-unknown-none-eabi", relocation="rwpi"), "", "from a register"),
         (
             replace(SVE, arguments=("-aarch64-sve-vector-bits-min=512",)),
             "vscale_range(2,2)",

@@ -60,7 +60,21 @@ done:
   ret void
 }
 """
+STORE_AFTER_ATOMIC_LIBCALL = """
+define void @f(ptr %p, ptr %q) {
+  %first = getelementptr i8, ptr %p, i32 16
+  store atomic i128 0, ptr %first monotonic, align 16
+  store i8 0, ptr %q
+  %again = getelementptr i8, ptr %p, i32 16
+  store i128 0, ptr %again, align 16
+  ret void
+}
+"""
 PROGRAMS = {
+    "a store with the pointer of an atomic that became a call": (
+        STORE_AFTER_ATOMIC_LIBCALL,
+        Settings("powerpc-unknown-linux-gnu", cpu="g4"),
+    ),
     "a call that names no funclet": (CALL_OUTSIDE_FUNCLET, Settings("x86_64-pc-windows-msvc")),
     "va_start on RISC-V": (VA_LIST, Settings("riscv64-unknown-linux-gnu")),
     "va_start on Darwin": (VA_LIST, Settings("arm64-apple-macosx")),

@@ -94,6 +94,24 @@ DUPLICATES = {
         rejected(FRAME, "ST", FMA, "xcore"),
     ),
     "a wrong run and more": (case("mips", "execution", XOR), case("mips", "execution", XOR, ADD)),
+    "a reduction": [
+        case("bpfel", "crash/unreachable/Lowering", f"call double @llvm.{each}", said="no")
+        for each in (
+            "minimum.f64(double %d, double %d)",
+            "vector.reduce.fmaximum.v2f64(<2 x double> poison)",
+        )
+    ],
+    "one unhandled intrinsic": [
+        case("msp430", f"crash/unreachable/{name}", COUNTER, said=name) for name in "AB"
+    ],
+    "an aggregate of any fields": [
+        case("riscv64", "execution", f"load {{ {field}, i8 }}, ptr %p")
+        for field in ("i128", "half")
+    ],
+    "the libcalls of one system": [
+        case("i686-unknown-freebsd", "execution", f"call fp128 @llvm.{name}.f128(fp128 poison)")
+        for name in ("floor", "sin")
+    ],
     "lost chain": (
         case("mips64", "effect-kept/lost/Legalized", COUNTER),
         case("xcore", "effect-kept/lost/Type-legalized", LOAD, COUNTER),

@@ -76,6 +76,9 @@ class _CodeIndex:
             callee in source.defined and not self._names(callee) for callee in callees
         )
         # A pass may give an access the pointer of another with its address, and so that one's tag.
+        self.retagged = {
+            _address(each) for each in effects if each.memory and _name(each) not in self.found
+        }
         self.hiding = Counter(
             _address(each)
             for each in effects
@@ -137,7 +140,10 @@ class _CodeIndex:
                     history.changes.append(Change("split", index, code, (*code.sites_of(index),)))
                     history.ambiguous[index] = "is split in the machine code"
             elif (
-                effect.ordered and name != "call" and len(found) == here[name] == self.written[name]
+                effect.ordered
+                and name != "call"
+                and len(found) == here[name] == self.written[name]
+                and _address(each) not in self.retagged
             ):
                 code.pieces[index] = [found[seen[name] - 1]]
             elif present and self._is_gone(each, seen[name] if entry else 1, calls if entry else 1):
