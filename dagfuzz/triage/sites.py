@@ -22,7 +22,6 @@ _VERIFIER = "Bad machine code"
 _ANALYZE_BRANCH = f"{_VERIFIER}: MBB exits via"  # the verifier asks it after every pass
 # Every operation passes the legalizer's check of types, and the end of a switch over opcodes.
 _CATCH_ALL = re.compile(r"/crash/(?:unreachable|signal|assertion/LegalizeOp )|/hang")
-_UNHANDLED = re.compile(r"[^/]+/(?:crash/unreachable|selected/cannot-select)")
 _USUAL_SYSTEMS = {triple.partition("-")[2] for triple in TRIPLES.values()}
 _IN_A_SCHEDULER = re.compile(r"RegReductionPQ|_rr_sort")
 _OUTERMOST_FRAME = re.compile(r"(/crash/assertion/.*(?: \| [\w:]+){2}) \| [\w:]+$")
@@ -32,7 +31,7 @@ _FORM = re.compile(r"^llvm\.(experimental\.constrained|vp)\.")
 _FAMILIES = {
     re.compile(pattern): name
     for pattern, name in {
-        r"\b(?:llvm\.)?(?:rot|fsh)[lr]\b": "rotate",
+        r"\b(?:llvm\.)?(?:(?:rot|fsh)[lr]|[su]shl\.sat|[al]shr|shl|sr[al])\b": "shift",
         r"\b[su](mul|div)\.?fix(?:\.?sat)?\b": r"\1fix",
         r"(?<![a-z])[su](add|sub|mul|div|rem|min|max|shl|cmp|itofp|int_to_fp)": r"\1",
         r"(fpto|fp_to_)[su]": r"\1",
@@ -96,13 +95,19 @@ def _rejections(
 ) -> Iterator[Site]:
     shared = (*map(family, operations.telling), *_forms(operations), _rare(operations))
     yield from (("place", place, each) for each in shared if each)
-    is_specific = _rare(operations) or all(name.startswith("llvm.") for name in operations.core)
-    if operations.telling and is_specific and (unhandled := _UNHANDLED.match(place)):
-        yield unhandled[0], operations.telling, operations.types
+    own, intrinsics = back_end(settings), _intrinsics(operations)
+    if len(intrinsics) == 1:  # one mistake can trip any of several checks
+        yield own, "rejected", intrinsics, operations.types
+    elif operations.telling and _rare(operations):
+        yield own, "rejected", operations.telling, operations.types
+    if case.diagnostic.startswith("ScheduleDAG") and _rare(operations):
+        yield own, "scheduler", _rare(operations)
+    if "/unreachable/" in place and intrinsics and not operations.types:
+        yield "place", place, "an intrinsic"  # the end of one switch
     if case.diagnostic.startswith(_ANALYZE_BRANCH):
-        yield back_end(settings), case.diagnostic
+        yield own, case.diagnostic
     elif case.diagnostic.startswith(_VERIFIER) and settings.features:  # an overlooked extension
-        yield back_end(settings), case.diagnostic, settings.features
+        yield from ((own, case.diagnostic, each) for each in settings.features.split(","))
 
 
 def _wrong_runs(case: Case, settings: Settings, operations: Operations) -> Iterator[Site]:
@@ -126,7 +131,9 @@ def _silent(case: Case, place: str, operations: Operations) -> Iterator[Site]:
     if is_order or case.oracle == DAG_VALUE:  # a lost edge shows to both
         where = place.rpartition("/")[2]
         if stage := next(filter(where.startswith, STAGES), None):
-            yield own, stage, operations.telling, operations.types
+            # An asm is only what an access has moved across.
+            kin = frozenset(map(family, operations.telling - {"asm"}))
+            yield own, stage, kin, operations.types
     if case.oracle == DAG_VALUE and rare and len(operations.telling) == 1:
         yield own, DAG_VALUE, rare, _FORM.sub("llvm.", min(operations.telling))
 
@@ -138,6 +145,10 @@ def _narrow_floats(own: str, place: str, operations: Operations) -> Iterator[Sit
         yield _NARROW_FLOATS, *intrinsics
     if place.endswith("/wrong-value/Type-legalized"):
         yield own, place, _rare(operations)
+
+
+def _intrinsics(operations: Operations) -> frozenset[str]:
+    return frozenset(family(name) for name in operations.telling if name.startswith("llvm."))
 
 
 def _only_passes_aggregate(operations: Operations) -> bool:

@@ -9,7 +9,13 @@ from dagfuzz.model.machine import MachineInstruction
 from dagfuzz.model.trace import BlockTrace, Schedule, Trace
 from dagfuzz.oracles.analysis.context import analysis_of
 from dagfuzz.oracles.analysis.emission import Emission
-from dagfuzz.oracles.analysis.instruction_kinds import branch_targets, is_call, is_compare
+from dagfuzz.oracles.analysis.instruction_kinds import (
+    END,
+    branch_targets,
+    is_call,
+    is_compare,
+    sequence_role,
+)
 from dagfuzz.oracles.analysis.machine_locations import Location, blocks_of
 from dagfuzz.oracles.analysis.register_edges import (
     RegisterEdge,
@@ -63,6 +69,8 @@ class ClobberSearch:
         reader = read.place.instruction
         if write.place.opcode == reader.opcode == "COPY":
             return True  # an argument of a call that a pass replaced with a copy of its result
+        if write.place.opcode == "COPY" and self._outlives_its_sequence(write):
+            return True  # the same, whatever reads the register next
         inputs = [each.text for each in reader.operands if not each.defines]
         if reader.opcode.startswith("INLINEASM") and inputs.count(read.register) > 1:
             return True  # its constraints ask for two values in one register
@@ -71,6 +79,17 @@ class ClobberSearch:
         is_sure = is_call if write.place.opcode == "COPY" else branch_targets
         is_ordinary = self.facts.knows_reserved or is_sure(reader, self.facts)
         return not is_ordinary or self._repeats(write.place, later.place)
+
+    def _outlives_its_sequence(self, write: Write) -> bool:
+        """Whether its call sequence ends, with no call in it, before the register is set again."""
+        place, writer = write.place, write.lost_to
+        end = writer.place.position if writer and writer.place.block is place.block else None
+        for instruction in place.block.instructions[place.position : end]:
+            if role := sequence_role(instruction.opcode, self.facts):
+                return role == END
+            if is_call(instruction, self.facts):
+                return False
+        return False
 
     def _is_meant_to_be_read(self, write: Write) -> bool:
         place, writer = write.place, write.lost_to

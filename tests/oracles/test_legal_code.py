@@ -70,7 +70,18 @@ define void @f(ptr %p, ptr %q) {
   ret void
 }
 """
+LOCAL_DYNAMIC_TWICE = """
+@t = external dso_local thread_local global double
+define void @f() {
+  %old = atomicrmw fadd ptr @t, double 1.0 monotonic
+  ret void
+}
+"""
 PROGRAMS = {
+    "the argument of a call that a pass removed": (
+        LOCAL_DYNAMIC_TWICE,
+        Settings("i686-unknown-linux-gnu", relocation="pic"),
+    ),
     "a store with the pointer of an atomic that became a call": (
         STORE_AFTER_ATOMIC_LIBCALL,
         Settings("powerpc-unknown-linux-gnu", cpu="g4"),
