@@ -8,6 +8,7 @@ from dagfuzz.checking.trials import EXECUTION
 from dagfuzz.llvm.targets import TRIPLES
 from dagfuzz.model.finding import Case
 from dagfuzz.model.settings import Settings
+from dagfuzz.oracles.analysis.keys import wording
 from dagfuzz.oracles.convention.handover import NAME as AGREEMENT
 from dagfuzz.oracles.oracle import STAGES
 from dagfuzz.oracles.values.dag_value.explanation import NAME as DAG_VALUE
@@ -23,6 +24,7 @@ _ANALYZE_BRANCH = f"{_VERIFIER}: MBB exits via"  # the verifier asks it after ev
 # Every operation passes the legalizer's check of types, and the end of a switch over opcodes.
 _CATCH_ALL = re.compile(r"/crash/(?:unreachable|signal|assertion/LegalizeOp )|/hang")
 _USUAL_SYSTEMS = {triple.partition("-")[2] for triple in TRIPLES.values()}
+_IN_THE_LEGALIZER = re.compile(r"Legalize\w+\.(?:cpp|h)|ValueTypes?\.|^Do not know how to")
 _IN_A_SCHEDULER = re.compile(r"RegReductionPQ|_rr_sort")
 _OUTERMOST_FRAME = re.compile(r"(/crash/assertion/.*(?: \| [\w:]+){2}) \| [\w:]+$")
 # The strict and the predicated form of an intrinsic are mostly lowered with the plain one.
@@ -98,6 +100,9 @@ def _rejections(
     own, intrinsics = back_end(settings), _intrinsics(operations)
     if len(intrinsics) == 1:  # one mistake can trip any of several checks
         yield own, "rejected", intrinsics, operations.types
+        if _IN_THE_LEGALIZER.search(case.diagnostic):  # which all back ends share
+            yield "legalizer", intrinsics, wording(case.diagnostic)
+            yield from [("legalizer", intrinsics)] * (not operations.types)
     elif operations.telling and _rare(operations):
         yield own, "rejected", operations.telling, operations.types
     if case.diagnostic.startswith("ScheduleDAG") and _rare(operations):
