@@ -38,6 +38,7 @@ from dagfuzz.semantics.values import CannotRun
 
 _VSCALE = "define i32 @f() {\n  %n = call i32 @llvm.vscale.i32()\n  ret i32 %n\n}\n"
 _MOST_VSCALE = 64
+_ONE_THREAD = "-thread-model=single"
 
 
 class Thoroughness(Enum):
@@ -79,7 +80,8 @@ class RealExecutor:
     ) -> list[Execution]:
         """Runs each program on its inputs, up to the first that it gets wrong."""
         # These are promises too, like the attributes that `standalone` drops.
-        settings = replace(settings, arguments=settings.exact_arguments)
+        kept = (each for each in settings.exact_arguments if each != _ONE_THREAD)
+        settings = replace(settings, arguments=tuple(kept))
         executions = self._execute(programs, settings, thoroughness, is_strangers)
         for number, program in enumerate(programs):
             if not self._users and executions[number].went_wrong:

@@ -14,6 +14,7 @@ from dagfuzz.oracles.oracle import STAGES
 from dagfuzz.oracles.values.dag_value.explanation import NAME as DAG_VALUE
 from dagfuzz.triage.byte_order import NEEDS_BIG_ENDIAN
 from dagfuzz.triage.operations import Operations, operations_in
+from dagfuzz.triage.rewrites import NOTHING_NEW
 
 Site = tuple[object, ...]
 
@@ -132,8 +133,13 @@ def _silent(case: Case, place: str, operations: Operations) -> Iterator[Site]:
     is_order = oracle_family(case.oracle) == "order"
     if is_order and operations.telling:
         whatever_moved = place.removesuffix(" load").removesuffix(" store")
-        yield "place", whatever_moved, operations.telling, operations.types
-    if is_order or case.oracle == DAG_VALUE:  # a lost edge shows to both
+        # Many operations on a vector take a lane out of it in the same way.
+        needed = () if operations.types == {"vector"} else operations.telling
+        yield "place", whatever_moved, needed, operations.types
+    if " into " in case.signature and NOTHING_NEW not in case.signature:
+        # With other operands, one combine makes further nodes.
+        yield "place", case.signature.removesuffix("]").partition(",")[0]
+    if is_order or case.oracle in (DAG_VALUE, "effect-kept"):  # a lost edge shows to each
         where = place.rpartition("/")[2]
         if stage := next(filter(where.startswith, STAGES), None):
             # An asm is only what an access has moved across.

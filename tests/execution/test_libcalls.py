@@ -143,6 +143,13 @@ def test_an_update_that_changes_nothing_may_become_a_fence(run):
     assert run(function("%old = atomicrmw or ptr %p, i16 0 seq_cst; ret void", "ptr %p"), X86)
 
 
+def test_an_option_that_promises_one_thread_is_not_held_against_the_code(run):
+    promising = Settings(TRIPLES["arm"], arguments=("-thread-model=single",))
+    assert run(
+        function("%r = load atomic i32, ptr %p acquire, align 4; ret void", "ptr %p"), promising
+    )
+
+
 def test_an_option_that_promises_no_nans_is_not_held_against_the_code(run):
     promising = replace(X86, arguments=("-enable-no-nans-fp-math",))
     assert run(function("%r = fcmp uge double %x, 0.0; ret i1 %r", "double %x", "i1"), promising)
