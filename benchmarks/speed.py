@@ -45,15 +45,16 @@ def peer_rate(seconds: float, whole_pipeline: bool) -> tuple[float, float]:
 
 @click.command(help=__doc__)
 @click.option("--examples", default=5000, help="For each of dagfuzz's rows.")
+@click.option("--seed", default=1)
 @click.option("--pipeline", "pipelines", multiple=True, default=["selection", "whole"])
 @click.option("--row", "rows", multiple=True, type=click.Choice(ROWS), default=list(ROWS))
-def main(examples: int, pipelines: list[str], rows: list[str]) -> None:
+def main(examples: int, seed: int, pipelines: list[str], rows: list[str]) -> None:
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     targets = [word for name in DEFAULT_TARGETS for word in ("--target", name)]
     print(f"{'passes':10} {'who':22} {'instructions':>12} {'compiles/s':>10} {'ratio':>6}")
     for pipeline in pipelines:
         before, size = peer_rate(PEER_SECONDS, pipeline == "whole")
-        flags = [*targets, "--seed", 1, "--examples", examples, "--pipeline", pipeline]
+        flags = [*targets, "--seed", seed, "--examples", examples, "--pipeline", pipeline]
         flags += ["--llvm-arg=-O2", "--size", round(size) - OVERSHOOT]
         for who in rows:
             result = campaign(*flags, *ROWS[who])
