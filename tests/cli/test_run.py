@@ -81,7 +81,8 @@ def test_junit_has_a_failure_for_each_new_finding():
 
 
 def test_real_llvm_is_checked_by_the_same_oracles():
-    result = json.loads(dagfuzz("run", "--target", "riscv64", "--examples", 30, "--json").stdout)
+    flags = ("--target", "riscv64", "--examples", 30, "--seed", 1)
+    result = json.loads(dagfuzz("run", *flags, "--json").stdout)
     assert result["checked"] == result["oracles"]["crash"] == 30
     assert min(result["oracles"][name] for name in ("acyclic", "schedule", "terminator")) > 15
 
