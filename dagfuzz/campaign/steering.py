@@ -64,8 +64,10 @@ def _traits_of_settings(settings: AnySettings) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1 << 12)
 def _traits_of_op(feature: str, name: str, result: Type | None, first: Type | None) -> list[int]:
-    types = [_sort_of(result) if result else "", *[first] * bool(first and not first.is_aggregate)]
-    return [trait(feature), *(trait(feature, name, each or "") for each in types)]
+    found = [trait(feature), trait(feature, name, _sort_of(result) if result else "")]
+    if first and not first.is_aggregate:
+        found.append(trait(feature, name, first))
+    return found
 
 
 def _traits_of_type(processor: str, type_: Type | None) -> list[int]:

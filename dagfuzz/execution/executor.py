@@ -142,8 +142,9 @@ class RealExecutor:
     ) -> Choice:
         built_in = choose(machine, settings, promises, self.isolation)
         if not self._users:
+            asked = f"{llc_command(settings)} {promises}"
             for pattern, reason in machine.refused:
-                if re.search(pattern, f"{llc_command(settings)} {promises}"):
+                if re.search(pattern, asked):
                     raise CannotRun(f"code {reason}")
             return built_in
         allowed = allowed_vscales(machine.linux, promises)

@@ -103,7 +103,8 @@ def _rejections(
         yield own, "rejected", intrinsics, operations.types
         if _IN_THE_LEGALIZER.search(case.diagnostic):  # which all back ends share
             yield "legalizer", intrinsics, wording(case.diagnostic)
-            yield from [("legalizer", intrinsics)] * (not operations.types)
+            if not operations.types:
+                yield "legalizer", intrinsics
     elif operations.telling and _rare(operations):
         yield own, "rejected", operations.telling, operations.types
     if case.diagnostic.startswith("ScheduleDAG") and _rare(operations):

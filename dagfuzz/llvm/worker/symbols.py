@@ -73,7 +73,7 @@ class Symbols:
 
     def _entry_of(self, name: bytes) -> int:
         """Searches the table's bytes, which is far quicker than decoding its 300,000 entries."""
-        spelt_at = self._c_api.get(name)
+        spelt_at = self._c_api.get(name) if name.startswith(b"LLVM") else None
         spelt_at = spelt_at or self._image.find(b"\0%b\0" % name, self._names, self._names_end)
         needle, at = _NAME.pack(max(spelt_at + 1 - self._names, 0)), -1
         while spelt_at >= 0 and (at := self._name_column.find(needle, at + 1)) >= 0:
